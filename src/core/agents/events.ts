@@ -1,0 +1,44 @@
+import { z } from "zod";
+
+export const tokenUsageSchema = z.object({
+  fresh: z.number(),
+  cacheRead: z.number(),
+  cacheWrite: z.number(),
+  output: z.number(),
+});
+export type TokenUsage = z.infer<typeof tokenUsageSchema>;
+
+/** Always taken from an agent's structured errors, never from its prose. */
+export const agentFailureSchema = z.object({
+  kind: z.enum(["login", "rate_limit", "quota", "outage", "context", "budget", "other"]),
+  message: z.string(),
+  /** Epoch milliseconds, where the provider states it. */
+  resetsAt: z.number().nullable(),
+});
+export type AgentFailure = z.infer<typeof agentFailureSchema>;
+
+/** What every agent's output is read into. `parentId` is the tool call that started the subagent, else null. */
+export type AgentEvent =
+  | { type: "start"; model: string | null }
+  | { type: "text" | "thinking"; text: string; parentId: string | null }
+  | {
+      type: "tool_call";
+      id: string;
+      name: string;
+      /** One line, such as the command or the file. */
+      summary: string;
+      input: unknown;
+      /** Present when the tool writes a file. */
+      edits?: { path: string; before: string; after: string }[];
+      startsSubagent: boolean;
+      parentId: string | null;
+    }
+  | { type: "tool_result"; id: string; output: string; isError: boolean; parentId: string | null }
+  | { type: "subagent"; id: string; state: "started" | "ended"; description: string }
+  | { type: "retry"; message: string }
+  /** Totals so far, not increments. */
+  | { type: "usage"; usage: TokenUsage; costUsd: number | null }
+  | { type: "failure"; failure: AgentFailure }
+  | { type: "result"; text: string }
+  /** A line that is not JSON, or an event that is not known. */
+  | { type: "plain" | "unknown"; text: string };

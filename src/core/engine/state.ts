@@ -1,0 +1,150 @@
+import type { CheckResult } from "../checks";
+import type { PrdStory } from "../prd/types";
+import type { Settings } from "../settings";
+import type { Proof, ReasonCode, RunIntent, RunStatus, StoryStatus } from "../statuses";
+import type { Workflow } from "../workflow/schema";
+
+/** Why a story waits for a person. */
+export type Hold =
+  /** Approve lands it through the checks; reject sends it back. */
+  | { kind: "weakens_proof"; findings: string[] }
+  /** A review gave no usable verdict. Approve and reject work as above. */
+  | { kind: "no_verdict"; unchanged: boolean }
+  /** A person has it, until they hand it back or retry it. */
+  | { kind: "takeover"; by: string };
+
+export interface Verdict {
+  criterion: string;
+  met: boolean;
+  evidence: string;
+}
+
+/** `id` is the PRD's own; `dependsOn` holds keys, and only of stories in this run. */
+export interface StoryDefinition extends PrdStory {
+  /** Null for a story that a person added to the run. */
+  prdPath: string | null;
+  /** The story that this one takes back, and whether that is then done again. */
+  reverts?: { key: string; redo: boolean };
+}
+
+/** What a story has changed so far: the difference from `base`, a commit of the run branch, to `commit`. */
+export interface Work {
+  base: string;
+  commit: string;
+  /** The changed files, less those that the product owns, as a digest. Null: there are none. */
+  digest: string | null;
+  /** How it weakens the checks. */
+  findings: string[];
+}
+
+/** What went wrong last, for the next prompt. */
+export interface Failure {
+  kind: "unfinished" | "error" | "checks" | "conflict" | "review" | "rejected" | "interrupted";
+  summary: string;
+  evidence: string;
+}
+
+export interface StoryProgress {
+  status: StoryStatus;
+  /** The workflow step of its next or current iteration. */
+  step: string;
+  detail: string | null;
+  hold: Hold | null;
+  iterations: number;
+  /** Iterations used before a person last gave it a fresh allowance. */
+  forgiven: number;
+  costUsd: number | null;
+  work: Work | null;
+  failure: Failure | null;
+  /** The last failure with times, paths and numbers removed, and how often running it has come. */
+  streak: { fingerprint: string; count: number } | null;
+  /** From a person, for every later prompt of this story. */
+  notes: string[];
+  /** Not yet in the progress file. */
+  learnings: string[];
+  /** The agent's last word on it, for the prompts of its dependents. */
+  outcome: string | null;
+  /** Digests of the work that a reviewer and a person accepted; "" stands for no change. */
+  reviewed: string | null;
+  approved: string | null;
+  /** Files that were in conflict at some time. Any makes the hub look for leftover markers. */
+  conflicted: string[];
+  /** The queued candidate on top of which it did not merge. That counts once the candidate has landed. */
+  clashesWith: string | null;
+  commit: string | null;
+  proof: Proof | null;
+  startedAt: number | null;
+  endedAt: number | null;
+}
+
+export interface StoryState extends StoryProgress {
+  key: string;
+  position: number;
+  definition: StoryDefinition;
+  /** Stories in the longest chain that starts with this one. */
+  chain: number;
+}
+
+export interface ActiveJob {
+  id: string;
+  kind: "iteration" | "checks";
+  storyKey: string | null;
+  step: string | null;
+  /** The commit under check, and the names of the checks. */
+  commit: string | null;
+  checks: string[];
+  createdAt: number;
+  startedAt: number | null;
+  /** Told to stop. Its story stays put until the worker has reported, so that the last snapshot is in. */
+  cancelled: boolean;
+}
+
+export interface Candidate {
+  storyKey: string;
+  commit: string;
+  /** The names of the checks that its change calls for. */
+  checks: string[];
+  jobId: string | null;
+  results: Pick<CheckResult, "name" | "advisory" | "outcome" | "exitCode" | "tail">[] | null;
+}
+
+export interface Reason {
+  code: ReasonCode;
+  text: string;
+}
+
+/** The part of a run that only the engine reads. */
+export interface Bookkeeping {
+  intent: RunIntent;
+  /** Why the run will stop, or needs a person, once its jobs have ended. */
+  ending: (Reason & { status: "stopped" | "needs_attention" }) | null;
+  once: boolean;
+  baseChecked: boolean;
+  /** Checks that have not passed yet in this run, and so do not bind. */
+  redChecks: string[];
+  jobs: ActiveJob[];
+  queue: Candidate[];
+  jobCount: number;
+  /** Infrastructure faults since the last job that did its work. */
+  faults: number;
+  /** No iteration starts before this time. A reason makes the run "waiting"; a plain delay has none. */
+  holdOff: { until: number; reason: Reason | null } | null;
+  workMs: number;
+  workingSince: number | null;
+  unverified: number;
+  estimatedEndAt: number | null;
+}
+
+export interface RunState extends Bookkeeping {
+  id: string;
+  status: RunStatus;
+  reason: Reason | null;
+  settings: Settings;
+  workflow: Workflow;
+  head: string;
+  iterations: number;
+  costUsd: number | null;
+  endedAt: number | null;
+  /** In position order. */
+  stories: readonly StoryState[];
+}

@@ -1,0 +1,49 @@
+import { z } from "zod";
+import { repositoryPathSchema } from "@/core/checks";
+import { adjustableSettingsSchema, settingsLayerSchema } from "@/core/settings";
+import { commitSchema } from "./worker";
+
+export const variableSchema = z.object({
+  name: z
+    .string()
+    .regex(/^[A-Za-z_][A-Za-z0-9_]*$/, "A variable's name has letters, digits and underscores")
+    .max(200),
+  value: z
+    .string()
+    .max(100_000)
+    .refine((value) => !value.includes("\0"), "A value cannot hold a NUL character"),
+  isSecret: z.boolean(),
+});
+
+export const startRunSchema = z.object({
+  projectId: z.string(),
+  /** `path` is the file's place on the run branch. Without `text`, it is read from the base commit. */
+  prds: z
+    .array(z.object({ path: repositoryPathSchema, text: z.string().optional() }))
+    .min(1, "Name at least one PRD")
+    .max(50),
+  /** A commit that the caller has pushed to the hub. Left out: the default branch, fetched afresh. */
+  base: commitSchema.optional(),
+  /** The caller's own branches that it has pushed, by name; the run continues on the one named like its branch. */
+  branches: z.record(z.string(), commitSchema).default({}),
+  name: z.string().trim().min(1).max(100).optional(),
+  branch: z.string().max(200).optional(),
+  /** Each of `stories` is an id or a range, "US-002..US-005". A story is selected if either list matches it. */
+  select: z.object({ stories: z.array(z.string()).default([]), labels: z.array(z.string()).default([]) }).optional(),
+  settings: settingsLayerSchema.default({}),
+  variables: z.array(variableSchema).max(200).default([]),
+  /** Stop after one iteration. */
+  once: z.boolean().default(false),
+});
+export type StartRunInput = z.infer<typeof startRunSchema>;
+
+/** `run` is an id, or a name, which means the newest run of that name. */
+export const runInputSchema = z.object({ run: z.string().min(1).max(200) });
+export const storyInputSchema = runInputSchema.extend({ story: z.string().min(1).max(500) });
+export const noteSchema = z.string().trim().min(1).max(20_000);
+
+export const resumeRunSchema = runInputSchema.extend({
+  settings: adjustableSettingsSchema.default({}),
+  /** Added to the run's own, such as a new key after a failed login. */
+  variables: z.array(variableSchema).max(200).default([]),
+});

@@ -1,0 +1,186 @@
+import { z } from "zod";
+import { agentFailureSchema, tokenUsageSchema } from "@/core/agents/events";
+import { checkResultSchema } from "@/core/checks";
+import { type LogChunk, logChunkSchema } from "./log";
+
+export const PROTOCOL_VERSION = 1;
+export const WORKER_NAMESPACE = "/worker";
+export const HEARTBEAT_INTERVAL_MS = 10_000;
+
+export const commitSchema = z.string().regex(/^[0-9a-f]{40}$/, "Use a full commit id");
+const leaseSchema = z.uuid();
+
+export const workerDescriptionSchema = z.object({
+  name: z.string().max(200),
+  slots: z.number().int().positive(),
+  /** Installed agents. "command" is always among them. */
+  agents: z.array(
+    z.object({
+      name: z.string().regex(/^[a-z][a-z0-9-]*$/),
+      path: z.string().nullable(),
+      /** The machine's owner agreed to runs using the login that is there. */
+      sharesLogin: z.boolean(),
+    }),
+  ),
+  /** Why the sandbox cannot start, with the fix. Null when it works. */
+  sandboxProblem: z.string().nullable(),
+});
+export type WorkerDescription = z.infer<typeof workerDescriptionSchema>;
+
+export const helloSchema = z.object({
+  protocolVersion: z.number(),
+  /** Kept in the worker's folder, so it is the same after a restart. */
+  workerId: z.uuid(),
+  description: workerDescriptionSchema,
+  /** Jobs still running, or found on disk and about to be salvaged. The worker's other jobs are requeued at once. */
+  leases: z.array(leaseSchema),
+});
+
+export interface Variable {
+  name: string;
+  value: string;
+  /** Redacted from all output. */
+  isSecret: boolean;
+}
+
+interface JobBase {
+  id: string;
+  lease: string;
+  projectId: string;
+  /** The commit to check out. */
+  commit: string;
+  /** The hub's shallow boundary, for the `shallow` file of the mirror and of each git folder. */
+  shallow: string[];
+  variables: Variable[];
+  setup: { command: string; inputs: string[] | null; timeoutMs: number } | null;
+  sandbox: boolean;
+}
+
+export interface IterationJob extends JobBase {
+  kind: "iteration";
+  /** The run branch's head, and the parent of every snapshot. `commit` is it, or a child with earlier work. */
+  base: string;
+  /** If set, `commit` lies on an older base, and the agent finds `git merge base` in progress with its conflicts. */
+  mergeInProgress: boolean;
+  /** The name of the branch that HEAD is on inside the workspace. */
+  branch: string;
+  /** The PRD and progress files: part of each snapshot even if ignored. */
+  ownedPaths: string[];
+  /** False when `commit` holds an agent's own work: it may have broken the set-up, and has to get in to mend it. */
+  setupMustPass: boolean;
+  agent: { name: string; command: string | null; model: string | null; budgetUsd: number };
+  prompt: string;
+  /** The RALPH_* variables. The worker adds RALPH_PROMPT_PATH. Paths are relative to the workspace. */
+  context: Record<string, string>;
+  timeoutMs: number;
+  idleTimeoutMs: number;
+}
+
+export interface CheckSpec {
+  name: string;
+  command: string;
+  folder: string;
+  timeoutMs: number;
+  advisory: boolean;
+  keep: string[];
+  /** Run it once more, on a clean tree, if it fails. */
+  retry: boolean;
+}
+
+export interface ChecksJob extends JobBase {
+  kind: "checks";
+  checks: CheckSpec[];
+}
+
+export type JobSpec = IterationJob | ChecksJob;
+
+export const MAX_FINAL_MESSAGE_CHARS = 64_000;
+
+export const jobResultSchema = z.discriminatedUnion("kind", [
+  z.object({
+    kind: z.literal("iteration"),
+    /** "lingered": it gave its result but did not exit, and was ended. That counts as a clean exit. */
+    end: z.enum(["exited", "lingered", "timeout", "idle", "cancelled"]),
+    /** 128 + n for signal n. Null when the worker ended it. */
+    exitCode: z.number().int().nullable(),
+    /** The end of the top-level agent's final message. */
+    finalMessage: z.string().max(MAX_FINAL_MESSAGE_CHARS),
+    /** That message holds the completion marker in a place that counts. */
+    promised: z.boolean(),
+    failure: agentFailureSchema.nullable(),
+    stderrTail: z.string().max(8_000),
+    usage: tokenUsageSchema.nullable(),
+    costUsd: z.number().min(0).nullable(),
+  }),
+  z.object({
+    kind: z.literal("checks"),
+    /** Every check in order; or, if the set-up failed, that alone, under SETUP_CHECK_NAME. */
+    checks: z.array(checkResultSchema),
+  }),
+  z.object({
+    kind: z.literal("fault"),
+    /** "interrupted": the worker was shut down or killed. "cancelled": before there was anything else to report. */
+    code: z.enum(["sandbox", "agent_missing", "not_signed_in", "setup", "workspace", "interrupted", "cancelled"]),
+    /** For a person, with the fix. */
+    message: z.string().max(10_000),
+  }),
+]);
+export type JobResult = z.infer<typeof jobResultSchema>;
+
+export const claimSchema = z.object({ slot: z.number().int().min(0) });
+export const heartbeatSchema = z.object({ leases: z.array(leaseSchema) });
+export const appendLogSchema = z.object({ lease: leaseSchema, chunks: z.array(logChunkSchema).max(1000) });
+export const finishSchema = z.object({ lease: leaseSchema, result: jobResultSchema });
+export const objectsRequestSchema = z.object({ haves: z.array(commitSchema).max(256) });
+
+/** The largest socket message. An appendLog must stay under half of it. */
+export const MAX_MESSAGE_BYTES = 8 * 1024 * 1024;
+
+/** "stale": the lease is gone, so stop that job. "refused" is final; "failed" is worth another try. */
+export type Reply<Value = null> =
+  { ok: true; value: Value } | { ok: false; error: "stale" | "refused" | "failed"; message: string };
+
+/** `stale`: stop, keep the work by a last snapshot, report nothing. `cancelled`: stop, snapshot, and finish. */
+export interface LeaseNews {
+  stale: string[];
+  cancelled: string[];
+}
+
+type Call<Input, Output = null> = (input: Input, acknowledge: (reply: Reply<Output>) => void) => void;
+
+/**
+ * A worker connects over a WebSocket with `auth: { token }`, and says hello after every connect before anything else.
+ * Each call is safe to repeat when its reply was lost.
+ */
+export interface WorkerCalls {
+  hello: Call<z.infer<typeof helloSchema>, LeaseNews>;
+  /** One per free slot. Answered when there is a job, however long that takes; forgotten on a disconnect. */
+  claim: Call<z.infer<typeof claimSchema>, JobSpec>;
+  heartbeat: Call<z.infer<typeof heartbeatSchema>, LeaseNews>;
+  /** Answered once the chunks are stored. Send a job's chunks in order, one call at a time. */
+  appendLog: Call<{ lease: string; chunks: LogChunk[] }>;
+  /** After the last chunk and the last snapshot were acknowledged. */
+  finish: Call<z.infer<typeof finishSchema>>;
+}
+
+export interface ServerCalls {
+  cancel: (lease: string) => void;
+  /** Look again at what is installed. */
+  describe: (acknowledge: (description: WorkerDescription) => void) => void;
+}
+
+/** Bulk data goes over HTTP with `Authorization: Bearer TOKEN`. Status 409 means that the lease is stale. */
+export const workerRoutes = {
+  /** POST objectsRequestSchema as JSON. Answers a git pack with the job's `commit` and `base`, less the haves. */
+  objects: (lease: string) => `/api/worker/${lease}/objects`,
+  /**
+   * PUT a git pack with `commit` and what it adds to its one parent. The last one is the iteration's work.
+   * Under a stale lease it is still kept, under a ref that moves nothing, and answered with 200.
+   */
+  snapshot: (lease: string, commit: string) => `/api/worker/${lease}/snapshot/${commit}`,
+  /** PUT a file that a check keeps as evidence. */
+  evidence: (lease: string, index: number) => `/api/worker/${lease}/evidence/${index}`,
+};
+
+export const MAX_EVIDENCE_BYTES = 100 * 1024 * 1024;
+export const MAX_EVIDENCE_FILES = 200;

@@ -1,0 +1,11 @@
+export interface Config {
+  /** The data folder. */
+  home: string;
+  /** The folder of package.json, where workflows/ and examples/ lie. */
+  packageRoot: string;
+  /** Where people reach the server, without a closing slash. Every link is made from it. */
+  publicUrl: string;
+  /** Null: the queue lives in Postgres. */
+  redisUrl: string | null;
+  leaseMs: number;
+}

@@ -1,0 +1,10 @@
+import type { EventEmitter } from "node:events";
+import type { LogChunk } from "@/protocol/log";
+import type { RunChange, ServerEvents } from "@/protocol/realtime";
+
+/** News inside the server process, sent after the commit. */
+export type Bus = EventEmitter<{
+  run: [RunChange];
+  log: [jobId: string, chunks: LogChunk[]];
+  changed: Parameters<ServerEvents["changed"]>;
+}>;

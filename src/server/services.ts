@@ -1,0 +1,34 @@
+import type pg from "pg";
+import type { Logger } from "pino";
+import type { Config } from "./config";
+import type { Database } from "./database/client";
+import type { Engine } from "./engine/engine";
+import type { Hubs } from "./hub/hubs";
+import type { JobQueue } from "./queue/job-queue";
+import type { Bus } from "./realtime/bus";
+import type { Workers } from "./worker/workers";
+
+/** Encrypts values for the database. */
+export interface Vault {
+  seal(text: string): string;
+  open(sealed: string): string;
+}
+
+/** What exists before any run does. */
+export interface Platform {
+  config: Config;
+  logger: Logger;
+  /** How to reach Postgres, for the queue's own connections. */
+  connection: pg.PoolConfig;
+  pool: pg.Pool;
+  db: Database;
+  vault: Vault;
+  bus: Bus;
+}
+
+export interface Services extends Platform {
+  hubs: Hubs;
+  queue: JobQueue;
+  engine: Engine;
+  workers: Workers;
+}

@@ -1,0 +1,49 @@
+import { initTRPC, type TRPC_ERROR_CODE_KEY, TRPCError } from "@trpc/server";
+import type { z } from "zod";
+import { type ErrorCode, UserError } from "@/core/errors";
+import type { Context, Operation } from "../operation";
+
+const CODES: Record<ErrorCode, TRPC_ERROR_CODE_KEY> = {
+  bad_input: "BAD_REQUEST",
+  not_found: "NOT_FOUND",
+  conflict: "CONFLICT",
+  unauthenticated: "UNAUTHORIZED",
+  forbidden: "FORBIDDEN",
+  rate_limited: "TOO_MANY_REQUESTS",
+};
+
+const t = initTRPC.context<Context>().create({ isDev: false });
+
+export const router = t.router;
+
+function procedure<Schema extends z.ZodType>() {
+  // The operation validates; this only gives clients the type.
+  return t.procedure.input<{ _input: z.input<Schema>; _output: unknown; parse(input: unknown): unknown }>({
+    parse: (input: unknown) => input,
+  } as never);
+}
+
+async function translate<Schema extends z.ZodType, Output>(
+  operation: Operation<Schema, Output>,
+  context: Context,
+  input: unknown,
+): Promise<Output> {
+  try {
+    return await operation(context, input as z.input<Schema>);
+  } catch (error) {
+    if (error instanceof UserError) throw new TRPCError({ code: CODES[error.code], message: error.message });
+    context.logger.error({ err: error }, "An operation failed");
+    throw new TRPCError({
+      code: "INTERNAL_SERVER_ERROR",
+      message: "Something went wrong. The server's log says what.",
+    });
+  }
+}
+
+export function query<Schema extends z.ZodType, Output>(operation: Operation<Schema, Output>) {
+  return procedure<Schema>().query(({ ctx, input }) => translate(operation, ctx, input));
+}
+
+export function mutation<Schema extends z.ZodType, Output>(operation: Operation<Schema, Output>) {
+  return procedure<Schema>().mutation(({ ctx, input }) => translate(operation, ctx, input));
+}

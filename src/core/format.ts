@@ -1,0 +1,40 @@
+const UNIT_MS = { d: 86_400_000, h: 3_600_000, m: 60_000, s: 1000, ms: 1 };
+const DURATION_PART = /(\d+(?:\.\d+)?)\s*(ms|[dhms])\s*/gy;
+
+/** The two largest units, such as "1h 30m". `parseDuration` reads it back. */
+export function formatDuration(ms: number): string {
+  if (Math.round(ms) < UNIT_MS.s) return ms < 0.5 ? "0s" : `${Math.round(ms)}ms`;
+  const seconds = Math.round(ms / UNIT_MS.s);
+  const [hours, minutes] = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60];
+  if (hours > 0) return minutes > 0 ? `${hours}h ${minutes}m` : `${hours}h`;
+  if (minutes > 0) return seconds % 60 > 0 ? `${minutes}m ${seconds % 60}s` : `${minutes}m`;
+  return `${seconds}s`;
+}
+
+/** Milliseconds for "2h", "1h30m", "90s" or "500ms"; else null. Only 0 may lack its unit, since "30" could be anything. */
+export function parseDuration(text: string): number | null {
+  const duration = text.trim().toLowerCase();
+  if (duration === "0") return 0;
+  let [ms, consumed] = [0, 0];
+  for (const [part, amount, unit] of duration.matchAll(DURATION_PART)) {
+    ms += Number(amount) * UNIT_MS[unit as keyof typeof UNIT_MS];
+    consumed += part.length;
+  }
+  return consumed > 0 && consumed === duration.length ? Math.round(ms) : null;
+}
+
+export function formatCost(costUsd: number | null): string {
+  if (costUsd === null) return "unknown";
+  if (costUsd > 0 && costUsd < 0.005) return "<$0.01";
+  return `$${groupThousands(costUsd.toFixed(2))}`;
+}
+
+/** "1 story", "2,000 stories". */
+export function pluralise(count: number, noun: string, plural = `${noun.replace(/([^aeiou])y$/, "$1ie")}s`): string {
+  return `${groupThousands(String(count))} ${count === 1 ? noun : plural}`;
+}
+
+// Not Intl: its first use costs a command more than 10 ms.
+function groupThousands(digits: string): string {
+  return digits.replace(/\B(?=(\d{3})+(?!\d))/g, ",");
+}

@@ -1,0 +1,72 @@
+"use client";
+
+import { useSyncExternalStore } from "react";
+import { formatDuration } from "@/core/format";
+
+const listeners = new Set<() => void>();
+let timer: ReturnType<typeof setInterval> | undefined;
+
+/** One timer for the page, so that all clocks tick together. */
+function subscribe(listener: () => void) {
+  if (listeners.size === 0)
+    timer = setInterval(() => {
+      for (const tick of listeners) tick();
+    }, 1000);
+  listeners.add(listener);
+  return () => {
+    listeners.delete(listener);
+    if (listeners.size === 0) clearInterval(timer);
+  };
+}
+
+/** A value that depends on the time, in whole seconds. The caller renders again only when it changes. */
+export function useClock<Value extends string | number | boolean>(read: (now: number) => Value): Value {
+  const snapshot = () => read(Math.ceil(Date.now() / 1000) * 1000);
+  return useSyncExternalStore(subscribe, snapshot, snapshot);
+}
+
+const UNITS = [
+  ["d", 86_400_000],
+  ["h", 3_600_000],
+  ["m", 60_000],
+] as const;
+
+function relative(at: number, now: number): string {
+  const distance = Math.abs(now - at);
+  if (distance > 30 * 86_400_000) return new Date(at).toLocaleDateString("en", { dateStyle: "medium" });
+  const unit = UNITS.find(([, ms]) => distance >= ms);
+  if (!unit) return at > now + 5000 ? "in under a minute" : "just now";
+  const amount = `${Math.floor(distance / unit[1])}${unit[0]}`;
+  return at > now ? `in ${amount}` : `${amount} ago`;
+}
+
+export function RelativeTime({ at, className }: { at: number; className?: string }) {
+  const date = new Date(at);
+  return (
+    <time dateTime={date.toISOString()} title={date.toLocaleString()} className={className}>
+      {useClock((now) => relative(at, now))}
+    </time>
+  );
+}
+
+interface ElapsedProps {
+  /** Null: the clock stands, at `baseMs`. */
+  since: number | null;
+  until?: number | null;
+  /** Time that had passed before `since`. */
+  baseMs?: number;
+  className?: string;
+}
+
+export function Elapsed({ since, until, baseMs = 0, className }: ElapsedProps) {
+  const text = useClock((now) => {
+    if (since === null) return formatDuration(baseMs);
+    const ms = baseMs + Math.max(0, (until ?? now) - since);
+    return formatDuration(until ? ms : Math.floor(ms / 1000) * 1000);
+  });
+  return (
+    <span className={className}>
+      <span className="tabular-nums">{text}</span>
+    </span>
+  );
+}

@@ -1,0 +1,9 @@
+"use client";
+
+import { Label as Primitive } from "radix-ui";
+import type { ComponentProps } from "react";
+import { cn } from "@/lib/utils";
+
+export function Label({ className, ...props }: ComponentProps<typeof Primitive.Root>) {
+  return <Primitive.Root className={cn("flex items-center gap-2 font-medium text-sm", className)} {...props} />;
+}

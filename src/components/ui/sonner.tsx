@@ -1,0 +1,24 @@
+"use client";
+
+import { Toaster as Sonner } from "sonner";
+
+export function Toaster() {
+  return (
+    <Sonner
+      position="bottom-right"
+      mobileOffset={{ bottom: 72 }}
+      toastOptions={{
+        unstyled: true,
+        classNames: {
+          toast:
+            "flex w-full items-center gap-2.5 rounded-lg border bg-popover p-3 font-sans text-popover-foreground text-sm shadow-lg",
+          content: "wrap-anywhere min-w-0 flex-1",
+          description: "text-muted-foreground",
+          actionButton: "shrink-0 font-medium underline underline-offset-4",
+          error: "[&_svg]:text-status-danger",
+          success: "[&_svg]:text-status-success",
+        },
+      }}
+    />
+  );
+}

@@ -5,7 +5,11 @@ export interface Config {
   packageRoot: string;
   /** Where people reach the server, without a closing slash. Every link is made from it. */
   publicUrl: string;
+  /** Null: the server runs a Postgres of its own. */
+  databaseUrl: string | null;
   /** Null: the queue lives in Postgres. */
   redisUrl: string | null;
   leaseMs: number;
+  /** The secret part of the link that creates the first account. New at each start. */
+  setupToken: string;
 }

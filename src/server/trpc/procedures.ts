@@ -1,6 +1,8 @@
 import { initTRPC, type TRPC_ERROR_CODE_KEY, TRPCError } from "@trpc/server";
+import type { Logger } from "pino";
 import type { z } from "zod";
 import { type ErrorCode, UserError } from "@/core/errors";
+import { explain } from "../http/respond";
 import type { Context, Operation } from "../operation";
 
 const CODES: Record<ErrorCode, TRPC_ERROR_CODE_KEY> = {
@@ -31,13 +33,13 @@ async function translate<Schema extends z.ZodType, Output>(
   try {
     return await operation(context, input as z.input<Schema>);
   } catch (error) {
-    if (error instanceof UserError) throw new TRPCError({ code: CODES[error.code], message: error.message });
-    context.logger.error({ err: error }, "An operation failed");
-    throw new TRPCError({
-      code: "INTERNAL_SERVER_ERROR",
-      message: "Something went wrong. The server's log says what.",
-    });
+    throw toTrpcError(error, context.logger);
   }
+}
+
+export function toTrpcError(error: unknown, logger: Logger): TRPCError {
+  const code = error instanceof UserError ? CODES[error.code] : "INTERNAL_SERVER_ERROR";
+  return new TRPCError({ code, message: explain(error, logger).message });
 }
 
 export function query<Schema extends z.ZodType, Output>(operation: Operation<Schema, Output>) {

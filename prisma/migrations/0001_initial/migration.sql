@@ -1,0 +1,298 @@
+-- CreateTable
+CREATE TABLE "User" (
+    "id" TEXT NOT NULL,
+    "email" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "passwordHash" TEXT NOT NULL,
+    "isAdmin" BOOLEAN NOT NULL DEFAULT false,
+    "createdAt" TIMESTAMP(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "lastVisitAt" TIMESTAMP(3),
+
+    CONSTRAINT "User_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "ServerValue" (
+    "key" TEXT NOT NULL,
+    "value" JSONB NOT NULL,
+
+    CONSTRAINT "ServerValue_pkey" PRIMARY KEY ("key")
+);
+
+-- CreateTable
+CREATE TABLE "Project" (
+    "id" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "sourceKind" TEXT NOT NULL,
+    "source" TEXT NOT NULL,
+    "defaultBranch" TEXT NOT NULL,
+    "settings" JSONB NOT NULL DEFAULT '{}',
+    "createdAt" TIMESTAMP(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "Project_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Variable" (
+    "projectId" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "sealed" TEXT NOT NULL,
+    "isSecret" BOOLEAN NOT NULL,
+    "updatedAt" TIMESTAMP(3) NOT NULL,
+
+    CONSTRAINT "Variable_pkey" PRIMARY KEY ("projectId","name")
+);
+
+-- CreateTable
+CREATE TABLE "Prd" (
+    "id" TEXT NOT NULL,
+    "projectId" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "path" TEXT NOT NULL,
+    "text" TEXT NOT NULL,
+    "digest" TEXT NOT NULL,
+    "storyCount" INTEGER NOT NULL,
+    "createdAt" TIMESTAMP(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "Prd_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Run" (
+    "id" TEXT NOT NULL,
+    "projectId" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "branch" TEXT NOT NULL,
+    "baseCommit" TEXT NOT NULL,
+    "head" TEXT NOT NULL,
+    "status" TEXT NOT NULL,
+    "reasonCode" TEXT,
+    "reason" TEXT,
+    "agent" TEXT NOT NULL,
+    "model" TEXT,
+    "settings" JSONB NOT NULL,
+    "settingSources" JSONB NOT NULL,
+    "workflow" JSONB NOT NULL,
+    "sealedVariables" TEXT NOT NULL,
+    "notices" TEXT[],
+    "iterations" INTEGER NOT NULL DEFAULT 0,
+    "costUsd" DOUBLE PRECISION,
+    "storyCounts" JSONB NOT NULL,
+    "engine" JSONB NOT NULL,
+    "version" INTEGER NOT NULL DEFAULT 0,
+    "startedById" TEXT,
+    "startedByName" TEXT NOT NULL,
+    "createdAt" TIMESTAMP(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "endedAt" TIMESTAMP(3),
+
+    CONSTRAINT "Run_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Story" (
+    "runId" TEXT NOT NULL,
+    "key" TEXT NOT NULL,
+    "position" INTEGER NOT NULL,
+    "title" TEXT NOT NULL,
+    "definition" JSONB NOT NULL,
+    "status" TEXT NOT NULL,
+    "iterations" INTEGER NOT NULL DEFAULT 0,
+    "costUsd" DOUBLE PRECISION,
+    "commit" TEXT,
+    "proof" TEXT,
+    "engine" JSONB NOT NULL,
+    "startedAt" TIMESTAMP(3),
+    "endedAt" TIMESTAMP(3),
+
+    CONSTRAINT "Story_pkey" PRIMARY KEY ("runId","key")
+);
+
+-- CreateTable
+CREATE TABLE "Job" (
+    "id" TEXT NOT NULL,
+    "runId" TEXT NOT NULL,
+    "storyKey" TEXT,
+    "kind" TEXT NOT NULL,
+    "status" TEXT NOT NULL,
+    "commit" TEXT,
+    "checks" JSONB,
+    "fault" TEXT,
+    "workerId" TEXT,
+    "slot" INTEGER,
+    "lease" TEXT,
+    "leaseExpiresAt" TIMESTAMP(3),
+    "createdAt" TIMESTAMP(3) NOT NULL,
+    "startedAt" TIMESTAMP(3),
+    "endedAt" TIMESTAMP(3),
+
+    CONSTRAINT "Job_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Iteration" (
+    "jobId" TEXT NOT NULL,
+    "number" INTEGER NOT NULL,
+    "step" TEXT NOT NULL,
+    "agent" TEXT NOT NULL,
+    "model" TEXT,
+    "prompt" TEXT NOT NULL,
+    "base" TEXT NOT NULL,
+    "snapshot" TEXT,
+    "outcome" TEXT,
+    "summary" TEXT,
+    "finalMessage" TEXT,
+    "verdicts" JSONB,
+    "usage" JSONB,
+    "costUsd" DOUBLE PRECISION,
+
+    CONSTRAINT "Iteration_pkey" PRIMARY KEY ("jobId")
+);
+
+-- CreateTable
+CREATE TABLE "LogChunk" (
+    "jobId" TEXT NOT NULL,
+    "firstLine" INTEGER NOT NULL,
+    "lineCount" INTEGER NOT NULL,
+    "stream" TEXT NOT NULL,
+    "bytes" BYTEA NOT NULL,
+    "at" TIMESTAMP(3) NOT NULL,
+
+    CONSTRAINT "LogChunk_pkey" PRIMARY KEY ("jobId","firstLine")
+);
+
+-- CreateTable
+CREATE TABLE "Learning" (
+    "id" TEXT NOT NULL,
+    "projectId" TEXT NOT NULL,
+    "runId" TEXT,
+    "storyKey" TEXT,
+    "text" TEXT NOT NULL,
+    "createdAt" TIMESTAMP(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "Learning_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Worker" (
+    "id" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "description" JSONB NOT NULL,
+    "lastSeenAt" TIMESTAMP(3) NOT NULL,
+
+    CONSTRAINT "Worker_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "AuditEntry" (
+    "id" BIGSERIAL NOT NULL,
+    "at" TIMESTAMP(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "actorKind" TEXT NOT NULL,
+    "actorId" TEXT,
+    "actorName" TEXT NOT NULL,
+    "action" TEXT NOT NULL,
+    "summary" TEXT NOT NULL,
+    "projectId" TEXT,
+    "runId" TEXT,
+    "storyKey" TEXT,
+    "data" JSONB,
+
+    CONSTRAINT "AuditEntry_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "_PrdToRun" (
+    "A" TEXT NOT NULL,
+    "B" TEXT NOT NULL,
+
+    CONSTRAINT "_PrdToRun_AB_pkey" PRIMARY KEY ("A","B")
+);
+
+-- CreateIndex
+CREATE UNIQUE INDEX "User_email_key" ON "User"("email");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Project_sourceKind_source_key" ON "Project"("sourceKind", "source");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Prd_projectId_digest_key" ON "Prd"("projectId", "digest");
+
+-- CreateIndex
+CREATE INDEX "Run_createdAt_idx" ON "Run"("createdAt");
+
+-- CreateIndex
+CREATE INDEX "Run_projectId_createdAt_idx" ON "Run"("projectId", "createdAt");
+
+-- CreateIndex
+CREATE INDEX "Run_projectId_branch_idx" ON "Run"("projectId", "branch");
+
+-- CreateIndex
+CREATE INDEX "Run_status_idx" ON "Run"("status");
+
+-- CreateIndex
+CREATE INDEX "Run_name_idx" ON "Run"("name");
+
+-- CreateIndex
+CREATE INDEX "Story_status_idx" ON "Story"("status");
+
+-- CreateIndex
+CREATE INDEX "Story_endedAt_idx" ON "Story"("endedAt");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Job_lease_key" ON "Job"("lease");
+
+-- CreateIndex
+CREATE INDEX "Job_runId_createdAt_idx" ON "Job"("runId", "createdAt");
+
+-- CreateIndex
+CREATE INDEX "Job_runId_storyKey_idx" ON "Job"("runId", "storyKey");
+
+-- CreateIndex
+CREATE INDEX "Job_status_idx" ON "Job"("status");
+
+-- CreateIndex
+CREATE INDEX "Learning_projectId_createdAt_idx" ON "Learning"("projectId", "createdAt");
+
+-- CreateIndex
+CREATE INDEX "Learning_runId_storyKey_idx" ON "Learning"("runId", "storyKey");
+
+-- CreateIndex
+CREATE INDEX "AuditEntry_runId_id_idx" ON "AuditEntry"("runId", "id");
+
+-- CreateIndex
+CREATE INDEX "AuditEntry_projectId_id_idx" ON "AuditEntry"("projectId", "id");
+
+-- CreateIndex
+CREATE INDEX "AuditEntry_at_idx" ON "AuditEntry"("at");
+
+-- CreateIndex
+CREATE INDEX "_PrdToRun_B_index" ON "_PrdToRun"("B");
+
+-- AddForeignKey
+ALTER TABLE "Variable" ADD CONSTRAINT "Variable_projectId_fkey" FOREIGN KEY ("projectId") REFERENCES "Project"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Prd" ADD CONSTRAINT "Prd_projectId_fkey" FOREIGN KEY ("projectId") REFERENCES "Project"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Run" ADD CONSTRAINT "Run_projectId_fkey" FOREIGN KEY ("projectId") REFERENCES "Project"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Story" ADD CONSTRAINT "Story_runId_fkey" FOREIGN KEY ("runId") REFERENCES "Run"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Job" ADD CONSTRAINT "Job_runId_fkey" FOREIGN KEY ("runId") REFERENCES "Run"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Iteration" ADD CONSTRAINT "Iteration_jobId_fkey" FOREIGN KEY ("jobId") REFERENCES "Job"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "LogChunk" ADD CONSTRAINT "LogChunk_jobId_fkey" FOREIGN KEY ("jobId") REFERENCES "Job"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Learning" ADD CONSTRAINT "Learning_projectId_fkey" FOREIGN KEY ("projectId") REFERENCES "Project"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "_PrdToRun" ADD CONSTRAINT "_PrdToRun_A_fkey" FOREIGN KEY ("A") REFERENCES "Prd"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "_PrdToRun" ADD CONSTRAINT "_PrdToRun_B_fkey" FOREIGN KEY ("B") REFERENCES "Run"("id") ON DELETE CASCADE ON UPDATE CASCADE;

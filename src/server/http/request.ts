@@ -1,0 +1,40 @@
+import type { IncomingMessage } from "node:http";
+import { UserError } from "@/core/errors";
+
+const MAX_TEXT_BYTES = 64 * 1024;
+
+export function urlOf(request: IncomingMessage): URL {
+  // Joined, not resolved: "//name/path" is a path here, not a host.
+  const url = request.url?.startsWith("/") ? URL.parse(`http://server${request.url}`) : null;
+  if (!url) throw new UserError("bad_input", "The request's path is not valid.");
+  return url;
+}
+
+/** A small body, such as a form. */
+export async function readText(request: IncomingMessage): Promise<string> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of request.iterator({ destroyOnReturn: false })) {
+    size += chunk.length;
+    if (size > MAX_TEXT_BYTES) throw new UserError("bad_input", `The body is over ${MAX_TEXT_BYTES} bytes.`);
+    chunks.push(chunk);
+  }
+  return new TextDecoder().decode(Buffer.concat(chunks));
+}
+
+export async function readJson(request: IncomingMessage): Promise<unknown> {
+  const text = await readText(request);
+  try {
+    return JSON.parse(text);
+  } catch (cause) {
+    throw new UserError("bad_input", "The body is not JSON.", { cause });
+  }
+}
+
+/** Only a proxy on this machine is believed, and only for the entry that it added itself. */
+export function clientAddress({ socket, headers }: IncomingMessage): string {
+  const peer = socket.remoteAddress ?? "unknown";
+  const isLoopback = /^(::1$|(::ffff:)?127\.)/.test(peer);
+  const forwarded = headers["x-forwarded-for"]?.toString().split(",").at(-1)?.trim();
+  return isLoopback && forwarded ? forwarded.slice(0, 64) : peer;
+}

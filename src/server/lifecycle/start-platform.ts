@@ -1,0 +1,32 @@
+import { EventEmitter } from "node:events";
+import type pg from "pg";
+import type { Logger } from "pino";
+import { UserError } from "@/core/errors";
+import type { Config } from "../config";
+import { createDatabase } from "../database/client";
+import { migrate, readMigrations } from "../database/migrate";
+import { createPool } from "../database/pool";
+import type { Platform, Vault } from "../services";
+import { probeDatabase, probeQueue } from "../system/probes";
+import type { Lifetime } from "./lifetime";
+
+export async function startPlatform(
+  parts: { config: Config; logger: Logger; vault: Vault; connection: pg.PoolConfig },
+  lifetime: Lifetime,
+): Promise<Platform> {
+  const { config, logger, connection } = parts;
+  const pool = createPool(connection, logger);
+  // Without these, a wrong address would show as a start that never ends.
+  const database = await probeDatabase({ pool });
+  if (database.problem !== null) {
+    const place = config.databaseUrl ? "at RALPH_FLEET_DATABASE_URL" : "in the data folder";
+    throw new UserError("conflict", `Cannot reach the database ${place}: ${database.problem}`);
+  }
+  lifetime.add(() => pool.end());
+  const queue = await probeQueue({ pool, config });
+  if (queue.problem !== null) {
+    throw new UserError("conflict", `Cannot reach Redis at RALPH_FLEET_REDIS_URL: ${queue.problem}`);
+  }
+  await migrate(pool, connection, readMigrations());
+  return { ...parts, pool, db: createDatabase(pool), bus: new EventEmitter() };
+}

@@ -1,0 +1,118 @@
+import { rmSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Logger } from "pino";
+import { UserError } from "@/core/errors";
+import { writePrivateFile } from "@/node/files";
+import { homePaths, type ServerFile } from "@/node/home";
+import { packageRoot } from "@/node/package";
+import { createAuthenticator } from "../auth/authenticator";
+import { loadSecrets, randomToken } from "../auth/secrets";
+import { createVault } from "../auth/vault";
+import type { Config } from "../config";
+import { startEmbeddedPostgres } from "../database/embedded-postgres";
+import type { Environment } from "../environment";
+import { createRequestHandler } from "../http/handler";
+import { DEFAULT_PORT, type Listener, listen } from "../http/listen";
+import { attachSockets } from "../http/sockets";
+import type { Services } from "../services";
+import { startServices } from "../start-services";
+import { probeDatabase, probeQueue } from "../system/probes";
+import { startEmbeddedWorker } from "./embedded-worker";
+import type { Lifetime } from "./lifetime";
+import { startPlatform } from "./start-platform";
+import { trackUsage, type Usage } from "./usage";
+
+const WORKER_PATIENCE_MS = 30_000;
+
+export interface ServeOptions {
+  port?: number;
+  host?: string;
+  /** Of the embedded worker. With 0 there is none. */
+  slots?: number;
+  /** Started by a command: takes any port if the default is taken, logs to a file, and leaves when unused. */
+  background?: boolean;
+}
+
+export interface Surroundings {
+  home: string;
+  shortHome: string;
+  environment: Environment;
+  logger: Logger;
+  lifetime: Lifetime;
+}
+
+async function takePort({ port, host, background }: ServeOptions): Promise<Listener> {
+  try {
+    return await listen(port ?? DEFAULT_PORT, host);
+  } catch (error) {
+    const isTaken = error instanceof UserError && error.code === "conflict";
+    if (isTaken && background && port === undefined) return listen(0, host);
+    throw error;
+  }
+}
+
+async function connectDatabase({ home, shortHome, environment, logger, lifetime }: Surroundings) {
+  if (environment.RALPH_FLEET_DATABASE_URL) return { connectionString: environment.RALPH_FLEET_DATABASE_URL };
+  const binFolder = environment.RALPH_FLEET_POSTGRES_BIN;
+  const { connection, stop } = await startEmbeddedPostgres({ home, shortHome, binFolder, logger });
+  lifetime.add(stop);
+  return connection;
+}
+
+/** Starts each part after those it needs, and adds it to the lifetime, which stops them the other way round. */
+export async function startServer(
+  options: ServeOptions,
+  surroundings: Surroundings,
+): Promise<{ services: Services; usage: Usage }> {
+  const { home, environment, logger, lifetime } = surroundings;
+  const secrets = loadSecrets(home);
+  const { server, url } = await takePort(options);
+  const { serverFile } = homePaths(home);
+  writePrivateFile(serverFile, JSON.stringify({ pid: process.pid, url } satisfies ServerFile));
+  lifetime.add(() => rmSync(serverFile, { force: true }));
+
+  const config: Config = {
+    home,
+    packageRoot,
+    publicUrl: environment.RALPH_FLEET_PUBLIC_URL ?? url,
+    databaseUrl: environment.RALPH_FLEET_DATABASE_URL ?? null,
+    redisUrl: environment.RALPH_FLEET_REDIS_URL ?? null,
+    leaseMs: environment.RALPH_FLEET_LEASE_MS,
+    setupToken: randomToken(),
+  };
+  const connection = await connectDatabase(surroundings);
+  const platform = await startPlatform({ config, logger, connection, vault: createVault(secrets.vaultKey) }, lifetime);
+  const { services, stop } = await startServices(platform);
+  lifetime.add(stop);
+
+  const hasWorker = options.slots !== 0;
+  const lacksWorker = () => hasWorker && services.workers.connectedCount() === 0;
+  async function findObstacle() {
+    if (lifetime.isEnding) return "The server is stopping.";
+    if (lacksWorker()) return "No worker is connected.";
+    if ((await probeDatabase(services)).problem !== null) return "The database does not answer.";
+    return config.redisUrl && (await probeQueue(services)).problem !== null ? "Redis does not answer." : null;
+  }
+
+  const authenticator = createAuthenticator(platform, secrets);
+  server.removeAllListeners("request");
+  server.on("request", createRequestHandler({ services, secrets, authenticator, findObstacle }));
+  const io = attachSockets(server, services, authenticator);
+  lifetime.add(() => {
+    // Not io.close(), which tells clients not to come back.
+    io.engine.close();
+    server.close().closeAllConnections();
+  });
+  const usage = trackUsage(server, io, services);
+
+  if (hasWorker) {
+    lifetime.add(await startEmbeddedWorker({ home, url, token: secrets.workerToken, slots: options.slots, logger }));
+  }
+  const deadline = Date.now() + WORKER_PATIENCE_MS;
+  while (lacksWorker() && !lifetime.isEnding) {
+    if (Date.now() > deadline)
+      throw new UserError("conflict", "The worker did not connect. The server's log says why.");
+    await sleep(20);
+  }
+  return { services, usage };
+}

@@ -1,0 +1,24 @@
+import { type BrowserContextOptions, chromium } from "@playwright/test";
+import { createAdmin, signIn } from "./account";
+import { cleanEnvironment, findProgram } from "./programs";
+import type { TestServer } from "./server";
+
+/** A page that is signed in as the admin, and takes paths in `goto`. `errors` collects those of its console. */
+export async function openBrowser(
+  server: TestServer,
+  { signedIn = true, ...options }: BrowserContextOptions & { signedIn?: boolean } = {},
+) {
+  const executablePath = findProgram("chromium");
+  if (!executablePath) throw new Error('Chromium is not installed. Guard the suite with requireProgram("chromium").');
+  const browser = await chromium.launch({ executablePath, env: cleanEnvironment(), args: ["--disable-quic"] });
+  const context = await browser.newContext({ baseURL: server.url, viewport: { width: 1440, height: 900 }, ...options });
+  const errors: string[] = [];
+  context.on("console", (message) => message.type() === "error" && errors.push(message.text()));
+  context.on("weberror", (failure) => errors.push(String(failure.error())));
+  if (signedIn) {
+    await createAdmin(server);
+    const [name = "", value = ""] = (await signIn(server.url)).cookie.split("=");
+    await context.addCookies([{ name, value, url: server.url, httpOnly: true }]);
+  }
+  return { page: await context.newPage(), context, errors, close: () => browser.close() };
+}

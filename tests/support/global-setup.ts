@@ -1,0 +1,14 @@
+import { execFileSync } from "node:child_process";
+import { chmodSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+
+export default function setUp() {
+  // `npm test` has built everything; this keeps a bare `vitest` from testing an old server.
+  execFileSync(process.execPath, ["scripts/build.mjs", "--no-web"], { stdio: "inherit" });
+  const root = mkdtempSync(join(tmpdir(), "ralph-test-"));
+  // Some tests run the product as another user.
+  chmodSync(root, 0o755);
+  process.env.RALPH_TEST_ROOT = root;
+  return () => rmSync(root, { recursive: true, force: true, maxRetries: 10 });
+}

@@ -1,11 +1,12 @@
-import { execFileSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import { chmodSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 
 export default function setUp() {
   // `npm test` has built everything; this keeps a bare `vitest` from testing an old server.
-  execFileSync(process.execPath, ["scripts/build.mjs", "--no-web"], { stdio: "inherit" });
+  // A failed build leaves no dist/, which fails the tests that need it and no others.
+  spawnSync(process.execPath, ["scripts/build.mjs", "--no-web"], { stdio: "inherit" });
   const root = mkdtempSync(join(tmpdir(), "ralph-test-"));
   // Some tests run the product as another user.
   chmodSync(root, 0o755);

@@ -1,5 +1,5 @@
-import { Refusal } from "./draft";
 import { readDraft } from "./read";
+import { Refusal } from "./refusal";
 import type { PrdFile } from "./types";
 
 /** Whether a file that an agent edited marks this story as done. False when it cannot tell. */

@@ -1,5 +1,9 @@
-import { UserError } from "../errors";
-import type { PrdFile, PrdStory } from "./types";
+import type { PrdStory } from "./types";
+
+export interface Located<Value> {
+  value: Value;
+  offset: number;
+}
 
 /** A stretch of the file that says whether a story is done, and what it reads as in either state. */
 export interface Mark {
@@ -9,16 +13,14 @@ export interface Mark {
   open: string;
 }
 
-export interface Located<Value> {
-  value: Value;
-  offset: number;
-}
-
 /** A story as its format gave it, before the checks that all formats share. */
 export interface DraftStory extends Omit<PrdStory, "priority" | "dependsOn" | "checks"> {
   offset: number;
+  /** The number of its phase, where the file has phases that follow one another. */
+  stage: number;
   priority: number | null;
   dependsOn: Located<string>[];
+  blocks: Located<string>[];
   checks: Located<unknown>[];
   marks: Mark[];
 }
@@ -30,39 +32,19 @@ export interface Draft {
   stories: DraftStory[];
 }
 
-/** Thrown by the readers, which know the offset but not the file. */
-export class Refusal extends Error {
-  constructor(
-    readonly offset: number,
-    cause: string,
-  ) {
-    super(cause);
-  }
+export function draftStory(story: Pick<DraftStory, "id" | "title" | "offset"> & Partial<DraftStory>): DraftStory {
+  return {
+    description: "",
+    acceptanceCriteria: [],
+    stage: 0,
+    priority: null,
+    passes: false,
+    dependsOn: [],
+    blocks: [],
+    notes: "",
+    labels: [],
+    checks: [],
+    marks: [],
+    ...story,
+  };
 }
-
-export function placeOf(text: string, offset: number): { line: number; column: number } {
-  const lines = text
-    .slice(0, offset)
-    .replace(/^\uFEFF/, "")
-    .split(/\r\n?|\n/);
-  return { line: lines.length, column: (lines.at(-1) ?? "").length + 1 };
-}
-
-/** Turns a refusal into an error that names the file, the line and the column. */
-export function explainRefusal<Result>(file: PrdFile, read: () => Result): Result {
-  try {
-    return read();
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    const { line, column } = placeOf(file.text, error.offset);
-    throw new UserError("bad_input", `${file.path}, line ${line}, column ${column}: ${error.message}`);
-  }
-}
-
-/** For a value from the file inside a message. */
-export function quote(text: string): string {
-  return JSON.stringify(text.length > 80 ? `${text.slice(0, 80)}…` : text);
-}
-
-/** Postgres stores neither NUL nor half of a surrogate pair. */
-export const UNSTORABLE = /[\0\p{Cs}]/u;

@@ -1,4 +1,6 @@
-import type { Prd } from "./types";
+import type { Check } from "../checks";
+import type { Prd, PrdStory } from "./types";
+import { oneLine, paragraphs } from "./values";
 
 /** The common form, which the other Ralph tools read. */
 export function exportJson({ name, description, branchName, stories }: Prd): string {
@@ -8,4 +10,70 @@ export function exportJson({ name, description, branchName, stories }: Prd): str
     ...(checks.length > 0 && { checks }),
   }));
   return `${JSON.stringify({ name, description, branchName: branchName ?? "", userStories }, null, 2)}\n`;
+}
+
+/** Story headings, which `parsePrd` reads back. Criteria become one line each. */
+export function exportMarkdown({ name, description, branchName, stories }: Prd): string {
+  const header = [
+    heading(1, `PRD: ${oneLine(name)}`),
+    branchName ? `**Branch:** ${code(branchName)}` : "",
+    description && `## Overview\n\n${isPlain(description) ? description : quoted(description)}`,
+    "## User Stories",
+  ];
+  return `${paragraphs([...header, ...stories.map(storyToMarkdown)])}\n`;
+}
+
+function storyToMarkdown(story: PrdStory): string {
+  const list = (label: string, items: string[]) => (items.length > 0 ? `**${label}:**\n${items.join("\n")}` : "");
+  const inline = (label: string, items: string[]) => (items.length > 0 ? `**${label}:** ${items.join(", ")}` : "");
+  const prose = (label: string, text: string) =>
+    text && `**${label}:**${isPlain(text) ? ` ${text}` : `\n${quoted(text)}`}`;
+  return paragraphs([
+    heading(3, `${isUsualId(story.id) ? story.id : code(story.id)}: ${story.title}`),
+    prose("Description", story.description),
+    list(
+      "Acceptance Criteria",
+      story.acceptanceCriteria.map((criterion) => `- [${story.passes ? "x" : " "}] ${oneLine(criterion)}`),
+    ),
+    `**Priority:** ${story.priority}`,
+    `**Status:** ${story.passes ? "done" : "pending"}`,
+    inline("Depends on", story.dependsOn.every(isUsualId) ? story.dependsOn : story.dependsOn.map(code)),
+    inline("Labels", story.labels.map(code)),
+    list(
+      "Checks",
+      story.checks.map((check) => `- ${code(isBareCommand(check) ? check.command : JSON.stringify(check))}`),
+    ),
+    prose("Notes", story.notes),
+  ]);
+}
+
+function heading(level: number, text: string): string {
+  // Markdown drops one closing run of hashes.
+  return `${"#".repeat(level)} ${text}${text.endsWith("#") ? " #" : ""}`;
+}
+
+function isUsualId(id: string): boolean {
+  return /^US-\d+$/.test(id);
+}
+
+function isBareCommand(check: Check): boolean {
+  return Object.keys(check).length === 1 && !/^\{"|[\r\n]/.test(check.command);
+}
+
+/** Other text could pass for a heading or a field, and goes into a quote. */
+function isPlain(text: string): boolean {
+  return /^\p{L}[^\n]*$/u.test(text);
+}
+
+function quoted(text: string): string {
+  return text
+    .split("\n")
+    .map((line) => (line ? `> ${line}` : ">"))
+    .join("\n");
+}
+
+function code(text: string): string {
+  let fence = "`";
+  while (text.includes(fence)) fence += "`";
+  return fence === "`" ? `\`${text}\`` : `${fence} ${text} ${fence}`;
 }

@@ -1,44 +1,70 @@
-import { type DraftStory, placeOf, quote, Refusal } from "./draft";
+import type { DraftStory, Located } from "./draft";
 import { MAX_ID_LENGTH } from "./limits";
+import { placeOf, quote, Refusal } from "./refusal";
 
 const SHOWN_CYCLE_LENGTH = 12;
 
 /** Refuses a bad or repeated id, an unknown dependency and a cycle. Gives each story's dependencies. */
 export function resolveDependencies(stories: DraftStory[], text: string): Map<DraftStory, DraftStory[]> {
-  const find = indexById(stories, text);
-  const dependencies = new Map<DraftStory, DraftStory[]>();
+  refuseBadIds(stories, text);
+  const find = storyFinder(stories);
+  const resolve = (story: DraftStory, verb: string, { value, offset }: Located<string>) => {
+    const found = find(value);
+    if (!found) throw new Refusal(offset, `${story.id} ${verb} ${quote(value)}, but no story has that id.`);
+    return found;
+  };
+  const edges = new Map(
+    stories.map((story) => [story, new Set(story.dependsOn.map((id) => resolve(story, "depends on", id)))]),
+  );
   for (const story of stories) {
-    const found = story.dependsOn.map(({ value, offset }) => {
-      const dependency = find(value);
-      if (!dependency) throw new Refusal(offset, `${story.id} depends on ${quote(value)}, but no story has that id.`);
-      return dependency;
-    });
-    dependencies.set(story, [...new Set(found)]);
+    for (const id of story.blocks) edges.get(resolve(story, "blocks", id))?.add(story);
   }
+  const dependencies = new Map([...edges].map(([story, set]) => [story, [...set]]));
   refuseCycle(dependencies);
   return dependencies;
 }
 
-function indexById(stories: DraftStory[], text: string): (id: string) => DraftStory | undefined {
-  const exact = new Map<string, DraftStory>();
-  const anyCase = new Map<string, DraftStory | undefined>();
-  for (const story of stories) {
-    if (story.id.length > MAX_ID_LENGTH || /\p{Cc}/u.test(story.id)) {
+function refuseBadIds(stories: DraftStory[], text: string): void {
+  const offsets = new Map<string, number>();
+  for (const { id, offset } of stories) {
+    if (id.length > MAX_ID_LENGTH || /\p{Cc}/u.test(id)) {
+      throw new Refusal(offset, `The id ${quote(id)} is not one line of at most ${MAX_ID_LENGTH} characters.`);
+    }
+    const first = offsets.get(id);
+    if (first !== undefined) {
       throw new Refusal(
-        story.offset,
-        `The id ${quote(story.id)} is not one line of at most ${MAX_ID_LENGTH} characters.`,
+        offset,
+        `Duplicate id ${quote(id)}: the story on line ${placeOf(text, first).line} has it too.`,
       );
     }
-    const first = exact.get(story.id);
-    if (first) {
-      const { line } = placeOf(text, first.offset);
-      throw new Refusal(story.offset, `Duplicate id ${quote(story.id)}: the story on line ${line} has it too.`);
-    }
-    exact.set(story.id, story);
-    const folded = story.id.toLowerCase();
-    anyCase.set(folded, anyCase.has(folded) ? undefined : story);
+    offsets.set(id, offset);
   }
-  return (id) => exact.get(id) ?? anyCase.get(id.toLowerCase());
+}
+
+/** Finds a story by its id; else in another case, by its number alone or by its title, where just one fits. */
+function storyFinder(stories: DraftStory[]): (reference: string) => DraftStory | undefined {
+  const fold = (text: string) =>
+    text
+      .normalize("NFC")
+      .toLowerCase()
+      .replace(/[\s_‐-―-]/g, "-");
+  const indexBy = (keyOf: (story: DraftStory) => string | undefined) => {
+    const index = new Map<string, DraftStory | undefined>();
+    for (const story of stories) {
+      const key = keyOf(story);
+      if (key) index.set(key, index.has(key) ? undefined : story);
+    }
+    return index;
+  };
+  const byId = indexBy(({ id }) => id);
+  const byFoldedId = indexBy(({ id }) => fold(id));
+  const byNumber = indexBy(({ id }) => /^\D*0*(\d[\d.]*)$/.exec(id)?.[1]);
+  const byTitle = indexBy(({ title }) => fold(title));
+  return (reference) =>
+    byId.get(reference) ??
+    byFoldedId.get(fold(reference)) ??
+    byNumber.get(/^(?:#|task |story )?0{0,9}(\d[\d.]*)$/i.exec(reference)?.[1] ?? "") ??
+    byTitle.get(fold(reference));
 }
 
 /** A depth-first search with its own stack, since a chain may be 10,000 stories long. */

@@ -1,5 +1,6 @@
-import { explainRefusal, type Mark } from "./draft";
+import type { Mark } from "./draft";
 import { readDraft } from "./read";
+import { explainRefusal } from "./refusal";
 import type { PrdFile } from "./types";
 
 interface StoryMark extends Mark {

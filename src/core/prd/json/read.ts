@@ -1,53 +1,53 @@
-import { type Draft, type DraftStory, Refusal } from "../draft";
-import { MAX_STORIES, TOO_MANY_STORIES } from "../limits";
-import { type JsonNode, parseJsonTree, toValue } from "./tree";
+import type { Draft, DraftStory } from "../draft";
+import { limitStories } from "../limits";
+import { Refusal } from "../refusal";
+import { type Fields, fieldsOf, firstLiteral, literalText } from "./fields";
+import { findStories } from "./find-stories";
+import { readStates } from "./states";
+import { readStory } from "./story";
+import { type JsonNode, parseJsonTree } from "./tree";
+
+/** Beads records that group work or coordinate agents, and are no work themselves. */
+const NOT_WORK = /^(epic|milestone|message|molecule|gate|event)$/;
 
 export function readJson(text: string): Draft {
-  const root = parseJsonTree(text);
-  const stories = itemsOf(root, "userStories");
-  if (stories.length === 0) throw new Refusal(root.offset, 'The file has no stories in "userStories".');
-  if (stories.length > MAX_STORIES) throw new Refusal(root.offset, TOO_MANY_STORIES);
-  return {
-    name: textOf(field(root, "name") ?? field(root, "project")),
-    description: textOf(field(root, "description")),
-    branchName: textOf(field(root, "branchName")),
-    stories: stories.map(readStory),
-  };
+  return readDocument(text, parseJsonTree(text));
 }
 
-function readStory(node: JsonNode): DraftStory {
-  const [id, title] = [textOf(field(node, "id")), textOf(field(node, "title"))];
-  if (!id || !title) throw new Refusal(node.offset, 'A story needs an "id" and a "title".');
-  const [passes, priority] = [field(node, "passes"), textOf(field(node, "priority"))];
-  return {
-    id,
-    title,
-    offset: node.offset,
-    description: textOf(field(node, "description")),
-    acceptanceCriteria: itemsOf(node, "acceptanceCriteria").map(textOf),
-    priority: /^\d+$/.test(priority) ? Number(priority) : null,
-    passes: textOf(passes) === "true",
-    dependsOn: itemsOf(node, "dependsOn").map((item) => ({ value: textOf(item), offset: item.offset })),
-    notes: textOf(field(node, "notes")),
-    labels: itemsOf(node, "labels").map(textOf),
-    checks: itemsOf(node, "checks").map((item) => ({ value: toValue(item), offset: item.offset })),
-    marks: [
-      passes
-        ? { offset: passes.offset, length: passes.end - passes.offset, done: "true", open: "false" }
-        : { offset: node.offset + 1, length: 0, done: '"passes": true,', open: '"passes": false,' },
-    ],
-  };
+/** One story a line, as Beads writes them. */
+export function readJsonLines(text: string): Draft {
+  const lines = [...text.matchAll(/[^\s].*/g)].map((match) => ({ line: match[0], offset: match.index }));
+  limitStories(lines);
+  const items = lines.map(({ line, offset }) => parseJsonTree(line, offset));
+  return readDocument(text, { type: "array", items, offset: 0, end: text.length });
 }
 
-function field(node: JsonNode, name: string): JsonNode | undefined {
-  return node.type === "object" ? node.properties.findLast(({ key }) => key === name)?.value : undefined;
+function readDocument(text: string, root: JsonNode): Draft {
+  const { owner, stories } = findStories(root);
+  limitStories(stories);
+  const records = stories.map((entry) => ({ ...entry, fields: fieldsOf("story", entry.node) }));
+  const work = records.filter(isWork).map((record) => ({ ...record, story: readStory(record, record.fields) }));
+  if (work.length === 0) throw new Refusal(owner.offset, 'The file has no stories. List them under "userStories".');
+  readStates(text, work);
+  const leftOut = new Set(records.filter((record) => !isWork(record)).map(({ fields }) => firstLiteral(fields.id)));
+  return { ...readHeader([owner, root]), stories: work.map(({ story }) => withoutLinksTo(leftOut, story)) };
 }
 
-function itemsOf(node: JsonNode, name: string): JsonNode[] {
-  const value = field(node, name);
-  return value?.type === "array" ? value.items : [];
+function isWork({ node, fields }: { node: JsonNode; fields: Fields<"story"> }): boolean {
+  const kind = node.type === "object" ? literalText(node.properties.find(({ key }) => key === "_type")?.value) : "";
+  return (
+    kind !== "memory" && !NOT_WORK.test(firstLiteral(fields.issueType)) && firstLiteral(fields.status) !== "tombstone"
+  );
 }
 
-function textOf(node: JsonNode | undefined): string {
-  return node?.type === "literal" ? String(node.value ?? "").trim() : "";
+function withoutLinksTo(ids: Set<string>, story: DraftStory): DraftStory {
+  return { ...story, dependsOn: story.dependsOn.filter(({ value }) => !ids.has(value)) };
+}
+
+/** The name may also be an object that holds the rest: "project": { "name": …, "branch": … }. */
+function readHeader(nodes: JsonNode[]): Omit<Draft, "stories"> {
+  const outer = nodes.map((node) => fieldsOf("document", node));
+  const all = [...outer, ...outer.flatMap(({ name = [] }) => name.map(({ value }) => fieldsOf("document", value)))];
+  const first = (field: keyof Fields<"document">) => firstLiteral(all.flatMap((fields) => fields[field] ?? []));
+  return { name: first("name"), description: first("description"), branchName: first("branchName") };
 }

@@ -1,6 +1,6 @@
 import { type JSONVisitor, printParseErrorCode, visit } from "jsonc-parser";
-import { Refusal, UNSTORABLE } from "../draft";
-import { MAX_DEPTH, TOO_DEEP } from "../limits";
+import { limitStructure, UNSTORABLE } from "../limits";
+import { Refusal } from "../refusal";
 
 export interface Property {
   key: string;
@@ -33,15 +33,16 @@ export function parseJsonTree(text: string, base = 0): JsonNode {
   const parents: (JsonObject | JsonArray)[] = [];
   let parent: JsonObject | JsonArray = document;
   let [key, keyOffset] = ["", 0];
+  let count = 0;
 
   const add = (value: JsonNode) => {
+    limitStructure(value.offset, parents.length, ++count);
     if (parent.type === "array") parent.items.push(value);
     else parent.properties.push({ key, keyOffset, value });
   };
   const open = (node: JsonObject | JsonArray) => {
-    if (parents.length >= MAX_DEPTH) throw new Refusal(node.offset, TOO_DEEP);
-    add(node);
     parents.push(parent);
+    add(node);
     parent = node;
   };
   const close = (offset: number) => {

@@ -1,0 +1,106 @@
+import { type DraftStory, draftStory } from "../draft";
+import { limitStories } from "../limits";
+import { Refusal } from "../refusal";
+import { meaningOf } from "../spellings";
+import { oneLine, splitIds } from "../values";
+import { readBody } from "./body";
+import type { Line } from "./lines";
+import { ancestorsOf, nameOf, type Section } from "./sections";
+import { type Box, boxOf, labelOf, splitId } from "./syntax";
+
+export interface Item {
+  line: Line;
+  offset: number;
+  box: Box;
+  section: Section | undefined;
+  /** What is indented below it. */
+  body: Line[];
+}
+
+const INLINE_DEPENDENCIES = /[([](?:depends on|depends|blocked by|deps):? ([^()[\]]{1,1000})[)\]]/i;
+
+/** The outermost boxes, but for those that are criteria, examples or quotes. */
+export function findItems(lines: Line[], sections: Section[]): Item[] {
+  const sectionAt = new Map(sections.map((section) => [section.heading, section]));
+  const items: Item[] = [];
+  let [section, open, isAside]: [Section | undefined, Item | undefined, boolean] = [undefined, undefined, false];
+  for (const line of lines) {
+    const isInside =
+      line.kind === "other"
+        ? /^(\s|$)/.test(line.raw)
+        : line.level >= (open?.line.level ?? 0) + (line.kind === "item" ? 1 : 0);
+    if (open && isInside && line.kind !== "heading") {
+      open.body.push(line);
+      continue;
+    }
+    open = undefined;
+    section = sectionAt.get(line) ?? section;
+    const label = line.kind === "text" ? labelOf(line) : undefined;
+    if (line.kind === "heading" || label) {
+      isAside =
+        label?.field === "criteria" || ancestorsOf(section).some((outer) => outer.parent && isAsideName(nameOf(outer)));
+    }
+    const box = line.kind === "item" && !line.isQuoted && !isAside ? boxOf(line) : undefined;
+    if (!box) continue;
+    open = { line, offset: line.offset, box, section, body: [] };
+    items.push(open);
+  }
+  return items;
+}
+
+function isAsideName(name: string): boolean {
+  const field = meaningOf("story", name);
+  return field === "criteria" || field === "notes" || meaningOf("section", name) === "aside";
+}
+
+export function readItems(items: Item[]): DraftStory[] {
+  limitStories(items);
+  const texts = items.map(textOf);
+  const titles = texts.map(({ text }) => splitId(text.replace(INLINE_DEPENDENCIES, "")));
+  const uses = new Map<string, number>();
+  for (const titled of titles) if (titled) uses.set(titled.id, (uses.get(titled.id) ?? 0) + 1);
+
+  return texts.map(({ item, text, rest }, index) => {
+    const titled = titles[index];
+    // "S3 uploads" starts like an id, so one counts where most items have one, or where a colon follows it.
+    const hasId =
+      titled?.title &&
+      uses.get(titled.id) === 1 &&
+      (uses.size * 2 > items.length || (titled.isSetApart && titled.prefix !== "`"));
+    const title = oneLine(hasId ? titled.title : text.replace(INLINE_DEPENDENCIES, ""));
+    if (!title) throw new Refusal(item.offset, "This box has no text.");
+    const { story } = readBody(
+      rest.map((line) => ({ ...line, raw: line.raw.trimStart(), level: line.level - item.line.level })),
+    );
+    const inline = splitIds({ value: INLINE_DEPENDENCIES.exec(text)?.[1] ?? "", offset: item.offset });
+    const outer = ancestorsOf(item.section).filter(({ parent }) => parent);
+    return draftStory({
+      ...story,
+      id: hasId ? titled.id : "",
+      title,
+      offset: item.offset,
+      priority: story.priority ?? outer.map(priorityOf).find((priority) => priority !== null) ?? null,
+      passes: item.box.isTicked,
+      dependsOn: [...inline, ...story.dependsOn],
+      labels: [...story.labels, ...outer.toReversed().map(({ heading }) => oneLine(heading.content))],
+      marks: [item.box.mark],
+    });
+  });
+}
+
+/** An item's text goes on over the lines that it was wrapped to. */
+function textOf(item: Item): { item: Item; text: string; rest: Line[] } {
+  const end = item.body.findIndex((line) => line.kind !== "text" || labelOf(line));
+  const wrapped = end < 0 ? item.body : item.body.slice(0, end);
+  return {
+    item,
+    text: [item.box.text, ...wrapped.map(({ content }) => content)].join(" "),
+    rest: item.body.slice(wrapped.length),
+  };
+}
+
+function priorityOf({ heading }: Section): number | null {
+  const match = /^\P{L}*(?:p(\d)\b|(\p{L}+) priority)/iu.exec(heading.content);
+  const priority = match?.[1] ?? meaningOf("priority", match?.[2] ?? "");
+  return priority === undefined ? null : Number(priority);
+}

@@ -1,0 +1,111 @@
+import MarkdownIt, { type StateBlock } from "markdown-it";
+import { limitStructure } from "../limits";
+import { Refusal } from "../refusal";
+
+/** A line of the file with what the Markdown parser made of it. "other" is blank lines, code and comments. */
+export interface Line {
+  kind: "heading" | "item" | "text" | "header_row" | "row" | "rule" | "other";
+  raw: string;
+  offset: number;
+  /** Without the marks of headings, lists and quotes. */
+  content: string;
+  contentOffset: number;
+  /** A heading's level; else how many list items it lies in. */
+  level: number;
+  isQuoted: boolean;
+}
+
+const FRONT_MATTER = /^---[ \t]*\n\w[\w-]*:.*\n(?:.*\n){0,200}?---[ \t]*(?=\n)/;
+/** Bullets and headings that people mean, although Markdown does not take them as such. */
+const LOOSE_BULLET = /^(?:[-*+•]\s+|[-*](?=\[))/;
+const LOOSE_HEADING = /^(#{2,6})\s*(?=[^#\s])/;
+
+export function readLines(text: string): Line[] {
+  const lines = splitLines(text);
+  const source = lines.map(({ raw }) => raw).join("\n");
+  const body = source.replace(FRONT_MATTER, (matter) => matter.replace(/.+/g, ""));
+  let [depth, quotes, opensItem] = [0, 0, false];
+  const tokens = createParser(lines).parse(body, {});
+  tokens.forEach(({ type, map, content, markup }, index) => {
+    if (type.startsWith("list_item_")) depth += type.endsWith("open") ? 1 : -1;
+    if (type.startsWith("blockquote_")) quotes += type.endsWith("open") ? 1 : -1;
+    if (type === "list_item_open") opensItem = true;
+    const [first, end] = map ?? [-1, -1];
+    const line = lines[first];
+    const previous = tokens[index - 1];
+    if (!line || !previous) return;
+    if (type === "hr") line.kind = "rule";
+    if (type === "tr_open") line.kind = previous.type === "thead_open" ? "header_row" : "row";
+    if (type === "fence" && depth + quotes === 0 && !lines[end - 1]?.raw.includes(markup)) {
+      throw new Refusal(line.offset, "This code block is never closed, and would hide the rest of the file.");
+    }
+    if (type !== "inline") return;
+    // A rule typed right below a paragraph makes it a heading, which is seldom meant of several lines or a field.
+    const isAccident = previous.markup === "-" && /\n|:\*\*|\*\*:/.test(content);
+    const isHeading = previous.type === "heading_open" && !isAccident && quotes === 0;
+    content.split("\n").forEach((part, row) => {
+      const target = lines[first + row];
+      if (!target) return;
+      target.isQuoted = quotes > 0;
+      if (isHeading) fill(target, "heading", part.trim(), Number(previous.tag.slice(1)));
+      else fillParagraph(target, part.trim(), depth, opensItem && row === 0);
+    });
+    opensItem = false;
+  });
+  return lines;
+}
+
+function fillParagraph(line: Line, content: string, depth: number, opensItem: boolean): void {
+  const bullet = opensItem ? null : LOOSE_BULLET.exec(content);
+  const heading = line.isQuoted ? null : LOOSE_HEADING.exec(content);
+  if (bullet) fill(line, "item", content.slice(bullet[0].length), Math.max(depth, 1));
+  else if (heading) fill(line, "heading", content.slice(heading[0].length), heading[1]?.length ?? 0);
+  else fill(line, opensItem ? "item" : "text", content, depth);
+}
+
+function fill(line: Line, kind: Line["kind"], content: string, level: number): void {
+  Object.assign(line, { kind, content, level, contentOffset: line.offset + line.raw.lastIndexOf(content) });
+}
+
+function splitLines(text: string): Line[] {
+  const lines: Line[] = [];
+  const start = text.startsWith("\uFEFF") ? 1 : 0;
+  for (const match of text.slice(start).matchAll(/([^\r\n]*)(?:\r\n?|\n|$)/g)) {
+    const offset = start + match.index;
+    limitStructure(offset, 0, lines.length);
+    lines.push({
+      kind: "other",
+      raw: match[1] ?? "",
+      offset,
+      content: "",
+      contentOffset: offset,
+      level: 0,
+      isQuoted: false,
+    });
+  }
+  return lines;
+}
+
+/** Blocks only: inline text stays as it was typed. HTML is off, so that a <details> hides no tasks. */
+function createParser(lines: Line[]) {
+  const parser = new MarkdownIt();
+  parser.core.ruler.enableOnly(["block"]);
+  parser.block.ruler.disable("reference");
+  parser.block.ruler.before("table", "limits", (state, line) => {
+    limitStructure(lines[line]?.offset ?? 0, state.level, state.tokens.length);
+    return false;
+  });
+  parser.block.ruler.after("fence", "comment", skipComment, { alt: ["paragraph", "list", "blockquote"] });
+  return parser;
+
+  function skipComment(state: StateBlock, first: number, end: number, isTrial: boolean): boolean {
+    if (!state.src.startsWith("<!--", (state.bMarks[first] ?? 0) + (state.tShift[first] ?? 0))) return false;
+    if (isTrial) return true;
+    let last = first;
+    while (last < end && !lines[last]?.raw.includes("-->")) last++;
+    if (last === end && state.level === 0)
+      throw new Refusal(lines[first]?.offset ?? 0, "This comment is never closed.");
+    state.line = Math.min(last + 1, end);
+    return true;
+  }
+}

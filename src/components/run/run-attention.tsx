@@ -1,0 +1,168 @@
+"use client";
+
+import { useMutation } from "@tanstack/react-query";
+import { type FormEvent, type ReactNode, useId, useState } from "react";
+import { RelativeTime } from "@/components/common/time";
+import { Button } from "@/components/ui/button";
+import { Input } from "@/components/ui/input";
+import { Label } from "@/components/ui/label";
+import { Select, SelectContent, SelectItem, SelectTrigger, SelectValue } from "@/components/ui/select";
+import { findAgent } from "@/core/agents";
+import { type RouterInputs, useTRPC } from "@/lib/trpc";
+import type { RunSummary } from "@/protocol/views";
+import { NUMBER_FIELDS, type NumberSetting } from "./setting-fields";
+
+const MINUTE_MS = 60_000;
+
+interface Resuming {
+  resume: (changes?: Omit<RouterInputs["run"]["resume"], "run">) => void;
+  disabled: boolean;
+}
+
+/** Why a run is not moving, with the way to move it on. */
+export function RunAttention({ run }: { run: RunSummary }) {
+  const resuming = useMutation(useTRPC().run.resume.mutationOptions());
+  if (!run.reason) return null;
+  const answer = answerTo(run, {
+    resume: (changes) => resuming.mutate({ run: run.id, ...changes }),
+    disabled: resuming.isPending,
+  });
+  return (
+    <div className="flex min-w-0 flex-wrap items-center justify-between gap-x-6 gap-y-2">
+      <p className="wrap-anywhere line-clamp-6 min-w-0 flex-1 basis-72 whitespace-pre-line" title={run.reason}>
+        {run.reason}
+        {run.waitingUntil !== null && (
+          <span className="text-muted-foreground">
+            {" "}
+            Next try <RelativeTime at={run.waitingUntil} />.
+          </span>
+        )}
+      </p>
+      {answer && <div className="flex min-w-0 flex-wrap items-center gap-2">{answer}</div>}
+    </div>
+  );
+}
+
+function answerTo(run: RunSummary, resuming: Resuming): ReactNode {
+  const { resume, disabled } = resuming;
+  const again = (label: string) => (
+    <Button size="sm" variant="outline" disabled={disabled} onClick={() => resume()}>
+      {label}
+    </Button>
+  );
+  const raise = (setting: NumberSetting, used: number, step: number) => (
+    <RaiseLimit key={setting} setting={setting} used={used} step={step} {...resuming} />
+  );
+  switch (run.reasonCode) {
+    case "cost_limit":
+      return raise("maxCostUsd", run.costUsd ?? 0, 1);
+    case "iteration_limit":
+      return raise("maxIterations", run.iterations, 1);
+    case "time_limit":
+      return raise("maxRuntimeMs", run.workMs, MINUTE_MS);
+    case "red_base":
+      return (
+        <>
+          {again("Check again")}
+          <Button size="sm" disabled={disabled} onClick={() => resume({ settings: { redBase: "repair" } })}>
+            Let the agent repair them
+          </Button>
+        </>
+      );
+    case "not_signed_in":
+      return (
+        <>
+          <NewKey names={findAgent(run.agent)?.credentialVariables ?? []} {...resuming} />
+          {again("Try again")}
+        </>
+      );
+    case "stories_failed":
+      return run.storyCounts.failed > 0 && again("Retry failed stories");
+    case "setup_failed":
+    case "infrastructure":
+      return again("Try again");
+    case "quota":
+    case "backoff":
+      return again("Retry now");
+    case "no_worker":
+      return <span className="text-muted-foreground">It goes on as soon as one connects.</span>;
+    case "still_red":
+      return <span className="text-muted-foreground">Send a follow-up that asks for the repair.</span>;
+    default:
+      return null;
+  }
+}
+
+function RaiseLimit({
+  setting,
+  used,
+  step,
+  resume,
+  disabled,
+}: Resuming & { setting: NumberSetting; used: number; step: number }) {
+  const id = useId();
+  const field = NUMBER_FIELDS[setting];
+  const [text, setText] = useState(field.show(Math.max(Math.ceil((2 * used) / step), 1) * step));
+  const value = field.read(text.trim());
+  const problem = value === null ? field.hint : value <= used ? "Enter more than the run has used." : null;
+  function submit(event: FormEvent) {
+    event.preventDefault();
+    resume({ settings: { [setting]: value } });
+  }
+  return (
+    <form onSubmit={submit} className="flex flex-wrap items-center gap-2">
+      <Label htmlFor={id} className="font-normal text-muted-foreground">
+        {field.label}
+      </Label>
+      <Input
+        id={id}
+        className="h-7 w-20 tabular-nums"
+        value={text}
+        aria-invalid={problem !== null}
+        onChange={(event) => setText(event.target.value)}
+      />
+      <Button type="submit" size="sm" disabled={disabled || problem !== null}>
+        Raise and go on
+      </Button>
+      {problem && <p className="basis-full text-status-danger text-xs">{problem}</p>}
+    </form>
+  );
+}
+
+function NewKey({ names, resume, disabled }: Resuming & { names: readonly string[] }) {
+  const [name, setName] = useState(names[0]);
+  const [key, setKey] = useState("");
+  if (!name) return null;
+  const submit = (event: FormEvent) => {
+    event.preventDefault();
+    resume({ variables: [{ name, value: key.trim(), isSecret: true }] });
+  };
+  return (
+    <form onSubmit={submit} className="flex min-w-0 flex-wrap items-center gap-2">
+      <Select value={name} onValueChange={setName}>
+        <SelectTrigger aria-label="Kind of key" className="h-7 w-auto font-mono text-xs">
+          <SelectValue />
+        </SelectTrigger>
+        <SelectContent>
+          {names.map((variable) => (
+            <SelectItem key={variable} value={variable} className="font-mono text-xs">
+              {variable}
+            </SelectItem>
+          ))}
+        </SelectContent>
+      </Select>
+      <Input
+        type="password"
+        autoComplete="off"
+        aria-label="New key"
+        placeholder="New key"
+        className="h-7 w-40"
+        value={key}
+        onChange={(event) => setKey(event.target.value)}
+      />
+      <Button type="submit" size="sm" disabled={disabled || !key.trim()}>
+        Use this key
+      </Button>
+    </form>
+  );
+}

@@ -1,6 +1,7 @@
 // Builds what is stale. With --no-web, everything but the dashboard.
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { WITHOUT_PRISMA_DOWNLOAD } from "./lib/install.mjs";
 import { root, run, whenStale } from "./lib/steps.mjs";
 
 const TOOLING = ["package.json", "package-lock.json", "tsconfig.json", "scripts/build.mjs"];
@@ -11,11 +12,7 @@ await whenStale({
   inputs: ["prisma/schema.prisma", "package-lock.json"],
   output: "src/server/database/generated",
   make: () =>
-    run(process.execPath, ["node_modules/prisma/build/index.js", "generate", "--no-hints"], {
-      // Generating never runs the native engine, but downloads it unless this names some executable.
-      PRISMA_SCHEMA_ENGINE_BINARY: process.execPath,
-      CHECKPOINT_DISABLE: "1",
-    }),
+    run(process.execPath, ["node_modules/prisma/build/index.js", "generate", "--no-hints"], WITHOUT_PRISMA_DOWNLOAD),
 });
 
 await whenStale({

@@ -1,0 +1,27 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { root, run } from "./steps.mjs";
+
+/** Prisma downloads a native engine, which nothing here runs, unless this names some executable. */
+export const WITHOUT_PRISMA_DOWNLOAD = { PRISMA_SCHEMA_ENGINE_BINARY: process.execPath, CHECKPOINT_DISABLE: "1" };
+
+function packagesIn(lockFile) {
+  const path = join(root, lockFile);
+  return existsSync(path) ? JSON.parse(readFileSync(path, "utf8")).packages : {};
+}
+
+/** npm lists what it has installed when it has finished. Optional packages are mostly for other platforms. */
+function isInstalled() {
+  const installed = packagesIn("node_modules/.package-lock.json");
+  return Object.entries(packagesIn("package-lock.json")).every(([path, { version, optional }]) =>
+    installed[path] ? installed[path].version === version : path === "" || optional,
+  );
+}
+
+export function installWhenStale() {
+  if (isInstalled()) return;
+  console.error("Installing the dependencies…");
+  // The flags undo what an enclosing `npm install --global` or `npm pack --dry-run` hands down.
+  const here = ["--global=false", "--location=project", `--prefix=${root}`, "--dry-run=false"];
+  run("npm", ["ci", "--include=dev", "--no-audit", "--no-fund", ...here], WITHOUT_PRISMA_DOWNLOAD);
+}

@@ -1,0 +1,11 @@
+// Takes a fresh clone to where the server can start or, with --tests, to where the tests can run.
+import "../bin/check-node.js";
+import { installWhenStale } from "./lib/install.mjs";
+import { installMissingPrograms } from "./lib/system-packages.mjs";
+
+const forSandbox = process.platform === "linux" ? ["bwrap"] : [];
+const forTests = process.argv.includes("--tests") ? ["chromium", "redis-server"] : [];
+
+await installMissingPrograms(["git", ...forSandbox, ...forTests]);
+installWhenStale();
+await import("./build.mjs");

@@ -6,6 +6,7 @@ import { bindMigrationAwareSqlAdapterFactory } from "@prisma/driver-adapter-util
 import type { SchemaEngine } from "@prisma/schema-engine-wasm";
 import * as bindings from "@prisma/schema-engine-wasm/schema_engine_bg";
 import pg from "pg";
+import { messageOf, UserError } from "@/core/errors";
 
 // Prisma's migration engine as WebAssembly, which needs no download. Its interface is internal to Prisma,
 // so everything that depends on its quirks is in this file.
@@ -47,13 +48,22 @@ export async function withSchemaEngine<Result>(
   await instantiated;
   // One connection, as the transaction and the engine's advisory lock belong to it.
   const pool = new pg.Pool({ ...connection, max: 1, idleTimeoutMillis: 0 });
-  pool.on("connect", (client) => client.connection.prependListener("rowDescription", relabelChars));
+  // The engine reports a failed statement only as "external connector error".
+  const refusals: Error[] = [];
+  pool.on("connect", (client) => {
+    client.connection.prependListener("rowDescription", relabelChars);
+    client.connection.prependListener("errorMessage", (refusal) => refusals.push(refusal));
+  });
   try {
     await pool.query("BEGIN");
     const adapter = bindMigrationAwareSqlAdapterFactory(new WholeScriptAdapter(pool));
     const result = await use(await bindings.SchemaEngine.new({ datamodels: undefined }, () => {}, adapter));
     await pool.query("COMMIT");
     return result;
+  } catch (cause) {
+    throw new UserError("conflict", `The database could not be migrated: ${messageOf(refusals[0] ?? cause)}`, {
+      cause,
+    });
   } finally {
     await pool.end();
   }

@@ -1,7 +1,9 @@
 #!/usr/bin/env node
+import { existsSync } from "node:fs";
 import module from "node:module";
 import "./check-node.js";
 
 if (module.enableCompileCache) module.enableCompileCache();
 
-import("../dist/cli/main.js");
+const isBuilt = existsSync(new URL("../dist", import.meta.url));
+(isBuilt ? Promise.resolve() : import("../scripts/build-installed.mjs")).then(() => import("../dist/cli/main.js"));

@@ -5,6 +5,16 @@ import { root, run } from "./steps.mjs";
 /** Prisma downloads a native engine, which nothing here runs, unless this names some executable. */
 export const WITHOUT_PRISMA_DOWNLOAD = { PRISMA_SCHEMA_ENGINE_BINARY: process.execPath, CHECKPOINT_DISABLE: "1" };
 
+/** These undo what an enclosing `npm install --global` or `npm pack --dry-run` hands down. */
+export const INSTALL_FLAGS = [
+  "--include=dev",
+  "--global=false",
+  "--location=project",
+  "--dry-run=false",
+  "--no-audit",
+  "--no-fund",
+];
+
 function packagesIn(lockFile) {
   const path = join(root, lockFile);
   return existsSync(path) ? JSON.parse(readFileSync(path, "utf8")).packages : {};
@@ -21,7 +31,5 @@ function isInstalled() {
 export function installWhenStale() {
   if (isInstalled()) return;
   console.error("Installing the dependencies…");
-  // The flags undo what an enclosing `npm install --global` or `npm pack --dry-run` hands down.
-  const here = ["--global=false", "--location=project", `--prefix=${root}`, "--dry-run=false"];
-  run("npm", ["ci", "--include=dev", "--no-audit", "--no-fund", ...here], WITHOUT_PRISMA_DOWNLOAD);
+  run("npm", ["ci", ...INSTALL_FLAGS, `--prefix=${root}`], WITHOUT_PRISMA_DOWNLOAD);
 }

@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { binPath } from "@/node/package";
 import { findProgram } from "../../scripts/lib/programs.mjs";
 import { temporaryFolder } from "./temporary";
@@ -26,10 +26,15 @@ export interface ProgramOptions {
   input?: string;
   /** In a process group of its own, as a terminal starts it. */
   detached?: boolean;
+  /** For root: run as this user, who is given `cwd` and the homes. */
+  uid?: number;
 }
 
-export function startProgram(command: string, args: string[], { cwd, env, input, detached }: ProgramOptions = {}) {
-  const child = spawn(command, args, { cwd, env: cleanEnvironment(env), detached });
+export function startProgram(command: string, args: string[], options: ProgramOptions = {}) {
+  const { cwd, input, detached, uid } = options;
+  const env = cleanEnvironment(options.env);
+  if (uid) execFileSync("chown", ["-R", `${uid}:${uid}`, ...[cwd, env.HOME, env.RALPH_FLEET_HOME].filter(Boolean)]);
+  const child = spawn(command, args, { cwd, env, detached, uid, gid: uid });
   const seen = { stdout: "", stderr: "" };
   for (const name of ["stdout", "stderr"] as const) {
     child[name].setEncoding("utf8").on("data", (text) => {

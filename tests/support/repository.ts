@@ -3,12 +3,12 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { temporaryFolder } from "./temporary";
 
-const IDENTITY = ["-c", "user.name=Test", "-c", "user.email=test@example.com"];
+const SETTINGS = ["-c", "safe.directory=*", "-c", "user.name=Test", "-c", "user.email=test@example.com"];
 
 /** Returns the trimmed output, and throws if git fails. */
 export function git(cwd: string, ...args: string[]): string {
   const env = { PATH: process.env.PATH, GIT_CONFIG_NOSYSTEM: "1", GIT_TERMINAL_PROMPT: "0" };
-  return execFileSync("git", [...IDENTITY, ...args], { cwd, env, encoding: "utf8", stdio: "pipe" }).trim();
+  return execFileSync("git", [...SETTINGS, ...args], { cwd, env, encoding: "utf8", stdio: "pipe" }).trim();
 }
 
 /** A file that starts with "#!" is made executable. */

@@ -17,6 +17,7 @@ export interface ServerOptions {
   port?: number;
   /** The entry point of another installation. */
   bin?: string;
+  uid?: ProgramOptions["uid"];
 }
 
 export async function freePort(): Promise<number> {
@@ -35,10 +36,10 @@ export function connectTo(url: string, headers: Record<string, string>) {
 
 /** Runs the built `ralph-fleet serve` until it can take runs. Stop it in `afterAll`. */
 export async function startServer(options: ServerOptions = {}) {
-  const { slots, port = 0, home = temporaryFolder("data"), bin = binPath } = options;
+  const { slots, uid, port = 0, home = temporaryFolder("data"), bin = binPath } = options;
   const env = { HOME: temporaryFolder("user"), RALPH_FLEET_HOME: home, ...options.env };
   const args = [bin, "serve", "--port", String(port), ...(slots === undefined ? [] : ["--slots", String(slots)])];
-  const { child, seen, finished } = startProgram(process.execPath, args, { cwd: env.HOME, env });
+  const { child, seen, finished } = startProgram(process.execPath, args, { cwd: env.HOME, env, uid });
   while (!seen.stdout.includes("is running at")) {
     const ended = await Promise.race([finished, sleep(20)]);
     if (ended) throw new Error(`The server ended with code ${ended.code}:\n${ended.stdout}${ended.stderr}`);
@@ -66,6 +67,7 @@ export async function startServer(options: ServerOptions = {}) {
     cli: (cliArgs: string[], cliOptions: ProgramOptions = {}) =>
       runProgram(process.execPath, [bin, ...cliArgs], {
         cwd: env.HOME,
+        uid,
         ...cliOptions,
         env: { ...env, ...cliOptions.env },
       }),

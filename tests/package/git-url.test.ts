@@ -1,0 +1,38 @@
+import { cpSync, existsSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { beforeAll, expect, test } from "vitest";
+import { packageRoot } from "@/node/package";
+import { git, makeRepository, temporaryFolder } from "../support";
+import { expectInstallationToWork, INSTALL_TIMEOUT_MS, npm, runWithNpmSettings } from "./installation";
+
+let url: string;
+
+// The checkout as it is on disk, committed or not.
+beforeAll(() => {
+  const repository = makeRepository();
+  const paths = git(packageRoot, "ls-files", "-z", "--cached", "--others", "--exclude-standard").split("\0");
+  for (const path of paths.filter((each) => each && existsSync(join(packageRoot, each)))) {
+    cpSync(join(packageRoot, path), join(repository, path));
+  }
+  git(repository, "add", "--all");
+  git(repository, "commit", "--message=Copy the checkout");
+  url = `git+${pathToFileURL(repository)}`;
+});
+
+test.each([
+  { flags: [], buildsItself: false },
+  { flags: ["--ignore-scripts"], buildsItself: true },
+])(
+  "installed globally from a git URL with flags $flags, it serves pages and lands a run",
+  { timeout: INSTALL_TIMEOUT_MS },
+  async ({ flags, buildsItself }) => {
+    const prefix = temporaryFolder("global");
+    await npm(prefix, "install", "--global", "--prefix", prefix, ...flags, url);
+    const bin = join(prefix, "bin/ralph-fleet");
+    const { stdout, stderr } = await runWithNpmSettings(prefix, bin, ["--help"]);
+    expect(stdout, stderr).toMatch(/^Usage: ralph-fleet/);
+    expect(stderr.includes("builds itself")).toBe(buildsItself);
+    await expectInstallationToWork({ bin });
+  },
+);

@@ -65,6 +65,7 @@ export async function serve(options: ServeOptions): Promise<void> {
     await lifetime.ended;
   } catch (error) {
     if (options.background) say(messageOf(error));
+    process.exitCode = 1;
     throw error;
   } finally {
     await lifetime.stopAll(logger);

@@ -1,0 +1,20 @@
+import { hostname } from "node:os";
+import { AGENTS } from "@/core/agents";
+import { defaultSlots } from "@/node/slots";
+import type { WorkerDescription } from "@/protocol/worker";
+import { hasLogin, isLoginShared } from "./agents/login";
+import { findProgram } from "./files";
+import { findSandboxProblem } from "./sandbox/bubblewrap";
+
+/** What this machine offers. `home` is the data folder. */
+export async function describeWorker(
+  home: string,
+  slots = defaultSlots(),
+  sandboxProblem = () => findSandboxProblem(process.env.PATH),
+): Promise<WorkerDescription> {
+  const agents = AGENTS.flatMap(({ name, program }) => {
+    const path = findProgram(program, process.env.PATH);
+    return path ? [{ name, path, sharesLogin: isLoginShared(home, name) && hasLogin(name) }] : [];
+  });
+  return { name: hostname(), slots, agents, sandboxProblem: await sandboxProblem() };
+}

@@ -1,0 +1,33 @@
+import { isModelCredential } from "@/core/agents";
+import type { JobSpec, Variable } from "@/protocol/worker";
+import type { Machine } from "../machine";
+import type { JobLog } from "../output/job-log";
+import type { ServerLink } from "../server/server-link";
+import type { Project } from "../workspace/project";
+import type { Workspace } from "../workspace/workspace";
+
+/** Why a job is told to stop: the reason of its abort signal. */
+export type StopReason = "cancelled" | "stale" | "interrupted";
+
+export interface JobContext<Job extends JobSpec = JobSpec> {
+  job: Job;
+  machine: Machine;
+  server: ServerLink;
+  project: Project;
+  workspace: Workspace;
+  log: JobLog;
+  stop: AbortSignal;
+}
+
+export function toEnvironment(variables: Variable[]): Record<string, string> {
+  return Object.fromEntries(variables.map(({ name, value }) => [name, value]));
+}
+
+/** For the set-up and the checks. */
+export function withoutModelCredentials(variables: Variable[]): Record<string, string> {
+  return toEnvironment(variables.filter((variable) => !isModelCredential(variable.name)));
+}
+
+export function fixedEnvironment({ launcher, inside }: Workspace): Record<string, string> {
+  return { ...launcher.sandbox.environment, HOME: inside.home };
+}

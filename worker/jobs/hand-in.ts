@@ -1,0 +1,33 @@
+import { createReadStream, readFileSync, rmSync, statSync } from "node:fs";
+import { messageOf } from "@/core/errors";
+import { Fault } from "../fault";
+import type { ServerLink } from "../server/server-link";
+import { WORK_RECORD } from "../workspace/project";
+import { type Moment, takeSnapshot, type WorkRecord } from "../workspace/snapshot";
+import type { Workspace } from "../workspace/workspace";
+
+/** Up to this size a pack goes out in one write. */
+const SMALL_PACK_BYTES = 256 * 1024;
+
+/** Takes a snapshot and brings it to the hub. Resolves to what git could not add. */
+export async function uploadSnapshot(server: ServerLink, workspace: Workspace, work: WorkRecord, moment: Moment) {
+  const { commit, pack, warnings } = await takeSnapshot(workspace, work, moment);
+  const isSmall = statSync(pack).size <= SMALL_PACK_BYTES;
+  await server.uploadSnapshot(work.lease, commit, () => (isSmall ? readFileSync(pack) : createReadStream(pack)));
+  return warnings;
+}
+
+/** The last snapshot. Only once the hub has it does the workspace lose its record, and may be reset. */
+export async function handIn(server: ServerLink, workspace: Workspace, work: WorkRecord): Promise<string> {
+  try {
+    const warnings = await uploadSnapshot(server, workspace, work, "ended");
+    rmSync(workspace.path(WORK_RECORD));
+    return warnings;
+  } catch (error) {
+    throw new Fault(
+      "workspace",
+      `The iteration's work did not reach the hub: ${messageOf(error)}\n` +
+        `It stays in ${workspace.tree} on the worker, which tries again when it next starts.`,
+    );
+  }
+}

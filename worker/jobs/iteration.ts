@@ -1,0 +1,57 @@
+import { messageOf } from "@/core/errors";
+import type { IterationJob, JobResult } from "@/protocol/worker";
+import type { Launch } from "../agents/launch";
+import { runAgent } from "../agents/run-agent";
+import { Fault } from "../fault";
+import { writeRecord } from "../files";
+import { indexStamp } from "../workspace/agent-repository";
+import { WORK_RECORD } from "../workspace/project";
+import type { WorkRecord } from "../workspace/snapshot";
+import type { JobContext } from "./context";
+import { handIn, uploadSnapshot } from "./hand-in";
+import { prepare } from "./prepare";
+
+export async function runIteration(
+  context: JobContext<IterationJob>,
+  launch: Launch,
+  snapshotIntervalMs: number,
+): Promise<JobResult> {
+  const { job, workspace, server, log, stop } = context;
+  const setupFailure = await prepare(context);
+  if (setupFailure) {
+    const how = setupFailure.exitCode === null ? "ran out of time" : `failed with exit code ${setupFailure.exitCode}`;
+    if (job.setupMustPass) throw new Fault("setup", `The set-up command ${how}.\n${setupFailure.tail}`);
+    log.note(`The set-up command ${how}. The agent starts all the same, since its own work may be the cause.`);
+  }
+
+  const { lease, commit, base, branch, mergeInProgress, ownedPaths } = job;
+  const work: WorkRecord = {
+    lease,
+    commit,
+    base,
+    branch,
+    mergeInProgress,
+    ownedPaths,
+    indexStamp: indexStamp(workspace),
+  };
+  writeRecord(workspace.path(WORK_RECORD), work);
+
+  let interim: Promise<unknown> | null = null;
+  const timer = setInterval(() => {
+    interim ??= uploadSnapshot(server, workspace, work, "running")
+      .catch((error) => log.note(`A snapshot failed, and the next one will make up for it: ${messageOf(error)}`))
+      .finally(() => {
+        interim = null;
+      });
+  }, snapshotIntervalMs);
+
+  const [agent] = await Promise.allSettled([runAgent(context, launch)]);
+  clearInterval(timer);
+  await interim;
+  const warnings = await handIn(server, workspace, work);
+  if (warnings) log.note(`Git left some files out of the snapshot:\n${warnings}`);
+  if (agent.status === "rejected") throw agent.reason;
+  // Only a person's stop is a result. A worker that shuts down reports a fault, so the story is tried again.
+  if (agent.value.end === "cancelled" && stop.reason !== "cancelled") stop.throwIfAborted();
+  return agent.value;
+}

@@ -1,0 +1,157 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { isModelCredential } from "@/core/agents";
+import { messageOf } from "@/core/errors";
+import type { JobResult, JobSpec, LeaseNews } from "@/protocol/worker";
+import { planLaunch } from "../agents/launch";
+import { Fault } from "../fault";
+import { listFolder, readRecord } from "../files";
+import type { Machine } from "../machine";
+import { JobLog } from "../output/job-log";
+import { lastChars } from "../output/tail";
+import type { Sandboxes } from "../sandbox/sandboxes";
+import { Refusal } from "../server/connection";
+import type { ServerLink } from "../server/server-link";
+import { Project, WORK_RECORD } from "../workspace/project";
+import type { WorkRecord } from "../workspace/snapshot";
+import type { Workspace } from "../workspace/workspace";
+import { runChecks } from "./checks";
+import type { JobContext, StopReason } from "./context";
+import { handIn } from "./hand-in";
+import { runIteration } from "./iteration";
+import { fetchObjects } from "./prepare";
+
+const MAX_FAULT_CHARS = 10_000;
+const INTERRUPTED: JobResult = { kind: "fault", code: "interrupted", message: "The worker stopped during this job." };
+const CANCELLED: JobResult = { kind: "fault", code: "cancelled", message: "The job was cancelled." };
+
+export interface JobRunnerOptions {
+  folder: string;
+  machine: Machine;
+  sandboxes: Sandboxes;
+  server: ServerLink;
+  snapshotIntervalMs: number;
+  report(message: string): void;
+}
+
+/** Takes jobs from their claim to their finish. */
+export class JobRunner {
+  private readonly projects = new Map<string, Project>();
+  private readonly running = new Map<string, AbortController>();
+  private readonly leftovers: { project: Project; workspace: Workspace; work: WorkRecord }[] = [];
+
+  constructor(private readonly options: JobRunnerOptions) {
+    for (const project of listFolder(join(options.folder, "projects")).map((id) => this.project(id))) {
+      for (const workspace of project.unsalvaged) {
+        const work = readRecord<WorkRecord>(workspace.path(WORK_RECORD));
+        if (!work) continue;
+        this.leftovers.push({ project, workspace, work });
+        this.running.set(work.lease, new AbortController());
+      }
+    }
+  }
+
+  /** Of the jobs that are running, or are still to be salvaged. */
+  leases(): string[] {
+    return [...this.running.keys()];
+  }
+
+  hear({ stale, cancelled }: LeaseNews): void {
+    for (const lease of stale) this.stop(lease, "stale");
+    for (const lease of cancelled) this.stop(lease, "cancelled");
+  }
+
+  interrupt(): void {
+    for (const lease of this.leases()) this.stop(lease, "interrupted");
+  }
+
+  /** Hands in the work that an earlier process left on disk. */
+  async salvage(): Promise<void> {
+    const { server, report } = this.options;
+    const salvaged = this.leftovers.splice(0).map(async ({ project, workspace, work }) => {
+      await handIn(server, workspace, work).catch((error) => report(messageOf(error)));
+      await giveBack(project, workspace);
+      await this.finish(work.lease, INTERRUPTED);
+    });
+    await Promise.all(salvaged);
+  }
+
+  /** Never rejects: whatever goes wrong becomes the job's result. */
+  async run(job: JobSpec): Promise<void> {
+    const stopping = new AbortController();
+    const stop = stopping.signal;
+    this.running.set(job.lease, stopping);
+    const secrets = job.variables.filter(({ name, isSecret }) => isSecret || isModelCredential(name));
+    const log = new JobLog(
+      secrets.map((secret) => secret.value),
+      (chunks) =>
+        this.options.server.appendLog(job.lease, chunks).catch((error) => {
+          if (error instanceof Refusal && error.isStale) this.stop(job.lease, "stale");
+          else if (error instanceof Refusal) this.options.report(`The server refused a job's output: ${error.message}`);
+          throw error;
+        }),
+    );
+    const result = await this.perform(job, log, stop).catch((error): JobResult => {
+      if (stop.aborted && !(error instanceof Fault)) return stop.reason === "cancelled" ? CANCELLED : INTERRUPTED;
+      const message = lastChars(log.redact(messageOf(error)), MAX_FAULT_CHARS);
+      return { kind: "fault", code: error instanceof Fault ? error.code : "workspace", message };
+    });
+    await log.flush();
+    await this.finish(job.lease, result);
+  }
+
+  /** Ends every process that waits for a job. */
+  async rest(): Promise<void> {
+    await Promise.all([...this.projects.values()].map((project) => project.rest()));
+  }
+
+  private async perform(job: JobSpec, log: JobLog, stop: AbortSignal): Promise<JobResult> {
+    const { machine, server, sandboxes, snapshotIntervalMs } = this.options;
+    const problem = job.sandbox ? await sandboxes.problem() : null;
+    if (problem) throw new Fault("sandbox", problem);
+    const project = this.project(job.projectId);
+    const inWorkspace = async (shown: string[], work: (context: JobContext) => Promise<JobResult>) => {
+      const fetched = fetchObjects({ job, machine, project, server, stop });
+      fetched.catch(() => {});
+      const workspace = await project.acquire(job.sandbox ? "confined" : "unconfined");
+      try {
+        workspace.warmUp(shown);
+        await fetched;
+        return await work({ job, machine, server, project, workspace, log, stop });
+      } finally {
+        await giveBack(project, workspace);
+      }
+    };
+    if (job.kind === "checks") return inWorkspace([], (context) => runChecks({ ...context, job }));
+    const launch = planLaunch(job, machine);
+    log.secrets.push(...launch.credentials.map((credential) => credential.value));
+    return inWorkspace(launch.shown, (context) => runIteration({ ...context, job }, launch, snapshotIntervalMs));
+  }
+
+  private async finish(lease: string, result: JobResult): Promise<void> {
+    const { server, report } = this.options;
+    if (this.running.get(lease)?.signal.reason !== "stale") {
+      await server.finish(lease, result).catch((error) => {
+        if (error instanceof Refusal && !error.isStale) report(`The server refused a job's result: ${error.message}`);
+      });
+    }
+    this.running.delete(lease);
+  }
+
+  private stop(lease: string, reason: StopReason): void {
+    this.running.get(lease)?.abort(reason);
+  }
+
+  private project(id: string): Project {
+    const { folder, sandboxes } = this.options;
+    if (!/^[\w-]+$/.test(id)) throw new Error(`"${id}" is not a project id.`);
+    const project = this.projects.get(id) ?? new Project(join(folder, "projects", id), sandboxes);
+    this.projects.set(id, project);
+    return project;
+  }
+}
+
+async function giveBack(project: Project, workspace: Workspace): Promise<void> {
+  if (existsSync(workspace.path(WORK_RECORD))) await project.setAside(workspace);
+  else project.release(workspace);
+}

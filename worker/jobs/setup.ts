@@ -1,0 +1,134 @@
+import { once } from "node:events";
+import { posix } from "node:path";
+import type { JobSpec } from "@/protocol/worker";
+import { REMOVE } from "../workspace/scripts";
+import {
+  ancestorsOf,
+  digest,
+  type Footprint,
+  footprintDigest,
+  inputsAmong,
+  listingsThatCount,
+  type TrackedFile,
+} from "../workspace/setup-inputs";
+import { describePlaced, discardOutput, exportOutput, restoreOutput } from "../workspace/setup-output";
+import type { Workspace } from "../workspace/workspace";
+import { type JobContext, withoutModelCredentials } from "./context";
+import { type CommandOutcome, runProjectCommand } from "./project-command";
+
+type Setup = NonNullable<JobSpec["setup"]>;
+
+/** Up to this many files in a new folder are left out of snapshots by name, so that an agent can add its own there. */
+const MAX_NAMED_FILES = 200;
+
+export interface SetupOutcome {
+  excluded: string[];
+  failure: CommandOutcome | null;
+}
+
+/** Brings the set-up's output into a fresh checkout, from the cache if it can. */
+export async function provideSetup(context: JobContext, setup: Setup): Promise<SetupOutcome> {
+  const { job, project, workspace, log, stop } = context;
+  const files = await trackedFiles(workspace);
+  const inputs = inputsAmong(files, setup.inputs);
+  const variables = Object.entries(withoutModelCredentials(job.variables)).sort();
+  // Output often holds the workspace's path, which without a sandbox differs from one to the next.
+  const key = digest([setup.command, setup.inputs, variables, inputs, workspace.inside.tree, fixedPath(workspace)]);
+  const outcome: SetupOutcome = { excluded: [], failure: null };
+
+  await project.setupCache.provide(key, files, {
+    stopped: once(stop, "abort"),
+    async restore(entry) {
+      await restoreOutput(workspace, entry);
+      outcome.excluded = entry.excluded;
+      log.note("Set-up: its inputs are unchanged, so its output comes from the cache.");
+    },
+    async run() {
+      await discardOutput(workspace);
+      await workspace.shell.run(SAVE_CHECKOUT);
+      const isWatched = setup.inputs === null && (await workspace.shell.text(WATCH_READS)) === "watching";
+      log.note(`Set-up: ${setup.command}`);
+      const ran = await runProjectCommand(context, "setup", setup);
+      const used = setup.inputs === null ? await usedFiles(workspace, files, isWatched) : { read: [], listed: [] };
+      const changed = await workspace.shell.list(UNDO_TRACKED_CHANGES);
+      if (changed.length > 0)
+        log.note(`Set-up: undid its changes to tracked files: ${changed.slice(0, 10).join(", ")}`);
+      const { roots, excluded } = await findOutput(workspace);
+      outcome.excluded = excluded;
+      if (ran.exitCode === 0) {
+        const listed = isWatched ? listingsThatCount(used.listed, used.read, inputs) : used.listed;
+        const footprint: Footprint = { read: used.read, listed, roots };
+        const entry = { ...footprint, key, excluded, footprintDigest: footprintDigest(footprint, files) };
+        const cached = project.setupCache.add(entry, await exportOutput(workspace, roots));
+        workspace.output = describePlaced(workspace, cached);
+      } else {
+        outcome.failure = ran;
+      }
+    },
+  });
+  return outcome;
+}
+
+const fixedPath = (workspace: Workspace) => workspace.launcher.sandbox.environment.PATH;
+
+async function trackedFiles(workspace: Workspace): Promise<TrackedFile[]> {
+  return (await workspace.shell.list("git ls-files -z --stage")).map((line) => {
+    const tab = line.indexOf("\t");
+    return { version: line.slice(0, tab), path: line.slice(tab + 1) };
+  });
+}
+
+/**
+ * Sets all access times far back, so that they show afterwards what the set-up has read. A probe tells whether the file
+ * system keeps them. Folders come after their contents, as listing them is an access.
+ */
+const WATCH_READS = `cd "$WORK"
+touch -t 200101010000 long-ago; echo >probe; mkdir -p probe-folder
+find probe probe-folder tree -depth ! -path 'tree/.git/*' ! -type l -exec touch -a -t 200001010000 {} +
+read -r line <probe; : probe-folder/*
+[ -z "$(find probe probe-folder -prune ! -anewer long-ago)" ] && echo watching || :`;
+
+/** Where reads cannot be seen, everything counts as read. */
+async function usedFiles(workspace: Workspace, files: TrackedFile[], isWatched: boolean) {
+  const paths = files.map((file) => file.path);
+  const folders = [".", ...new Set(paths.flatMap(ancestorsOf))];
+  if (!isWatched) return { read: paths, listed: folders };
+  const found = await workspace.shell.list(`cd "$WORK"; find tree -anewer long-ago -print0 || :`);
+  const accessed = new Set(found.map((path) => posix.relative("tree", path) || "."));
+  return { read: paths.filter((path) => accessed.has(path)), listed: folders.filter((path) => accessed.has(path)) };
+}
+
+/** During a merge, the files with conflicts are in no commit. */
+const SAVE_CHECKOUT = `${REMOVE}
+cd "$WORK"; remove saved-repository; cp -Rp tree/.git saved-repository
+cp -p git/index saved-index; export GIT_INDEX_FILE="$WORK/saved-index"
+[ ! -f tree/.git/MERGE_HEAD ] || git add -u`;
+
+/**
+ * Checks prove the commit, so tracked files go back to what they were, and so does .git, which is never cached.
+ * Prints the files that had changed.
+ */
+const UNDO_TRACKED_CHANGES = `${REMOVE}
+cd "$GIT_WORK_TREE"; umask 022
+remove .git; mv "$WORK/saved-repository" .git
+export GIT_INDEX_FILE="$WORK/saved-index"
+git update-index -q --refresh >/dev/null
+git diff-files -z --name-only >"$WORK/changed"
+git checkout-index -f -u -z --stdin <"$WORK/changed"
+cat "$WORK/changed"
+[ -f .git/MERGE_HEAD ] || { cp -p "$GIT_INDEX_FILE" .git/index; mv "$GIT_INDEX_FILE" "$GIT_DIR/index"; }`;
+
+async function findOutput(workspace: Workspace): Promise<{ roots: string[]; excluded: string[] }> {
+  const untracked = async (options: string) =>
+    (await workspace.shell.list(`git ls-files -z --others ${options}`)).map((path) => path.replace(/\/$/, ""));
+  const roots = await untracked("--directory");
+  const filesOf = new Map(roots.map((root) => [root, [] as string[]]));
+  for (const path of await untracked("")) {
+    const root = [path, ...ancestorsOf(path)].find((part) => filesOf.has(part));
+    if (root) filesOf.get(root)?.push(path);
+  }
+  return {
+    roots,
+    excluded: [...filesOf].flatMap(([root, paths]) => (paths.length > MAX_NAMED_FILES ? [root] : paths)),
+  };
+}

@@ -1,0 +1,110 @@
+import { once } from "node:events";
+import { mkdirSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import { UserError } from "@/core/errors";
+import { defaultSlots } from "@/node/slots";
+import { describeWorker } from "./describe";
+import { takeFolder } from "./folder";
+import { JobRunner } from "./jobs/job-runner";
+import { thisMachine } from "./machine";
+import { openSandboxes } from "./sandbox/sandboxes";
+import { Connection, Refusal } from "./server/connection";
+import { linkTo } from "./server/server-link";
+
+const SNAPSHOT_INTERVAL_MS = 60_000;
+/** What is not handed in by then stays on disk, and is salvaged at the next start. */
+const SHUTDOWN_LIMIT_MS = 10_000;
+
+export interface WorkerOptions {
+  url: string;
+  token: string;
+  slots?: number;
+  /** The data folder. */
+  home: string;
+}
+
+const report = (message: string) => console.error(`worker: ${message}`);
+
+/** Works until SIGINT or SIGTERM, or until the server that started it is gone. Rejects if the server refuses it. */
+export async function runWorker(options: WorkerOptions): Promise<void> {
+  if (!/^https?:$/.test(URL.parse(options.url)?.protocol ?? "")) {
+    throw new UserError("bad_input", `"${options.url}" is not a server's address. Use one like http://HOST:4747.`);
+  }
+  const stopping = new AbortController();
+  const stop = () => stopping.abort();
+  const events = ["SIGINT", "SIGTERM", "SIGHUP", "disconnect"];
+  for (const event of events) process.on(event, stop);
+  if (process.send && !process.connected) stop();
+  // A server that was killed takes this stream's reader with it.
+  process.stderr.on("error", () => {});
+  try {
+    if (!(await work(options, stopping))) process.exit(1);
+    if (stopping.signal.reason instanceof UserError) throw stopping.signal.reason;
+  } finally {
+    for (const event of events) process.off(event, stop);
+    if (process.connected) process.disconnect();
+  }
+}
+
+/** Resolves to whether everything ended within the time limit. */
+async function work({ url, token, home, slots = defaultSlots() }: WorkerOptions, stopping: AbortController) {
+  const stop = stopping.signal;
+  const stopped = stop.aborted ? Promise.resolve() : once(stop, "abort");
+  mkdirSync(home, { recursive: true, mode: 0o700 });
+  const machine = thisMachine(home);
+  // A server's own worker takes over from its predecessor, which may still be on its way out.
+  const folder = await takeFolder(machine.dataFolder, process.connected ? SHUTDOWN_LIMIT_MS + 2_000 : 0);
+  const sandboxes = openSandboxes(machine, folder.path);
+  const connection = new Connection({
+    url,
+    token,
+    workerId: folder.workerId,
+    describe: () => describeWorker(home, slots, sandboxes.problem),
+    leases: () => runner.leases(),
+    onNews: (news) => runner.hear(news),
+    onRefused: (error) => stopping.abort(error),
+    report,
+  });
+  const server = linkTo(connection, url, token);
+  const runner: JobRunner = new JobRunner({
+    folder: folder.path,
+    machine,
+    sandboxes,
+    server,
+    snapshotIntervalMs: SNAPSHOT_INTERVAL_MS,
+    report,
+  });
+
+  const active = new Set<Promise<void>>();
+  const track = (task: Promise<void>) => {
+    active.add(task);
+    return task.finally(() => active.delete(task));
+  };
+  async function serveSlot(slot: number): Promise<void> {
+    while (!stop.aborted) {
+      const job = await connection.call("claim", { slot }).catch(async (error) => {
+        if (error instanceof Refusal) report(`The server refused a claim: ${error.message}`);
+        await sleep(5_000, null, { ref: false });
+      });
+      if (!job) continue;
+      const finished = track(runner.run(job));
+      if (stop.aborted) runner.interrupt();
+      await finished;
+    }
+  }
+  void track(runner.salvage()).then(() => {
+    for (let slot = 0; slot < slots; slot++) void serveSlot(slot);
+  });
+
+  await stopped;
+  connection.stopWaiting();
+  runner.interrupt();
+  const windDown = async () => {
+    while (active.size > 0) await Promise.all(active);
+    connection.close();
+    await runner.rest();
+    folder.release();
+    return true;
+  };
+  return Promise.race([windDown(), sleep(SHUTDOWN_LIMIT_MS, false, { ref: false })]);
+}

@@ -1,0 +1,47 @@
+import { closeSync } from "node:fs";
+import type { Readable } from "node:stream";
+import type { Pipes } from "./pipes";
+import { type Box, quote, type Sandbox, type View } from "./sandbox";
+
+export interface OpenBox extends Box {
+  stdout: Readable;
+  stderr: Readable;
+}
+
+/** Opens boxes of one sandbox, with pipes for their output. */
+export class Launcher {
+  constructor(
+    readonly sandbox: Sandbox,
+    private readonly pipes: Pipes,
+  ) {}
+
+  open(view: View): OpenBox {
+    const stdout = this.pipes.open();
+    const stderr = this.pipes.open();
+    try {
+      return {
+        ...this.sandbox.open(view, [stdout.writer, stderr.writer]),
+        stdout: stdout.reader,
+        stderr: stderr.reader,
+      };
+    } finally {
+      closeSync(stdout.writer);
+      closeSync(stderr.writer);
+    }
+  }
+}
+
+export async function discard(box: OpenBox): Promise<void> {
+  box.signal("SIGKILL");
+  await box.exited;
+  box.stdout.destroy();
+  box.stderr.destroy();
+}
+
+/** Variables travel in the script, so that they are in no command line, and have no effect outside the box. */
+export function exportLines(environment: Record<string, string>): string {
+  return Object.entries(environment)
+    .filter(([name]) => /^[A-Za-z_]\w*$/.test(name))
+    .map(([name, value]) => `export ${name}=${quote(value)}\n`)
+    .join("");
+}

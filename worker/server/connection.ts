@@ -1,0 +1,153 @@
+import { EventEmitter, once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
+import { io, type Socket } from "socket.io-client";
+import { UserError } from "@/core/errors";
+import {
+  HEARTBEAT_INTERVAL_MS,
+  type LeaseNews,
+  PROTOCOL_VERSION,
+  type Reply,
+  WORKER_NAMESPACE,
+  type WorkerCalls,
+  type WorkerDescription,
+} from "@/protocol/worker";
+
+type Input<Name extends keyof WorkerCalls> = Parameters<WorkerCalls[Name]>[0];
+type Output<Name extends keyof WorkerCalls> = Parameters<WorkerCalls[Name]>[1] extends (
+  reply: Reply<infer Value>,
+) => void
+  ? Value
+  : never;
+
+/** The server's last word on a request: trying again is of no use. */
+export class Refusal extends Error {
+  constructor(
+    readonly isStale: boolean,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export interface ConnectionOptions {
+  url: string;
+  token: string;
+  workerId: string;
+  describe(): Promise<WorkerDescription>;
+  leases(): string[];
+  onNews(news: LeaseNews): void;
+  /** The server will not have this worker. */
+  onRefused(error: UserError): void;
+  report(message: string): void;
+}
+
+const MAX_BACKOFF_MS = 5_000;
+
+/** The worker's socket. It comes back by itself, and requests wait for it. */
+export class Connection {
+  private readonly socket: Socket;
+  private readonly events = new EventEmitter().setMaxListeners(0);
+  private readonly heartbeat: NodeJS.Timeout;
+  private isGreeted = false;
+  private isPatient = true;
+  private isTroubleReported = false;
+
+  constructor(private readonly options: ConnectionOptions) {
+    this.socket = io(new URL(WORKER_NAMESPACE, options.url).href, {
+      transports: ["websocket"],
+      auth: { token: options.token },
+      forceNew: true,
+      reconnectionDelay: 200,
+      reconnectionDelayMax: MAX_BACKOFF_MS,
+    });
+    this.socket.on("connect", () => void this.greet());
+    this.socket.on("connect_error", (error) => {
+      // Inactive means that the server itself said no.
+      if (this.socket.active) this.reportTrouble(`Cannot reach ${options.url} (${error.message}).`);
+      else this.refuse(`${error.message.replace(/\.$/, "")}. Check the worker's token`);
+    });
+    this.socket.on("disconnect", (reason) => {
+      this.isGreeted = false;
+      if (reason === "io client disconnect") return;
+      this.reportTrouble(`Lost the connection to ${options.url}.`);
+      if (reason === "io server disconnect") setTimeout(() => this.isPatient && this.socket.connect(), 1_000).unref();
+    });
+    this.socket.on("cancel", (lease: string) => options.onNews({ stale: [], cancelled: [lease] }));
+    this.socket.on("describe", (acknowledge) => void options.describe().then(acknowledge));
+    this.heartbeat = setInterval(() => void this.beat(), HEARTBEAT_INTERVAL_MS);
+  }
+
+  /** Repeats the call until it is answered. Rejects with a Refusal. */
+  call<Name extends keyof WorkerCalls>(name: Name, input: Input<Name>): Promise<Output<Name>> {
+    return this.persist(() => this.callOnce(name, input));
+  }
+
+  /** Repeats `attempt`, with backoff and only while connected, until it succeeds, is refused, or `stop` says so. */
+  async persist<Value>(attempt: () => Promise<Value>, stop?: AbortSignal): Promise<Value> {
+    for (let delayMs = 50; ; delayMs = Math.min(delayMs * 2, MAX_BACKOFF_MS)) {
+      while (!this.isGreeted) {
+        if (!this.isPatient) throw new Error("The server cannot be reached.");
+        await once(this.events, "change", { signal: stop });
+      }
+      try {
+        return await attempt();
+      } catch (error) {
+        if (error instanceof Refusal || !this.isPatient) throw error;
+        if (this.isGreeted) await sleep(delayMs, null, { signal: stop });
+      }
+    }
+  }
+
+  /** From now on each request is tried once, and only if the server is there. */
+  stopWaiting(): void {
+    this.isPatient = false;
+    this.events.emit("change");
+  }
+
+  close(): void {
+    this.stopWaiting();
+    clearInterval(this.heartbeat);
+    this.socket.close();
+  }
+
+  private async callOnce<Name extends keyof WorkerCalls>(name: Name, input: Input<Name>): Promise<Output<Name>> {
+    const reply: Reply<Output<Name>> = await this.socket.emitWithAck(name, input);
+    if (reply.ok) return reply.value;
+    throw reply.error === "failed" ? new Error(reply.message) : new Refusal(reply.error === "stale", reply.message);
+  }
+
+  private async greet(): Promise<void> {
+    const { workerId, describe, leases, onNews, report, url } = this.options;
+    const { id } = this.socket;
+    const description = await describe();
+    while (this.socket.connected && this.socket.id === id) {
+      try {
+        onNews(
+          await this.callOnce("hello", { protocolVersion: PROTOCOL_VERSION, workerId, description, leases: leases() }),
+        );
+        this.isGreeted = this.socket.connected;
+        this.isTroubleReported = false;
+        this.events.emit("change");
+        return report(`Connected to ${url} with ${description.slots} slots.`);
+      } catch (error) {
+        if (error instanceof Refusal) return this.refuse(error.message.replace(/\.$/, ""));
+        await sleep(1_000, null, { ref: false });
+      }
+    }
+  }
+
+  private async beat(): Promise<void> {
+    if (!this.isGreeted) return;
+    // A missed beat is made up for by the next one, or by the next hello.
+    await this.callOnce("heartbeat", { leases: this.options.leases() }).then(this.options.onNews, () => {});
+  }
+
+  private refuse(cause: string): void {
+    this.options.onRefused(new UserError("unauthenticated", `${this.options.url} refused this worker: ${cause}.`));
+  }
+
+  private reportTrouble(message: string): void {
+    if (!this.isTroubleReported && this.isPatient) this.options.report(`${message} Trying again.`);
+    this.isTroubleReported = true;
+  }
+}

@@ -1,0 +1,76 @@
+import { createWriteStream } from "node:fs";
+import http, { type IncomingMessage } from "node:http";
+import https from "node:https";
+import type { Readable } from "node:stream";
+import { text } from "node:stream/consumers";
+import { pipeline } from "node:stream/promises";
+import { messageOf } from "@/core/errors";
+import type { LogChunk } from "@/protocol/log";
+import { type JobResult, workerRoutes } from "@/protocol/worker";
+import { type Connection, Refusal } from "./connection";
+
+/** Opens the data anew for each attempt. */
+export type Upload = () => Buffer | Readable;
+
+/** All that a job needs of the server. Each call rides out a restart, and rejects only when it is hopeless. */
+export interface ServerLink {
+  appendLog(lease: string, chunks: LogChunk[]): Promise<unknown>;
+  finish(lease: string, result: JobResult): Promise<unknown>;
+  downloadObjects(lease: string, haves: string[], file: string, stop: AbortSignal): Promise<void>;
+  uploadSnapshot(lease: string, commit: string, pack: Upload): Promise<unknown>;
+  uploadEvidence(lease: string, index: number, file: Upload): Promise<unknown>;
+}
+
+const SILENCE_TIMEOUT_MS = 10 * 60_000;
+/** A server that is up and fails this often in a row will not do better. */
+const MAX_SERVER_ERRORS = 8;
+
+export function linkTo(connection: Connection, url: string, token: string): ServerLink {
+  const transport = url.startsWith("https:") ? https : http;
+
+  function send(method: string, path: string, body: Buffer | Readable, signal?: AbortSignal) {
+    return new Promise<IncomingMessage>((resolve, reject) => {
+      const type = method === "POST" ? "application/json" : "application/octet-stream";
+      const headers = { authorization: `Bearer ${token}`, "content-type": type };
+      const request = transport.request(new URL(path, url), { method, headers, signal }, resolve);
+      request.setTimeout(SILENCE_TIMEOUT_MS, () => request.destroy(new Error("The server stopped answering.")));
+      request.on("error", reject);
+      if (Buffer.isBuffer(body)) request.end(body);
+      else pipeline(body, request).catch(reject);
+    });
+  }
+
+  function transfer<Value>(
+    [method, path]: [string, string],
+    body: Upload,
+    read: (response: IncomingMessage) => Promise<Value>,
+    stop?: AbortSignal,
+  ): Promise<Value> {
+    let failures = 0;
+    return connection.persist(async () => {
+      try {
+        const response = await send(method, path, body(), stop);
+        const status = response.statusCode ?? 0;
+        if (status < 300) return await read(response);
+        const message = `The server answered ${status}: ${(await text(response)).slice(0, 2_000)}`;
+        throw status < 500 && status !== 429 ? new Refusal(status === 409, message) : new Error(message);
+      } catch (error) {
+        throw error instanceof Refusal || ++failures < MAX_SERVER_ERRORS ? error : new Refusal(false, messageOf(error));
+      }
+    }, stop);
+  }
+
+  return {
+    appendLog: (lease, chunks) => connection.call("appendLog", { lease, chunks }),
+    finish: (lease, result) => connection.call("finish", { lease, result }),
+    downloadObjects: (lease, haves, file, stop) =>
+      transfer(
+        ["POST", workerRoutes.objects(lease)],
+        () => Buffer.from(JSON.stringify({ haves })),
+        (response) => pipeline(response, createWriteStream(file)),
+        stop,
+      ),
+    uploadSnapshot: (lease, commit, pack) => transfer(["PUT", workerRoutes.snapshot(lease, commit)], pack, text),
+    uploadEvidence: (lease, index, file) => transfer(["PUT", workerRoutes.evidence(lease, index)], file, text),
+  };
+}

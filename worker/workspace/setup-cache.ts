@@ -1,0 +1,95 @@
+import { randomUUID } from "node:crypto";
+import { mkdirSync, renameSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { listFolder, readRecord, writeRecord } from "../files";
+import type { Launcher } from "../sandbox/launcher";
+import { quote } from "../sandbox/sandbox";
+import { Shell } from "../sandbox/shell";
+import { REMOVE } from "./scripts";
+import { type Footprint, footprintDigest, type TrackedFile } from "./setup-inputs";
+
+const MAX_ENTRIES = 6;
+
+/** Its folder holds `home`, and each of the roots under its number. */
+export interface CacheEntry extends Footprint {
+  id: string;
+  /** Of the command, the variables and the inputs. */
+  key: string;
+  footprintDigest: string;
+  /** What stays out of snapshots. */
+  excluded: string[];
+}
+
+/** The outputs of a project's set-up. No command ever sees this folder; each gets a copy. */
+export class SetupCache {
+  /** Most recently used first. */
+  private entries: CacheEntry[];
+  private readonly running = new Map<string, Promise<unknown>>();
+  private readonly inUse: CacheEntry[] = [];
+  private readonly shell: Shell;
+
+  constructor(
+    readonly folder: string,
+    unconfined: Launcher,
+  ) {
+    mkdirSync(folder, { recursive: true });
+    this.entries = listFolder(folder).flatMap((id) => readRecord<CacheEntry>(join(folder, id, "entry.json")) ?? []);
+    const environment = { PATH: unconfined.sandbox.environment.PATH ?? "" };
+    this.shell = new Shell(unconfined, { mounts: [], shown: [], network: false }, environment);
+  }
+
+  /** Uses a fitting entry, or else runs the set-up. Jobs that start together share one run of it. */
+  async provide(
+    key: string,
+    files: TrackedFile[],
+    actions: { restore(entry: CacheEntry): Promise<void>; run(): Promise<void>; stopped: Promise<unknown> },
+  ): Promise<void> {
+    const find = () =>
+      this.entries.find((entry) => entry.key === key && entry.footprintDigest === footprintDigest(entry, files));
+    let entry = find();
+    if (!entry && this.running.has(key)) {
+      await Promise.race([this.running.get(key), actions.stopped]);
+      entry = find();
+    }
+    if (entry) return this.use(entry, actions.restore);
+    const run = actions.run();
+    this.running.set(
+      key,
+      run.catch(() => {}).then(() => this.running.delete(key)),
+    );
+    await run;
+  }
+
+  /** Moves `exported` into the cache. */
+  add(description: Omit<CacheEntry, "id">, exported: string): CacheEntry {
+    const entry = { ...description, id: randomUUID() };
+    writeRecord(join(exported, "entry.json"), entry);
+    renameSync(exported, join(this.folder, entry.id));
+    this.entries = [entry, ...this.entries].filter((old, rank) => rank < MAX_ENTRIES || this.inUse.includes(old));
+    this.removeUnlisted();
+    return entry;
+  }
+
+  async rest(): Promise<void> {
+    await this.shell.stop();
+  }
+
+  private async use(entry: CacheEntry, restore: (entry: CacheEntry) => Promise<void>): Promise<void> {
+    this.entries = [entry, ...this.entries.filter((other) => other !== entry)];
+    this.inUse.push(entry);
+    try {
+      await restore(entry);
+    } finally {
+      this.inUse.splice(this.inUse.indexOf(entry), 1);
+    }
+  }
+
+  /** In the background. Without its record an entry is never used, and what is left of it goes next time. */
+  private removeUnlisted(): void {
+    for (const id of listFolder(this.folder)) {
+      if (this.entries.some((entry) => entry.id === id)) continue;
+      rmSync(join(this.folder, id, "entry.json"), { force: true });
+      this.shell.run(`${REMOVE}\nremove ${quote(join(this.folder, id))}`).catch(() => {});
+    }
+  }
+}

@@ -1,0 +1,173 @@
+import { chmodSync, existsSync, mkdirSync, rmSync, statSync, symlinkSync, utimesSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { listFolder } from "../files";
+import { discard, type Launcher, type OpenBox } from "../sandbox/launcher";
+import type { Mount, View } from "../sandbox/sandbox";
+import { Shell } from "../sandbox/shell";
+import { SANDBOX_HOME } from "../sandbox/system";
+import { excludeFile, gitEnvironment, IDENTITY, writeGitFolder, writeShallow } from "./git";
+import { CLEAN, EMPTY_HOME, WIPE } from "./scripts";
+import { type PlacedOutput, parkOutput } from "./setup-output";
+
+const OWN_CONFIG = `[core]
+bare = false
+safecrlf = false
+fsync = none
+looseCompression = 1
+[pack]
+threads = 1
+[user]
+name = ${IDENTITY.name}
+email = ${IDENTITY.email}
+`;
+export const OWN_ATTRIBUTES = "* -filter -ident\n";
+
+export interface SharedFolders {
+  objects: string;
+  setupCache: string;
+}
+
+/**
+ * A pooled working tree. Commands get `tree` and `home`; the rest of its folder is the worker's. Whatever reads or
+ * removes a command's files runs in `shell`, which is sandboxed like the command.
+ */
+export class Workspace {
+  readonly tree: string;
+  readonly gitFolder: string;
+  readonly shell: Shell;
+  /** Paths as a box sees them. */
+  readonly inside: Record<"tree" | "home" | "input" | "objects" | "setupCache", string>;
+  /** The set-up's output that is in the tree, or between jobs parked beside it. */
+  output: PlacedOutput | null = null;
+  private readonly commandMounts: Mount[];
+  private spare: { key: string; box: OpenBox } | null = null;
+
+  constructor(
+    readonly folder: string,
+    readonly launcher: Launcher,
+    shared: SharedFolders,
+  ) {
+    this.tree = join(folder, "tree");
+    this.gitFolder = join(folder, "git");
+    const mounts = {
+      tree: { source: this.tree, target: "/workspace", writable: true },
+      home: { source: join(folder, "home"), target: SANDBOX_HOME, writable: true },
+      input: { source: join(folder, "input"), target: "/ralph/input", writable: false },
+      objects: { source: shared.objects, target: "/ralph/objects", writable: false },
+      setupCache: { source: shared.setupCache, target: "/ralph/setup", writable: false },
+      work: { source: folder, target: "/ralph/work", writable: true },
+    };
+    const { locate, environment } = launcher.sandbox;
+    this.inside = {
+      tree: locate(mounts.tree),
+      home: locate(mounts.home),
+      input: locate(mounts.input),
+      objects: locate(mounts.objects),
+      setupCache: locate(mounts.setupCache),
+    };
+    this.commandMounts = [mounts.tree, mounts.home, mounts.input, mounts.objects];
+    const work = locate(mounts.work);
+    const view: View = { mounts: [mounts.work, mounts.objects, mounts.setupCache], shown: [], network: false };
+    this.shell = new Shell(launcher, view, {
+      ...gitEnvironment(environment.PATH),
+      WORK: work,
+      GIT_DIR: `${work}/git`,
+      GIT_WORK_TREE: `${work}/tree`,
+      GIT_EXEC_PATH: `${work}/no-git`,
+    });
+    this.layOut();
+  }
+
+  private layOut(): void {
+    for (const name of ["tree", "home", "input", "no-git", "peek"]) mkdirSync(this.path(name), { recursive: true });
+    writeGitFolder(this.gitFolder, {
+      config: OWN_CONFIG,
+      "info/attributes": OWN_ATTRIBUTES,
+      "objects/info/alternates": `${this.inside.objects}\n`,
+    });
+    // `git add` starts a `git status` in each submodule, under that one's own settings. It gets this instead.
+    writeFileSync(this.path("no-git/git"), "#!/bin/sh\n", { mode: 0o755 });
+    // The agent's history without the agent's settings.
+    const links = { refs: "../tree/.git/refs", objects: "../tree/.git/objects", shallow: "../git/shallow" };
+    for (const [name, target] of Object.entries({ ...links, "packed-refs": "../tree/.git/packed-refs" })) {
+      rmSync(this.path(`peek/${name}`), { force: true });
+      symlinkSync(target, this.path(`peek/${name}`));
+    }
+  }
+
+  path(name: string): string {
+    return join(this.folder, name);
+  }
+
+  /** Only on a clean workspace. It writes just the files that differ. */
+  async checkOut(commit: string, shallow: string[]): Promise<void> {
+    writeShallow(this.gitFolder, shallow);
+    await this.shell.run(`umask 022; git read-tree --reset -u ${commit}`);
+  }
+
+  /** Keeps these paths out of snapshots. */
+  exclude(paths: string[]): void {
+    writeFileSync(this.path("git/info/exclude"), excludeFile(paths));
+    writeFileSync(this.path("excluded"), paths.map((path) => `${path}\0`).join(""));
+  }
+
+  /** Whatever changes from now on is a command's doing. */
+  mark(): void {
+    const marker = this.path("marker");
+    writeFileSync(marker, "\n");
+    // A little early, for a change within the same tick of the clock.
+    const seconds = (statSync(marker).mtimeMs - 1) / 1000;
+    utimesSync(marker, seconds, seconds);
+  }
+
+  /** Removes all that commands left. No box may be running. */
+  async clean(): Promise<void> {
+    const { output } = this;
+    if (!existsSync(this.path("marker")) || (!output && existsSync(this.path("parked")))) return this.wipe();
+    try {
+      if (output) parkOutput(this, output);
+      chmodSync(this.path("home"), 0o700);
+      if (!output && listFolder(this.path("home")).length > 0) await this.shell.run(EMPTY_HOME);
+      await this.shell.run(CLEAN);
+    } catch {
+      await this.wipe();
+    }
+  }
+
+  /** Starts over with an empty tree. */
+  async wipe(): Promise<void> {
+    this.output = null;
+    await this.discardSpare();
+    await this.shell.run(WIPE);
+  }
+
+  /** Starts the shell and the next command's box ahead of time, while the job's objects are on their way. */
+  warmUp(shown: string[]): void {
+    this.shell.start();
+    if (this.spare?.key === shown.join("\0")) return;
+    void this.discardSpare();
+    this.spare = { key: shown.join("\0"), box: this.openBox(shown) };
+  }
+
+  takeBox(shown: string[]): OpenBox {
+    const { spare } = this;
+    if (spare?.key !== shown.join("\0")) return this.openBox(shown);
+    this.spare = null;
+    return spare.box;
+  }
+
+  private openBox(shown: string[]): OpenBox {
+    return this.launcher.open({ mounts: this.commandMounts, shown, network: true });
+  }
+
+  /** Ends its processes. They start again when they are needed. */
+  async rest(): Promise<void> {
+    await Promise.all([this.discardSpare(), this.shell.stop()]);
+  }
+
+  private async discardSpare(): Promise<void> {
+    const { spare } = this;
+    this.spare = null;
+    if (spare) await discard(spare.box);
+  }
+}

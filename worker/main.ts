@@ -1,7 +1,7 @@
 import { once } from "node:events";
-import { mkdirSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { UserError } from "@/core/errors";
+import { prepareDataFolder } from "@/node/home";
 import { defaultSlots } from "@/node/slots";
 import { describeWorker } from "./describe";
 import { takeFolder } from "./folder";
@@ -50,7 +50,7 @@ export async function runWorker(options: WorkerOptions): Promise<void> {
 async function work({ url, token, home, slots = defaultSlots() }: WorkerOptions, stopping: AbortController) {
   const stop = stopping.signal;
   const stopped = stop.aborted ? Promise.resolve() : once(stop, "abort");
-  mkdirSync(home, { recursive: true, mode: 0o700 });
+  prepareDataFolder(home);
   const machine = thisMachine(home);
   // A server's own worker takes over from its predecessor, which may still be on its way out.
   const folder = await takeFolder(machine.dataFolder, process.connected ? SHUTDOWN_LIMIT_MS + 2_000 : 0);

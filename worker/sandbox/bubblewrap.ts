@@ -5,7 +5,7 @@ import { promisify } from "node:util";
 import { messageOf } from "@/core/errors";
 import { findProgram } from "../files";
 import type { Machine } from "../machine";
-import { exitCodeOf, type Sandbox, signalGroup, type View } from "./sandbox";
+import { exitCodeOf, NO_ENVIRONMENT, type Sandbox, signalGroup, type View } from "./sandbox";
 import { showArguments } from "./shown-paths";
 import { SANDBOX_UID, systemArguments, writeEtc } from "./system";
 import type { Toolchains } from "./toolchains";
@@ -36,7 +36,7 @@ export function bubblewrap(machine: Machine, toolchains: Toolchains, etcFolder: 
         ...["--remount-ro", "/", "--chdir", "/", "--info-fd", "3"],
       ];
       const child = spawn(findProgram("bwrap", machine.environment.PATH) ?? "bwrap", [...options, "/bin/sh", "-s"], {
-        env: {},
+        env: NO_ENVIRONMENT,
         // A Ctrl+C on the terminal is for the worker, which ends its jobs in order.
         detached: true,
         stdio: ["pipe", ...output, "pipe"],
@@ -87,7 +87,7 @@ export async function findSandboxProblem(searchPath: string | undefined): Promis
   }
   try {
     const options = [...ISOLATION, "--unshare-net", ...systemArguments()];
-    await promisify(execFile)(program, [...options, "/bin/sh", "-c", ":"], { env: {}, timeout: 30_000 });
+    await promisify(execFile)(program, [...options, "/bin/sh", "-c", ":"], { env: NO_ENVIRONMENT, timeout: 30_000 });
     return null;
   } catch (error) {
     const cause = messageOf(error).trim().split("\n").at(-1)?.slice(-300);

@@ -36,6 +36,8 @@ export interface Sandbox {
   readonly prologue: string;
 }
 
+export const NO_ENVIRONMENT = {} as NodeJS.ProcessEnv;
+
 export function quote(word: string): string {
   return `'${word.replaceAll("\0", "").replaceAll("'", "'\\''")}'`;
 }

@@ -84,7 +84,7 @@ export class Shell {
       // The reply is: stdout, boundary, exit code, a space, stderr, boundary and a full stop.
       box.stdin.write(
         `errors=$(exec 2>&1 >&3 3>&- </dev/null; set -e\n${script}\n)\n` +
-          `printf '%s' "${this.boundary}$? $errors${this.boundary}."\n`,
+          `printf '${this.boundary}%s %s${this.boundary}.' "$?" "$errors"\n`,
       );
     }).finally(() => clearTimeout(timer));
   }

@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import type { Writable } from "node:stream";
-import { exitCodeOf, type Sandbox, signalGroup } from "./sandbox";
+import { exitCodeOf, NO_ENVIRONMENT, type Sandbox, signalGroup } from "./sandbox";
 
 /** For a project whose admin turned the sandbox off, and for the worker's own git work. Only a process group. */
 export function unconfined(environment: Record<string, string>): Sandbox {
@@ -10,7 +10,12 @@ export function unconfined(environment: Record<string, string>): Sandbox {
     // Stdin closes when the worker dies, however it dies.
     prologue: "exec 4<&0; ( (trap '' TERM; read -r line <&4; kill -KILL 0) >/dev/null 2>&1 & ); exec 4<&-",
     open(_view, output) {
-      const child = spawn("/bin/sh", ["-s"], { env: {}, cwd: "/", detached: true, stdio: ["pipe", ...output] });
+      const child = spawn("/bin/sh", ["-s"], {
+        env: NO_ENVIRONMENT,
+        cwd: "/",
+        detached: true,
+        stdio: ["pipe", ...output],
+      });
       let leader = child.pid;
       const signal = (name: NodeJS.Signals) => {
         if (leader) signalGroup(leader, name);

@@ -111,7 +111,7 @@ export class Connection {
   }
 
   private async callOnce<Name extends keyof WorkerCalls>(name: Name, input: Input<Name>): Promise<Output<Name>> {
-    const reply: Reply<Output<Name>> = await this.socket.emitWithAck(name, input);
+    const reply: Reply<Output<Name>> = await this.socket.emitWithAck<string>(name, input);
     if (reply.ok) return reply.value;
     throw reply.error === "failed" ? new Error(reply.message) : new Refusal(reply.error === "stale", reply.message);
   }

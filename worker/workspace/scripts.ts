@@ -27,5 +27,5 @@ mkdir -m 755 tree home`;
 
 export const EMPTY_HOME = `${REMOVE}
 cd "$WORK"
-chmod 700 home
+chmod 755 home
 remove home/* home/.[!.]* home/..?*`;

@@ -126,7 +126,7 @@ export class Workspace {
     if (!existsSync(this.path("marker")) || (!output && existsSync(this.path("parked")))) return this.wipe();
     try {
       if (output) parkOutput(this, output);
-      chmodSync(this.path("home"), 0o700);
+      chmodSync(this.path("home"), 0o755);
       if (!output && listFolder(this.path("home")).length > 0) await this.shell.run(EMPTY_HOME);
       await this.shell.run(CLEAN);
     } catch {

@@ -1,47 +1,29 @@
 import { execFileSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
-import { onTestFinished } from "vitest";
-import { ifPresent } from "../../worker/files";
+import { onTestFinished, vi } from "vitest";
 import { JobRunner } from "../../worker/jobs/job-runner";
 import { openSandboxes } from "../../worker/sandbox/sandboxes";
 import type { ServerLink } from "../../worker/server/server-link";
+import { git as runGit, temporaryFolder, writeFiles } from "../support";
+import { listProcesses } from "../support/processes";
 
-const IDENTITY = ["-c", "user.name=Test", "-c", "user.email=test@localhost"];
+export const eventually = (check) => vi.waitFor(check, { timeout: 60_000 });
 
-export function writeFiles(folder, files, mode = 0o644) {
-  for (const [path, text] of Object.entries(files)) {
-    mkdirSync(dirname(join(folder, path)), { recursive: true });
-    writeFileSync(join(folder, path), text as string, { mode });
-  }
-}
-
-export function scratchFolder() {
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), "ralph-worker-")));
-  onTestFinished(() => void execFileSync("sh", ["-c", 'chmod -R u+rwx "$0"; rm -rf "$0"', folder]));
-  return folder;
-}
-
-/** The ids of the processes whose command line holds `text`. */
-export function processesWith(text) {
-  const commandLine = (pid) => ifPresent(() => readFileSync(`/proc/${pid}/cmdline`, "utf8").replaceAll("\0", " "));
-  return readdirSync("/proc").filter((name) => /^\d+$/.test(name) && commandLine(name)?.includes(text));
-}
+export const processesWith = (text) => listProcesses().filter(({ command }) => command.includes(text));
 
 /** A number of seconds to sleep that no other process has in its command line. */
 export const uniqueSleep = () => `sleep 600.${String(Math.random()).slice(2)}`;
 
 /** The worker's job runner with real git and bubblewrap. A repository of the test's own plays the server's part. */
 export function makeRig(files = {}, { environment = (_root) => ({}), snapshotIntervalMs = 60_000 } = {}) {
-  const root = scratchFolder();
+  const root = temporaryFolder("worker");
   const [hub, dataFolder, userHome] = ["hub", "data", "user"].map((name) => join(root, name));
   for (const folder of [hub, dataFolder, userHome]) mkdirSync(folder);
-  const gitBytes = (args, input?) =>
-    execFileSync("git", [...IDENTITY, ...args], { cwd: hub, input, maxBuffer: 2 ** 30 });
-  const git = (...args) => gitBytes(args).toString().trimEnd();
+  const gitBytes = (args, input) => execFileSync("git", args, { cwd: hub, input });
+  const git = (...args) => runGit(hub, ...args);
   git("init", "-q", "-b", "main");
   const commit = (changes) => {
     writeFiles(hub, changes);

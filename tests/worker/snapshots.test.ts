@@ -1,9 +1,8 @@
 import { existsSync, readdirSync, rmSync, truncateSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, test, vi } from "vitest";
-import { makeRig, writeFiles } from "./rig";
-
-const eventually = (check) => vi.waitFor(check, { timeout: 60_000 });
+import { describe, expect, test } from "vitest";
+import { writeFiles } from "../support";
+import { eventually, makeRig } from "./rig";
 
 describe("a snapshot", () => {
   test.each([true, false])("holds committed and uncommitted work, on the base (sandbox: %s)", async (sandbox) => {
@@ -177,7 +176,8 @@ describe("workspaces and the mirror", () => {
     rig.commit({ "b.txt": "b" });
     await rig.agent("true");
     expect(rig.downloads).toEqual([[], [first]]);
-    rmSync(projectFolder(rig, "mirror/objects/pack"), { recursive: true });
+    const objects = projectFolder(rig, "mirror/objects");
+    for (const name of readdirSync(objects)) rmSync(join(objects, name), { recursive: true });
     expect((await rig.agent("cat README.md; git log --format=%s")).output()).toBe("hello\nChange\nChange\n");
   });
 

@@ -7,8 +7,12 @@ export function unconfined(environment: Record<string, string>): Sandbox {
   return {
     environment,
     locate: (mount) => mount.source,
-    // Stdin closes when the worker dies, however it dies.
-    prologue: "exec 4<&0; ( (trap '' TERM; read -r line <&4; kill -KILL 0) >/dev/null 2>&1 & ); exec 4<&-",
+    prologue: [
+      // Stdin closes when the worker dies, however it dies.
+      "exec 4<&0; ( (trap '' TERM; read -r line <&4; kill -KILL 0) >/dev/null 2>&1 & ); exec 4<&-",
+      // A wrapper script dies of a TERM at once, while its agent still cleans up.
+      "trap 'sleep 2' TERM",
+    ].join("\n"),
     open(_view, output) {
       const child = spawn("/bin/sh", ["-s"], {
         env: NO_ENVIRONMENT,

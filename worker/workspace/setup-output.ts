@@ -1,4 +1,4 @@
-import { lstatSync, mkdirSync, renameSync, rmdirSync } from "node:fs";
+import { lstatSync, mkdirSync, renameSync, rmdirSync, type Stats } from "node:fs";
 import { dirname, join } from "node:path";
 import { ifPresent, realPath } from "../files";
 import { quote } from "../sandbox/sandbox";
@@ -10,13 +10,15 @@ import type { Workspace } from "./workspace";
 export interface PlacedOutput {
   entry: CacheEntry;
   /** Of each root, to tell it from another folder moved to its place. */
-  inodes: number[];
+  identities: string[];
 }
 
 const COPY = process.platform === "darwin" ? "cp -a" : "cp -a --reflink=auto";
 
+const identityOf = (stats: Stats) => `${stats.ino} ${stats.mode}`;
+
 export function describePlaced(workspace: Workspace, entry: CacheEntry): PlacedOutput {
-  return { entry, inodes: entry.roots.map((root) => lstatSync(join(workspace.tree, root)).ino) };
+  return { entry, identities: entry.roots.map((root) => identityOf(lstatSync(join(workspace.tree, root)))) };
 }
 
 /** Copies the set-up's output to a folder that the cache can take over, and returns that. */
@@ -27,12 +29,14 @@ export async function exportOutput(workspace: Workspace, roots: string[]): Promi
 }
 
 /** Moves the output's folders out of the tree before it is cleaned, so that the next job need not copy them again. */
-export function parkOutput(workspace: Workspace, { entry, inodes }: PlacedOutput): void {
+export function parkOutput(workspace: Workspace, { entry, identities }: PlacedOutput): void {
   mkdirSync(workspace.path("parked"), { recursive: true });
   entry.roots.forEach((root, number) => {
     const path = join(workspace.tree, root);
     const stats = realPath(path) === path ? ifPresent(() => lstatSync(path)) : null;
-    if (stats?.isDirectory() && stats.ino === inodes[number]) renameSync(path, workspace.path(`parked/${number}`));
+    if (stats?.isDirectory() && identityOf(stats) === identities[number]) {
+      renameSync(path, workspace.path(`parked/${number}`));
+    }
   });
 }
 
@@ -46,8 +50,7 @@ export async function discardOutput(workspace: Workspace): Promise<void> {
 const MEND = `${REMOVE}
 mend() {
   [ -d "$1" ] || { ${COPY} "$2" "$1"; return; }
-  chmod u+rwx "$1"
-  find "$1" -mindepth 1 -cnewer marker -prune -exec sh -ec '${REMOVE}
+  [ ! -e marker ] || find "$1" -mindepth 1 -cnewer marker -prune -exec sh -ec '${REMOVE}
     copy=$0 original=$1; shift
     for path; do
       source=$original\${path#"$copy"}

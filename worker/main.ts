@@ -6,10 +6,10 @@ import { defaultSlots } from "@/node/slots";
 import { describeWorker } from "./describe";
 import { takeFolder } from "./folder";
 import { JobRunner } from "./jobs/job-runner";
+import { Connection, Refusal } from "./link/connection";
+import { linkTo } from "./link/server-link";
 import { thisMachine } from "./machine";
 import { openSandboxes } from "./sandbox/sandboxes";
-import { Connection, Refusal } from "./server/connection";
-import { linkTo } from "./server/server-link";
 
 const SNAPSHOT_INTERVAL_MS = 60_000;
 /** What is not handed in by then stays on disk, and is salvaged at the next start. */

@@ -116,6 +116,14 @@ describe("the set-up", () => {
     expect(ranSetup(after)).toBe(false);
   });
 
+  test("is not copied again where nobody touched it", async () => {
+    const rig = makeRig({ "web/package.json": "1" });
+    // A change time tells a copy from the file, even one that got the same inode.
+    const identify = "stat -c %z deps/a/lib; echo evil >deps/b/lib";
+    const first = await rig.agent(identify, install);
+    expect((await rig.agent(identify, install)).output("stdout")).toBe(first.output("stdout"));
+  });
+
   test("that builds from sources runs again when they change, unless its inputs are named", async () => {
     const rig = makeRig({ "package.json": "{}", "src/a.txt": "a" });
     const command = "echo installing; cat src/* >bundle";

@@ -5,8 +5,8 @@ import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { onTestFinished, vi } from "vitest";
 import { JobRunner } from "../../worker/jobs/job-runner";
+import type { ServerLink } from "../../worker/link/server-link";
 import { openSandboxes } from "../../worker/sandbox/sandboxes";
-import type { ServerLink } from "../../worker/server/server-link";
 import { git as runGit, temporaryFolder, writeFiles } from "../support";
 import { listProcesses } from "../support/processes";
 

@@ -1,8 +1,8 @@
 import { isModelCredential } from "@/core/agents";
 import type { JobSpec, Variable } from "@/protocol/worker";
+import type { ServerLink } from "../link/server-link";
 import type { Machine } from "../machine";
 import type { JobLog } from "../output/job-log";
-import type { ServerLink } from "../server/server-link";
 import type { Project } from "../workspace/project";
 import type { Workspace } from "../workspace/workspace";
 

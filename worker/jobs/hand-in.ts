@@ -1,7 +1,7 @@
 import { createReadStream, readFileSync, rmSync, statSync } from "node:fs";
 import { messageOf } from "@/core/errors";
 import { Fault } from "../fault";
-import type { ServerLink } from "../server/server-link";
+import type { ServerLink } from "../link/server-link";
 import { WORK_RECORD } from "../workspace/project";
 import { type Moment, takeSnapshot, type WorkRecord } from "../workspace/snapshot";
 import type { Workspace } from "../workspace/workspace";

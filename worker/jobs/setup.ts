@@ -116,7 +116,8 @@ git update-index -q --refresh >/dev/null
 git diff-files -z --name-only >"$WORK/changed"
 git checkout-index -f -u -z --stdin <"$WORK/changed"
 cat "$WORK/changed"
-[ -f .git/MERGE_HEAD ] || { cp -p "$GIT_INDEX_FILE" .git/index; mv "$GIT_INDEX_FILE" "$GIT_DIR/index"; }`;
+if [ -f .git/MERGE_HEAD ]; then GIT_INDEX_FILE=$PWD/.git/index git update-index -q --unmerged --refresh >/dev/null
+else cp -p "$GIT_INDEX_FILE" .git/index; mv "$GIT_INDEX_FILE" "$GIT_DIR/index"; fi`;
 
 async function findOutput(workspace: Workspace): Promise<{ roots: string[]; excluded: string[] }> {
   const untracked = async (options: string) =>

@@ -2,7 +2,7 @@ import { lstatSync, mkdirSync, renameSync, rmdirSync, type Stats } from "node:fs
 import { dirname, join } from "node:path";
 import { ifPresent, realPath } from "../files";
 import { quote } from "../sandbox/sandbox";
-import { EMPTY_HOME, REMOVE } from "./scripts";
+import { EMPTY_HOME } from "./scripts";
 import type { CacheEntry } from "./setup-cache";
 import type { Workspace } from "./workspace";
 
@@ -47,14 +47,13 @@ export async function discardOutput(workspace: Workspace): Promise<void> {
 }
 
 /** Makes the folder $1 equal to $2 again. All that was touched in it, folders included, is copied anew. */
-const MEND = `${REMOVE}
-mend() {
+const MEND = `mend() {
   [ -d "$1" ] || { ${COPY} "$2" "$1"; return; }
-  [ ! -e marker ] || find "$1" -mindepth 1 -cnewer marker -prune -exec sh -ec '${REMOVE}
+  [ ! -e marker ] || find "$1" -mindepth 1 -cnewer marker -prune -exec sh -ec '
     copy=$0 original=$1; shift
     for path; do
       source=$original\${path#"$copy"}
-      remove "$path"
+      rm -rf "$path"
       if [ -e "$source" ] || [ -L "$source" ]; then ${COPY} "$source" "$path"; fi
     done' "$1" "$2" {} +
   for source in "$2"/* "$2"/.[!.]* "$2"/..?*; do

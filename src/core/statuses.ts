@@ -78,7 +78,7 @@ export function isLimit(code: ReasonCode | null): boolean {
   return LIMIT_REASONS.some((limit) => limit === code);
 }
 
-/** Its dependents may start. */
+/** A run may complete with a story in this status. */
 export function isSettled(status: StoryStatus): boolean {
   return status === "done" || status === "skipped";
 }

@@ -58,6 +58,8 @@ export interface StoryProgress {
   failure: Failure | null;
   /** The last failure with times, paths and numbers removed, and how often running it has come. */
   streak: { fingerprint: string; count: number } | null;
+  /** Its last iteration changed nothing, so a failure of it repeats the one before. */
+  stalled: boolean;
   /** From a person, for every later prompt of this story. */
   notes: string[];
   /** Not yet in the progress file. */
@@ -125,8 +127,8 @@ export interface Bookkeeping {
   jobs: ActiveJob[];
   queue: Candidate[];
   jobCount: number;
-  /** Infrastructure faults since the last job that did its work. */
-  faults: number;
+  /** Infrastructure faults in a row, by story. Those of the base's checks have no story. */
+  faults: { storyKey: string | null; count: number }[];
   /** No iteration starts before this time. A reason makes the run "waiting"; a plain delay has none. */
   holdOff: { until: number; reason: Reason | null } | null;
   workMs: number;

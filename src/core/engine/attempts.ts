@@ -1,0 +1,65 @@
+import { listSome } from "../text";
+import type { Draft } from "./draft";
+import { fingerprint } from "./fingerprint";
+import type { Failure, Hold, StoryState } from "./state";
+
+/** What a review or an approval binds to. */
+export function workDigest(story: StoryState): string {
+  return story.work?.digest ?? "";
+}
+
+export function holdStory(draft: Draft, key: string, hold: Hold, detail: string): void {
+  draft.update(key, { status: "needs_attention", hold, detail });
+  draft.record("story.held", `${key} needs a person. ${detail}`, key);
+}
+
+/** Takes a claim of done to its next gate: review, approval, then the merge queue. */
+export function admitClaim(draft: Draft, key: string): void {
+  const story = draft.story(key);
+  const { settings, workflow } = draft.run;
+  const digest = workDigest(story);
+  const findings = story.work?.findings ?? [];
+  if ((settings.review || digest === "") && story.reviewed !== digest) {
+    const detail = digest === "" ? "It claims to be done with no change, so it is reviewed." : "Waiting for its review.";
+    draft.update(key, { status: "pending", step: workflow.routes.review, hold: null, detail });
+  } else if (findings.length > 0 && story.approved !== digest) {
+    holdStory(draft, key, { kind: "weakens_proof", findings }, `The change weakens the checks: ${listSome(findings, 3)}.`);
+  } else {
+    draft.update(key, { status: "checking", step: workflow.routes.rework, hold: null, detail: null });
+  }
+}
+
+function whyGiveUp(draft: Draft, story: StoryState, isFailure: boolean): string | null {
+  const { maxStoryIterations, maxFailures, onFailure } = draft.run.settings;
+  const repeats = story.streak?.count ?? 0;
+  if (isFailure && repeats >= maxFailures) {
+    return story.stalled ? `No progress in ${repeats} iterations running.` : `The same failure ${repeats} times running.`;
+  }
+  if (story.iterations - story.forgiven >= maxStoryIterations) {
+    return `It reached its limit of ${maxStoryIterations} ${maxStoryIterations === 1 ? "iteration" : "iterations"}.`;
+  }
+  return isFailure && onFailure === "skip" ? "The project gives a story up at its first failure." : null;
+}
+
+/** An attempt did not land: the story goes round again with the evidence, or fails. */
+export function sendBack(draft: Draft, key: string, failure: Failure): void {
+  const { streak: before, stalled } = draft.story(key);
+  // An iteration that got somewhere and simply did not finish is the loop working as it should.
+  const isFailure = failure.kind !== "unfinished" || stalled;
+  const current = fingerprint(`${failure.summary} ${failure.evidence}`);
+  const repeated = before && (stalled || before.fingerprint === current);
+  const streak = isFailure ? { fingerprint: current, count: repeated ? before.count + 1 : 1 } : null;
+  const step = draft.run.workflow.routes.rework;
+  const story = draft.update(key, { status: "pending", step, failure, streak, detail: failure.summary });
+
+  const reason = whyGiveUp(draft, story, isFailure);
+  if (reason) {
+    const detail = `${reason} ${failure.summary}`;
+    draft.update(key, { status: "failed", detail, endedAt: draft.world.now });
+    draft.record("story.failed", `${key} failed. ${detail}`, key);
+  }
+  if (isFailure && draft.run.settings.onFailure === "stop") {
+    const text = `The project stops at the first failure. ${key}: ${failure.summary}`;
+    draft.run.ending ??= { status: "stopped", code: "stop_on_failure", text };
+  }
+}

@@ -1,0 +1,98 @@
+import type { AgentFailure } from "../agents/events";
+import type { AdjustableSettings } from "../settings";
+import type { IterationOutcome } from "../statuses";
+import type { ActiveJob, Candidate, Verdict, Work } from "./state";
+
+/** What the hub found in an iteration's last snapshot. */
+export interface Snapshot {
+  work: Work;
+  /** Whether this iteration changed anything, as against earlier ones. */
+  progressed: boolean;
+  markedPassing: boolean;
+  learnings: string | null;
+  /** Files that still hold conflict markers. */
+  markers: string[];
+}
+
+export type FaultCode =
+  | "sandbox"
+  | "agent_missing"
+  | "not_signed_in"
+  | "setup"
+  | "workspace"
+  | "interrupted"
+  | "cancelled";
+
+export interface IterationEnded {
+  type: "iterationEnded";
+  jobId: string;
+  end: "exited" | "lingered" | "timeout" | "idle" | "cancelled";
+  exitCode: number | null;
+  promised: boolean;
+  finalMessage: string;
+  stderrTail: string;
+  failure: AgentFailure | null;
+  costUsd: number | null;
+  snapshot: Snapshot | null;
+}
+
+export type JobEvent =
+  /** `conflicts`: files in which the story's work and the run's head do not merge. */
+  | { type: "claimed"; jobId: string; conflicts: string[] }
+  | IterationEnded
+  | { type: "checksEnded"; jobId: string; results: NonNullable<Candidate["results"]> }
+  | { type: "faulted"; jobId: string; code: FaultCode; message: string; snapshot: Snapshot | null };
+
+export type BuildEvent =
+  | { type: "built"; storyKey: string; commit: string; changedFiles: string[] }
+  | { type: "clashed"; storyKey: string }
+  | { type: "buildFailed"; storyKey: string; message: string };
+
+export type RunControl =
+  | { type: "pause" }
+  | { type: "stop" }
+  | { type: "abort" }
+  | { type: "resume" }
+  | { type: "adjust"; settings: AdjustableSettings };
+
+export type StoryControl =
+  | { type: "retry"; storyKey: string; note?: string }
+  | { type: "skip"; storyKey: string }
+  | { type: "markDone"; storyKey: string }
+  | { type: "approve"; storyKey: string; commit?: string }
+  | { type: "reject"; storyKey: string; note?: string }
+  | { type: "takeover"; storyKey: string }
+  | { type: "handback"; storyKey: string; work: Work; to: "checks" | "agent"; note?: string };
+
+export type AddedWork =
+  | { type: "revert"; storyKey: string; work: Work; redo: boolean }
+  | { type: "followUp"; storyKey?: string; text: string };
+
+export type RunEvent =
+  /** Time has passed, or workers have come or gone. */
+  | { type: "tick" }
+  /** The server was down from `since` until now. */
+  | { type: "restarted"; since: number }
+  | JobEvent
+  | BuildEvent
+  | RunControl
+  | StoryControl
+  | AddedWork;
+
+/** What the engine may know of the world besides the event. */
+export interface World {
+  now: number;
+  /** Who caused the event. */
+  actorName: string;
+  /** Whether a connected worker has this agent; with null, whether there is any. */
+  hasWorker(agent: string | null): boolean;
+}
+
+export type Effect =
+  | { type: "enqueue"; job: ActiveJob }
+  /** A job that no worker has claimed is no longer wanted. */
+  | { type: "withdraw"; job: ActiveJob }
+  | { type: "cancel"; jobId: string }
+  | { type: "judged"; jobId: string; outcome: IterationOutcome; summary: string; verdicts: Verdict[] | null }
+  /** An entry for the audit history, in the name of whoever caused the event, or else of the system. */
+  | { type: "record"; by: "actor" | "system"; action: string; summary: string; storyKey: string | null };

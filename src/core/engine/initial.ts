@@ -1,0 +1,80 @@
+import type { Settings } from "../settings";
+import type { Workflow } from "../workflow/schema";
+import { chainLengths } from "./graph";
+import type { RunState, StoryDefinition, StoryProgress, StoryState } from "./state";
+
+export function freshProgress(workflow: Workflow): StoryProgress {
+  return {
+    status: "pending",
+    step: workflow.entrypoint,
+    detail: null,
+    hold: null,
+    iterations: 0,
+    forgiven: 0,
+    costUsd: null,
+    work: null,
+    failure: null,
+    streak: null,
+    stalled: false,
+    notes: [],
+    learnings: [],
+    outcome: null,
+    reviewed: null,
+    approved: null,
+    conflicted: [],
+    clashesWith: null,
+    commit: null,
+    proof: null,
+    startedAt: null,
+    endedAt: null,
+  };
+}
+
+export interface RunRecipe {
+  id: string;
+  head: string;
+  settings: Settings;
+  workflow: Workflow;
+  once: boolean;
+  stories: { key: string; definition: StoryDefinition }[];
+}
+
+export function initialState({ id, head, settings, workflow, once, stories }: RunRecipe): RunState {
+  const chains = chainLengths(stories);
+  const alreadyDone = { status: "done", detail: "Marked as passing before this run." } as const;
+  return {
+    id,
+    head,
+    settings,
+    workflow,
+    once,
+    status: "queued",
+    reason: null,
+    intent: "run",
+    ending: null,
+    baseChecked: !settings.checks?.length,
+    redChecks: [],
+    jobs: [],
+    queue: [],
+    jobCount: 0,
+    faults: [],
+    holdOff: null,
+    iterations: 0,
+    costUsd: null,
+    workMs: 0,
+    workingSince: null,
+    unverified: 0,
+    estimatedEndAt: null,
+    endedAt: null,
+    stories: stories.map(
+      ({ key, definition }, position): StoryState => ({
+        ...freshProgress(workflow),
+        ...(definition.passes && alreadyDone),
+        key,
+        position,
+        definition,
+        chain: chains.get(key) ?? 1,
+      }),
+    ),
+  };
+}

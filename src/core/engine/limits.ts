@@ -1,0 +1,57 @@
+import { formatCost, formatDuration } from "../format";
+import { isAtRest } from "../statuses";
+import type { Draft } from "./draft";
+import { truncateQueue } from "./merge-queue";
+import { isWorkJob, workedMs } from "./predicates";
+import type { Reason, RunState } from "./state";
+
+export function costLimit({ costUsd, settings }: RunState): Reason | null {
+  if ((costUsd ?? 0) < settings.maxCostUsd) return null;
+  return { code: "cost_limit", text: `It reached its cost limit of ${formatCost(settings.maxCostUsd)}.` };
+}
+
+/** How many more iterations may be queued. A limit only ever blocks the next start. */
+export function iterationsLeft(run: RunState): number {
+  const queued = run.jobs.filter((job) => job.startedAt === null && isWorkJob(run, job)).length;
+  const left = (run.settings.maxIterations ?? Number.POSITIVE_INFINITY) - run.iterations;
+  return Math.min(left, run.once ? 1 : left) - queued;
+}
+
+export function iterationLimit(run: RunState): Reason | null {
+  const { maxIterations } = run.settings;
+  if (maxIterations === null || run.iterations < maxIterations) return null;
+  return { code: "iteration_limit", text: `It reached its iteration limit of ${maxIterations}.` };
+}
+
+/** The clock runs while any of the run's jobs does. */
+export function clockWork({ run, world }: Draft): void {
+  const working = run.jobs.some((job) => job.startedAt !== null);
+  if (working) {
+    run.workingSince ??= world.now;
+  } else {
+    run.workMs = workedMs(run, world.now);
+    run.workingSince = null;
+  }
+}
+
+export function haltWork(draft: Draft): void {
+  truncateQueue(draft, 0);
+  draft.cancelJobs(() => true);
+}
+
+export function enforceTimeLimit(draft: Draft): void {
+  const { run, world } = draft;
+  if (workedMs(run, world.now) < run.settings.maxRuntimeMs) return;
+  const text = `It reached its time limit of ${formatDuration(run.settings.maxRuntimeMs)}.`;
+  if (run.intent !== "abort") run.ending = { status: "stopped", code: "time_limit", text };
+  haltWork(draft);
+}
+
+/** When the run next needs a tick if nothing else happens. */
+export function wakeAt(run: RunState): number | null {
+  if (isAtRest(run.status)) return null;
+  const timed = run.workingSince !== null && run.jobs.some((job) => !job.cancelled);
+  const deadline = timed ? (run.workingSince ?? 0) + run.settings.maxRuntimeMs - run.workMs : null;
+  const times = [deadline, run.holdOff?.until ?? null].filter((time) => time !== null);
+  return times.length > 0 ? Math.min(...times) : null;
+}

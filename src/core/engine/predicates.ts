@@ -1,0 +1,56 @@
+import { type Check, checkName } from "../checks";
+import type { StoryCounts } from "../statuses";
+import { isReviewStep } from "../workflow/schema";
+import type { ActiveJob, RunState, StoryState } from "./state";
+
+export function parallelOf(run: RunState): number {
+  return run.settings.parallel ?? 1;
+}
+
+/** Not even checks and landings go on. */
+export function isHalted({ intent, ending }: RunState): boolean {
+  return intent === "abort" || ending?.code === "infrastructure" || ending?.code === "time_limit";
+}
+
+/** An iteration that counts against the limits: any but a review. */
+export function isWorkJob(run: RunState, job: ActiveJob): boolean {
+  return job.kind === "iteration" && !isReviewStep(run.workflow, job.step);
+}
+
+export function hasIteration(run: RunState, storyKey: string): boolean {
+  return run.jobs.some((job) => job.kind === "iteration" && job.storyKey === storyKey);
+}
+
+export function agentFor({ settings, workflow }: RunState, step: string | null) {
+  const own = { name: settings.agent ?? "command", command: settings.agentCommand, model: settings.model };
+  if (!isReviewStep(workflow, step)) return own;
+  const name = settings.reviewAgent ?? own.name;
+  const model = settings.reviewModel ?? (name === own.name ? own.model : null);
+  return { name, model, command: settings.reviewAgentCommand ?? own.command };
+}
+
+/** The agent that a worker needs to take this job. */
+export function neededAgent(run: RunState, job: ActiveJob): string | null {
+  return job.kind === "iteration" ? agentFor(run, job.step).name : null;
+}
+
+/** The project's checks, then the story's own, by name. A story cannot replace one of the project's. */
+export function checksFor(run: RunState, story: StoryState | null): Map<string, Check> {
+  const checks = new Map((run.settings.checks ?? []).map((check) => [checkName(check), check]));
+  for (const check of story?.definition.checks ?? []) {
+    const name = checkName(check);
+    if (JSON.stringify(checks.get(name)) === JSON.stringify(check)) continue;
+    checks.set(checks.has(name) ? `${name} (${story?.key})` : name, check);
+  }
+  return checks;
+}
+
+export function workedMs(run: RunState, now: number): number {
+  return run.workMs + (run.workingSince === null ? 0 : now - run.workingSince);
+}
+
+export function countStories(stories: readonly StoryState[]): StoryCounts {
+  const counts = { pending: 0, running: 0, checking: 0, needs_attention: 0, done: 0, failed: 0, blocked: 0, skipped: 0 };
+  for (const { status } of stories) counts[status]++;
+  return counts;
+}

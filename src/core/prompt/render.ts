@@ -1,0 +1,83 @@
+import Handlebars from "handlebars";
+import { type Check, checkName } from "../checks";
+import { COMPLETION_MARKER } from "../claim";
+import type { RunState, StoryState } from "../engine/state";
+import { criteriaOf } from "../proof/verdicts";
+import { keepStart, listSome, oneLine, takeWithin } from "../text";
+import type { Workflow } from "../workflow/schema";
+
+/** Bytes for each part that can grow. With the fixed text they keep a prompt under 12 KB beyond the story's own. */
+const BUDGET = { description: 1_000, checks: 800, learnings: 2_400, dependencies: 1_200, failure: 3_200, list: 300, diff: 7_000 };
+
+export interface PromptInput {
+  run: RunState;
+  story: StoryState;
+  prd: { name: string; description: string };
+  progressPath: string;
+  /** The most relevant first. */
+  learnings: string[];
+  conflicts: string[];
+  /** For a review. */
+  diff?: { base: string; text: string };
+}
+
+const compiled = new Map<string, HandlebarsTemplateDelegate>();
+
+function compile(template: string): HandlebarsTemplateDelegate {
+  const known = compiled.get(template) ?? Handlebars.compile(template, { noEscape: true });
+  compiled.set(template, known);
+  return known;
+}
+
+function render(workflow: Workflow, step: string, values: object): string {
+  const partials = Object.fromEntries(Object.entries(workflow.partials).map(([name, text]) => [name, compile(text)]));
+  return compile(workflow.steps[step]?.prompt ?? "")(values, { partials });
+}
+
+function describeCheck(check: Check): string {
+  const where = check.folder && check.folder !== "." ? ` (in ${check.folder})` : "";
+  const name = check.name ? `${checkName(check)}: ` : "";
+  return `${name}\`${check.command}\`${where}${check.advisory ? " (advisory)" : ""}`;
+}
+
+function describeDependencies({ run, story }: PromptInput): string[] {
+  const keys = new Set(story.definition.dependsOn);
+  const share = Math.max(120, Math.floor(BUDGET.dependencies / Math.max(keys.size, 1)) - 4);
+  return run.stories
+    .filter(({ key }) => keys.has(key))
+    .map(({ key, commit, definition, outcome }) =>
+      keepStart(oneLine(`${key}${commit ? ` (${commit.slice(0, 7)})` : ""}: ${definition.title}. ${outcome ?? ""}`), share),
+    );
+}
+
+export function renderPrompt(input: PromptInput): string {
+  const { run, story, prd, diff } = input;
+  const { definition, failure } = story;
+  const checks = (run.settings.checks ?? []).map((check) => keepStart(describeCheck(check), 300));
+  const learnings = [...new Set(input.learnings)].map((text) => keepStart(text, 800));
+  const prompt = render(run.workflow, story.step, {
+    marker: COMPLETION_MARKER,
+    prdName: keepStart(prd.name, 200),
+    prdPath: definition.prdPath,
+    prdDescription: keepStart(prd.description, BUDGET.description),
+    progressPath: input.progressPath,
+    checks: takeWithin(checks, BUDGET.checks),
+    redChecks: keepStart(listSome(run.redChecks), BUDGET.list),
+    // Oldest first, so that a new learning extends the cached part instead of shifting it.
+    learnings: takeWithin(learnings, BUDGET.learnings).reverse(),
+    dependencies: takeWithin(describeDependencies(input), BUDGET.dependencies),
+    taskId: story.key,
+    taskTitle: definition.title,
+    taskDescription: definition.description,
+    criteria: criteriaOf(definition).map((criterion, index) => `${index + 1}. ${criterion}`),
+    storyChecks: definition.checks.map(describeCheck),
+    notes: definition.notes,
+    instructions: story.notes,
+    failure: failure && { summary: keepStart(failure.summary, BUDGET.list), evidence: keepStart(failure.evidence, BUDGET.failure) },
+    conflicts: keepStart(listSome(input.conflicts, 20), BUDGET.list),
+    base: diff?.base,
+    diff: diff && keepStart(diff.text, BUDGET.diff),
+  });
+  // An agent that echoes its prompt must not thereby claim anything.
+  return prompt.replace(new RegExp(`${COMPLETION_MARKER}(?=\\W*$)`, "gim"), "$& (the completion tag)");
+}

@@ -40,7 +40,11 @@ export interface ProgressEntry {
 }
 
 /** In Markdown the text goes in a code block, which no formatter rewraps. */
-export function appendProgress(path: string, existing: string, { date, storyKey, title, learnings }: ProgressEntry): string {
+export function appendProgress(
+  path: string,
+  existing: string,
+  { date, storyKey, title, learnings }: ProgressEntry,
+): string {
   const body = [oneLine(title), ...learnings].join("\n");
   const longestFence = (body.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 2);
   const fence = "`".repeat(longestFence + 1);

@@ -38,6 +38,9 @@ export function proposeBranch({ branch, name, prd, defaultBranch }: BranchReques
     return { name: name ?? slug(wanted.slice(wanted.indexOf("/") + 1)), branch: wanted, notice: null };
   }
   const fallback = `ralph/${slug(name ?? prd.name)}`;
-  const notice = wanted === null ? null : `The PRD's branchName is the default branch, "${wanted}". The run uses ${fallback} instead.`;
+  const notice =
+    wanted === null
+      ? null
+      : `The PRD's branchName is the default branch, "${wanted}". The run uses ${fallback} instead.`;
   return { name: name ?? slug(prd.name), branch: fallback, notice };
 }

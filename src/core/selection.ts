@@ -40,8 +40,13 @@ function resolvePattern(stories: KeyedStory[], pattern: string): KeyedStory[] {
   const [from = -1, to = -1] = ends.map((end, side) => {
     if (end === "" && ends.length === 2) return side === 0 ? 0 : stories.length - 1;
     const [story, other] = named(end);
-    if (!story) throw new UserError("bad_input", `There is no story "${end}". There are: ${listSome(stories.map(({ key }) => key))}.`);
-    if (other) throw new UserError("bad_input", `"${end}" is in more than one PRD. Write "${story.key}" or "${other.key}".`);
+    if (!story)
+      throw new UserError(
+        "bad_input",
+        `There is no story "${end}". There are: ${listSome(stories.map(({ key }) => key))}.`,
+      );
+    if (other)
+      throw new UserError("bad_input", `"${end}" is in more than one PRD. Write "${story.key}" or "${other.key}".`);
     return stories.indexOf(story);
   });
   if (ends.length !== 2 || from > to) {
@@ -53,9 +58,13 @@ function resolvePattern(stories: KeyedStory[], pattern: string): KeyedStory[] {
 /** The chosen stories. A dependency that is left out must be done already. */
 export function selectStories(stories: KeyedStory[], selection: Selection | undefined): KeyedStory[] {
   if (!selection || selection.stories.length + selection.labels.length === 0) return stories;
-  const chosen = new Set(selection.stories.flatMap((pattern) => resolvePattern(stories, pattern.trim())).map(({ key }) => key));
+  const chosen = new Set(
+    selection.stories.flatMap((pattern) => resolvePattern(stories, pattern.trim())).map(({ key }) => key),
+  );
   for (const label of selection.labels) {
-    const labelled = stories.filter(({ definition }) => definition.labels.some((own) => own.toLowerCase() === label.toLowerCase()));
+    const labelled = stories.filter(({ definition }) =>
+      definition.labels.some((own) => own.toLowerCase() === label.toLowerCase()),
+    );
     if (labelled.length === 0) throw new UserError("bad_input", `No story has the label "${label}".`);
     for (const { key } of labelled) chosen.add(key);
   }
@@ -67,6 +76,9 @@ export function selectStories(stories: KeyedStory[], selection: Selection | unde
       if (missing !== undefined && !definition.passes) {
         throw new UserError("bad_input", `${key} depends on ${missing}, which is neither selected nor done.`);
       }
-      return { key, definition: { ...definition, dependsOn: definition.dependsOn.filter((dependency) => chosen.has(dependency)) } };
+      return {
+        key,
+        definition: { ...definition, dependsOn: definition.dependsOn.filter((dependency) => chosen.has(dependency)) },
+      };
     });
 }

@@ -6,6 +6,7 @@ import type { Engine } from "./engine/engine";
 import type { Hubs } from "./hub/hubs";
 import type { JobQueue } from "./queue/job-queue";
 import type { Bus } from "./realtime/bus";
+import type { Leases } from "./worker/leases";
 import type { Workers } from "./worker/workers";
 
 /** Encrypts values for the database. */
@@ -30,5 +31,6 @@ export interface Services extends Platform {
   hubs: Hubs;
   queue: JobQueue;
   engine: Engine;
+  leases: Leases;
   workers: Workers;
 }

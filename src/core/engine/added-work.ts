@@ -25,7 +25,15 @@ function addStory(
   while (draft.find(`${prefix}-${number}`)) number++;
   const key = `${prefix}-${number}`;
   const priority = stories.reduce((lowest, story) => Math.min(lowest, story.definition.priority), 0);
-  const blank = { acceptanceCriteria: [], dependsOn: [], notes: "", labels: [], checks: [], passes: false, prdPath: null };
+  const blank = {
+    acceptanceCriteria: [],
+    dependsOn: [],
+    notes: "",
+    labels: [],
+    checks: [],
+    passes: false,
+    prdPath: null,
+  };
   draft.add({
     ...freshProgress(workflow),
     ...progress,
@@ -41,7 +49,10 @@ function revert(draft: Draft, { storyKey, work, redo }: Extract<AddedWork, { typ
   const { run } = draft;
   const { definition } = draft.story(storyKey);
   if (definition.reverts) {
-    throw new UserError("conflict", `${storyKey} is a revert itself. Retry ${definition.reverts.key} to have that work again.`);
+    throw new UserError(
+      "conflict",
+      `${storyKey} is a revert itself. Retry ${definition.reverts.key} to have that work again.`,
+    );
   }
   const open = run.stories.find((story) => story.definition.reverts?.key === storyKey && story.status !== "done");
   if (open) throw new UserError("conflict", `${open.key} is there to take ${storyKey} back. Retry that one.`);
@@ -50,14 +61,21 @@ function revert(draft: Draft, { storyKey, work, redo }: Extract<AddedWork, { typ
     return status === "checking" || status === "needs_attention" || (!isSettled(status) && hasIteration(run, key));
   });
   if (inFlight.length > 0) {
-    throw new UserError("conflict", `Work that depends on ${storyKey} is under way: ${listSome(inFlight)}. Wait for it, or skip it.`);
+    throw new UserError(
+      "conflict",
+      `Work that depends on ${storyKey} is under way: ${listSome(inFlight)}. Wait for it, or skip it.`,
+    );
   }
   const description =
     `Take back what commit ${work.base} did for ${storyKey}, and keep everything that came after it working. ` +
     "The reversal is already applied in your workspace.";
   const title = `Revert "${definition.title}"`;
   addStory(draft, "REVERT", { title, description, reverts: { key: storyKey, redo } }, { status: "checking", work });
-  draft.recordAct(redo ? "story.redone" : "story.reverted", `Asked to ${redo ? "redo" : "revert"} ${storyKey}`, storyKey);
+  draft.recordAct(
+    redo ? "story.redone" : "story.reverted",
+    `Asked to ${redo ? "redo" : "revert"} ${storyKey}`,
+    storyKey,
+  );
   if (redo) reopen(draft);
   else allowLanding(draft);
 }

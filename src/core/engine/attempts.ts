@@ -20,10 +20,16 @@ export function admitClaim(draft: Draft, key: string): void {
   const digest = workDigest(story);
   const findings = story.work?.findings ?? [];
   if ((settings.review || digest === "") && story.reviewed !== digest) {
-    const detail = digest === "" ? "It claims to be done with no change, so it is reviewed." : "Waiting for its review.";
+    const detail =
+      digest === "" ? "It claims to be done with no change, so it is reviewed." : "Waiting for its review.";
     draft.update(key, { status: "pending", step: workflow.routes.review, hold: null, detail });
   } else if (findings.length > 0 && story.approved !== digest) {
-    holdStory(draft, key, { kind: "weakens_proof", findings }, `The change weakens the checks: ${listSome(findings, 3)}.`);
+    holdStory(
+      draft,
+      key,
+      { kind: "weakens_proof", findings },
+      `The change weakens the checks: ${listSome(findings, 3)}.`,
+    );
   } else {
     draft.update(key, { status: "checking", step: workflow.routes.rework, hold: null, detail: null });
   }
@@ -33,7 +39,9 @@ function whyGiveUp(draft: Draft, story: StoryState, isFailure: boolean): string 
   const { maxStoryIterations, maxFailures, onFailure } = draft.run.settings;
   const repeats = story.streak?.count ?? 0;
   if (isFailure && repeats >= maxFailures) {
-    return story.stalled ? `No progress in ${repeats} iterations running.` : `The same failure ${repeats} times running.`;
+    return story.stalled
+      ? `No progress in ${repeats} iterations running.`
+      : `The same failure ${repeats} times running.`;
   }
   if (story.iterations - story.forgiven >= maxStoryIterations) {
     return `It reached its limit of ${maxStoryIterations} ${maxStoryIterations === 1 ? "iteration" : "iterations"}.`;

@@ -15,13 +15,7 @@ export interface Snapshot {
 }
 
 export type FaultCode =
-  | "sandbox"
-  | "agent_missing"
-  | "not_signed_in"
-  | "setup"
-  | "workspace"
-  | "interrupted"
-  | "cancelled";
+  "sandbox" | "agent_missing" | "not_signed_in" | "setup" | "workspace" | "interrupted" | "cancelled";
 
 export interface IterationEnded {
   type: "iterationEnded";

@@ -57,5 +57,6 @@ export function handleFault(draft: Draft, storyKey: string | null, fault: Fault)
   }
   const backoff = world.now + Math.min(fault.firstWaitMs * 2 ** (count - 1), MAX_BACKOFF_MS);
   const until = fault.until && fault.until > world.now ? fault.until : backoff;
-  if (until > (run.holdOff?.until ?? world.now)) run.holdOff = { until, reason: { code: fault.wait, text: fault.message } };
+  if (until > (run.holdOff?.until ?? world.now))
+    run.holdOff = { until, reason: { code: fault.wait, text: fault.message } };
 }

@@ -63,14 +63,20 @@ function giveBack(draft: Draft, job: IterationJob, outcome: "fault" | "cancelled
   if (outcome === "cancelled") {
     draft.update(story.key, { forgiven: story.forgiven + 1 });
   } else {
-    draft.update(story.key, { iterations: story.iterations - 1, forgiven: Math.min(story.forgiven, story.iterations - 1) });
+    draft.update(story.key, {
+      iterations: story.iterations - 1,
+      forgiven: Math.min(story.forgiven, story.iterations - 1),
+    });
     draft.run.iterations--;
   }
 }
 
 export function interruptIteration(draft: Draft, job: IterationJob, fault: Fault, snapshot: Snapshot | null): void {
   keepWork(draft, job, snapshot);
-  if (job.cancelled) return giveBack(draft, job, "cancelled", "It was stopped. Its work is kept.");
+  if (job.cancelled) {
+giveBack(draft, job, "cancelled", "It was stopped. Its work is kept.");
+return;
+}
   giveBack(draft, job, "fault", keepStart(oneLine(fault.message), 500));
   handleFault(draft, job.storyKey, fault);
 }
@@ -81,8 +87,10 @@ function describeError(draft: Draft, event: IterationEnded): { outcome: Iteratio
   if (event.end === "timeout") {
     return { outcome: "timeout", summary: `The agent timed out after ${formatDuration(iterationTimeoutMs)}.` };
   }
-  if (event.end === "idle") return { outcome: "idle", summary: `The agent was silent for ${formatDuration(idleTimeoutMs)}.` };
-  if (event.failure) return { outcome: "error", summary: `The agent failed: ${keepStart(oneLine(event.failure.message), 300)}` };
+  if (event.end === "idle")
+    return { outcome: "idle", summary: `The agent was silent for ${formatDuration(idleTimeoutMs)}.` };
+  if (event.failure)
+    return { outcome: "error", summary: `The agent failed: ${keepStart(oneLine(event.failure.message), 300)}` };
   if (event.end === "exited" && event.exitCode !== 0) {
     return { outcome: "error", summary: `The agent exited with code ${event.exitCode}.` };
   }
@@ -108,7 +116,11 @@ function endWork(draft: Draft, job: IterationJob, event: IterationEnded): void {
     const summary = `The agent ${event.snapshot?.progressed ? "made changes but" : "changed nothing and"} did not claim to be done.`;
     retry("unfinished", { kind: "unfinished", summary, evidence: lastWords });
   } else if (event.snapshot?.markers.length) {
-    retry("claimed", { kind: "conflict", summary: `Conflict markers are left in ${listSome(event.snapshot.markers)}.`, evidence: "" });
+    retry("claimed", {
+      kind: "conflict",
+      summary: `Conflict markers are left in ${listSome(event.snapshot.markers)}.`,
+      evidence: "",
+    });
   } else {
     judge(draft, job, "claimed", "The agent claims to be done.");
     draft.update(key, { outcome: keepEnd(lastWords, 400) || null });
@@ -149,7 +161,8 @@ export function endIteration(draft: Draft, job: IterationJob, event: IterationEn
   const fault = event.failure && providerFault(event.failure);
   if (fault || job.cancelled || event.end === "cancelled") {
     const stopped = { wait: "backoff", message: "The worker stopped it.", firstWaitMs: 0 } as const;
-    return interruptIteration(draft, job, fault ?? stopped, event.snapshot);
+    interruptIteration(draft, job, fault ?? stopped, event.snapshot);
+return;
   }
   clearFaults(draft, job.storyKey);
   keepWork(draft, job, event.snapshot);

@@ -15,7 +15,10 @@ function judgeBase(draft: Draft, results: Results): void {
   const required = [...checksFor(run, null)].filter(([, check]) => !check.advisory).map(([name]) => name);
   run.baseChecked = true;
   run.redChecks = failed.includes(SETUP_CHECK_NAME) ? [SETUP_CHECK_NAME, ...required] : failed;
-  if (failed.length === 0) return draft.record("base.checked", "The checks pass on the base");
+  if (failed.length === 0) {
+draft.record("base.checked", "The checks pass on the base");
+return;
+}
   draft.record("base.checked", `Failing on the base: ${listSome(failed)}`);
   if (run.settings.redBase === "repair") return;
   const text =
@@ -28,14 +31,18 @@ function endChecks(draft: Draft, job: ActiveJob, results: Results): void {
   const setupFailed = results.some(({ name, outcome }) => name === SETUP_CHECK_NAME && !hasPassed({ outcome }));
   const missing = job.checks.filter((name) => !results.some((result) => result.name === name));
   if (missing.length > 0 && !setupFailed) {
-    return handleFault(draft, job.storyKey, workerFault("workspace", `The worker did not run ${listSome(missing)}.`));
+    handleFault(draft, job.storyKey, workerFault("workspace", `The worker did not run ${listSome(missing)}.`));
+return;
   }
   clearFaults(draft, job.storyKey);
   for (const { name, outcome, advisory } of results) {
     if (outcome === "flaky") draft.record("check.flaky", `${name} is flaky: it failed, then passed`, job.storyKey);
     else if (advisory && outcome !== "passed") draft.record("check.advised", `${name} failed (advisory)`, job.storyKey);
   }
-  if (job.storyKey === null) return judgeBase(draft, results);
+  if (job.storyKey === null) {
+judgeBase(draft, results);
+return;
+}
   draft.run.queue = draft.run.queue.map((entry) => (entry.commit === job.commit ? { ...entry, results } : entry));
 }
 
@@ -52,7 +59,8 @@ export function applyJobEvent(draft: Draft, event: JobEvent): void {
     const fault = workerFault(event.code, event.message);
     if (isIteration(job)) interruptIteration(draft, job, fault, event.snapshot);
     // Checks need no login, and their set-up fails as a result: a fault that asks here must halt them.
-    else if (!job.cancelled) handleFault(draft, job.storyKey, "ask" in fault ? { ...fault, ask: "infrastructure" } : fault);
+    else if (!job.cancelled)
+      handleFault(draft, job.storyKey, "ask" in fault ? { ...fault, ask: "infrastructure" } : fault);
   } else if (event.type === "iterationEnded" && isIteration(job)) {
     endIteration(draft, job, event);
   } else if (event.type === "checksEnded" && !isIteration(job)) {

@@ -6,18 +6,18 @@ import type { Draft } from "./draft";
 import type { BuildEvent } from "./events";
 import { freshProgress } from "./initial";
 import { checksFor, isHalted, parallelOf } from "./predicates";
-import type { Candidate, Failure, RunState, StoryState } from "./state";
+import type { Bookkeeping, Candidate, Failure, RunState, StoryState } from "./state";
 
 type Results = NonNullable<Candidate["results"]>;
 
 const EVIDENCE_BYTES = 3_000;
 
-function bindingFailures(run: RunState, results: Results): Results {
+function bindingFailures(run: Bookkeeping, results: Results): Results {
   return results.filter((result) => !hasPassed(result) && !result.advisory && !run.redChecks.includes(result.name));
 }
 
 /** A check that is still red may turn green ahead of a candidate, so this can only become true, never false. */
-export function hasFailed(run: RunState, candidate: Candidate): boolean {
+export function hasFailed(run: Bookkeeping, candidate: Candidate): boolean {
   return bindingFailures(run, candidate.results ?? []).length > 0;
 }
 
@@ -56,7 +56,8 @@ export function applyBuild(draft: Draft, event: BuildEvent): void {
     run.ending = { status: "needs_attention", code: "infrastructure", text };
   } else if (event.type === "clashed") {
     const tip = run.queue.at(-1);
-    if (tip) draft.update(key, { clashesWith: tip.commit, detail: `Waiting for ${tip.storyKey}, with which it conflicts.` });
+    if (tip)
+      draft.update(key, { clashesWith: tip.commit, detail: `Waiting for ${tip.storyKey}, with which it conflicts.` });
     else sendToResolver(draft, key);
   } else {
     const checks = [...checksFor(run, draft.story(key))]
@@ -89,7 +90,11 @@ export function describeFailedChecks(failed: Results): Failure {
     return `${name} ${how}:\n${keepEnd(tail.trim(), share)}`;
   });
   const names = listSome(failed.map(({ name }) => name));
-  return { kind: "checks", summary: `${failed.length > 1 ? "Checks" : "A check"} failed: ${names}.`, evidence: evidence.join("\n\n") };
+  return {
+    kind: "checks",
+    summary: `${failed.length > 1 ? "Checks" : "A check"} failed: ${names}.`,
+    evidence: evidence.join("\n\n"),
+  };
 }
 
 function takeBack(draft: Draft, { key, redo }: { key: string; redo: boolean }, revertKey: string): void {
@@ -120,7 +125,11 @@ function land(draft: Draft, { storyKey, commit }: Candidate, results: Results): 
     learnings: [],
     endedAt: world.now,
   });
-  draft.record("story.landed", `${storyKey} landed as ${commit.slice(0, 7)}${verified ? "" : " (unverified)"}`, storyKey);
+  draft.record(
+    "story.landed",
+    `${storyKey} landed as ${commit.slice(0, 7)}${verified ? "" : " (unverified)"}`,
+    storyKey,
+  );
   if (definition.reverts) takeBack(draft, definition.reverts, storyKey);
   for (const story of run.stories) if (story.clashesWith === commit) sendToResolver(draft, story.key);
 }

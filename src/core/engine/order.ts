@@ -9,7 +9,9 @@ export function plannedOrder(run: RunState): StoryState[] {
   const order = run.stories.filter(({ status }) => status === "done");
   const done = new Set(order.map(({ key }) => key));
   const open = run.stories.filter(({ key }) => !done.has(key));
-  const waitingFor = new Map(open.map(({ key, definition }) => [key, definition.dependsOn.filter((id) => !done.has(id)).length]));
+  const waitingFor = new Map(
+    open.map(({ key, definition }) => [key, definition.dependsOn.filter((id) => !done.has(id)).length]),
+  );
   // Kept sorted with the most urgent last.
   const ready = open.filter(({ key }) => waitingFor.get(key) === 0).sort((a, b) => compare(b, a));
   for (let next = ready.pop(); next; next = ready.pop()) {

@@ -50,7 +50,16 @@ export function workedMs(run: RunState, now: number): number {
 }
 
 export function countStories(stories: readonly StoryState[]): StoryCounts {
-  const counts = { pending: 0, running: 0, checking: 0, needs_attention: 0, done: 0, failed: 0, blocked: 0, skipped: 0 };
+  const counts = {
+    pending: 0,
+    running: 0,
+    checking: 0,
+    needs_attention: 0,
+    done: 0,
+    failed: 0,
+    blocked: 0,
+    skipped: 0,
+  };
   for (const { status } of stories) counts[status]++;
   return counts;
 }

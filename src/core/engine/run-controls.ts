@@ -43,15 +43,20 @@ function resume(draft: Draft): void {
 
 export function applyRunControl(draft: Draft, control: RunControl): void {
   const { run, world } = draft;
-  if (control.type === "resume") return resume(draft);
+  if (control.type === "resume") {
+resume(draft);
+return;
+}
   if (control.type === "adjust") {
     const changes = Object.entries(control.settings).filter(([, value]) => value !== undefined);
     if (changes.length === 0) return;
     const before = run.settings;
     run.settings = { ...before, ...Object.fromEntries(changes) };
     // A queued iteration waits in its old agent's queue.
-    if (run.settings.agent !== before.agent) draft.cancelJobs((job) => job.kind === "iteration" && job.startedAt === null);
-    return draft.recordAct("run.adjusted", `Set ${changes.map(([name, value]) => `${name} to ${value}`).join(", ")}`);
+    if (run.settings.agent !== before.agent)
+      draft.cancelJobs((job) => job.kind === "iteration" && job.startedAt === null);
+    draft.recordAct("run.adjusted", `Set ${changes.map(([name, value]) => `${name} to ${value}`).join(", ")}`);
+return;
   }
   if (hasEnded(run.status)) {
     if (control.type === "pause") throw new UserError("conflict", `The run has already ended: it is ${run.status}.`);

@@ -26,7 +26,10 @@ export function updateBlocked(draft: Draft): void {
 export function byUrgency(run: RunState): (a: StoryState, b: StoryState) => number {
   const stage = ({ step }: StoryState) => (isLandingStep(run, step) ? 0 : 1);
   return (a, b) =>
-    stage(a) - stage(b) || a.definition.priority - b.definition.priority || b.chain - a.chain || a.position - b.position;
+    stage(a) - stage(b) ||
+    a.definition.priority - b.definition.priority ||
+    b.chain - a.chain ||
+    a.position - b.position;
 }
 
 export function isLandingStep({ workflow }: RunState, step: string | null): boolean {
@@ -41,7 +44,8 @@ export function readyStories(draft: Draft): StoryState[] {
     .map(({ definition }) => definition.reverts?.key);
   const hasLanded = (key: string) => draft.story(key).status === "done" && !reverting.includes(key);
   return run.stories.filter(
-    ({ key, status, definition }) => status === "pending" && definition.dependsOn.every(hasLanded) && !hasIteration(run, key),
+    ({ key, status, definition }) =>
+      status === "pending" && definition.dependsOn.every(hasLanded) && !hasIteration(run, key),
   );
 }
 
@@ -75,7 +79,13 @@ function scheduleChecks(draft: Draft): void {
   if (!run.baseChecked) {
     const wanted = run.intent === "run" && !run.ending && run.stories.some(({ status }) => !isSettled(status));
     if (!wanted || run.jobs.length > 0) return;
-    draft.enqueue({ kind: "checks", storyKey: null, step: null, commit: run.head, checks: [...checksFor(run, null).keys()] });
+    draft.enqueue({
+      kind: "checks",
+      storyKey: null,
+      step: null,
+      commit: run.head,
+      checks: [...checksFor(run, null).keys()],
+    });
   }
   run.queue = run.queue.map((entry) => {
     if (entry.results || entry.jobId) return entry;
@@ -88,7 +98,8 @@ function scheduleChecks(draft: Draft): void {
 function withdrawUnwanted(draft: Draft): void {
   const { run } = draft;
   // A plain delay spaces out new work; what is already queued has had its wait.
-  const workAllowed = mayStartWork({ ...run, holdOff: run.holdOff?.reason ? run.holdOff : null }) && iterationsLeft(run) >= 0;
+  const workAllowed =
+    mayStartWork({ ...run, holdOff: run.holdOff?.reason ? run.holdOff : null }) && iterationsLeft(run) >= 0;
   draft.cancelJobs((job) => {
     if (job.startedAt !== null) return false;
     if (isHalted(run)) return true;

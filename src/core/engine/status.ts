@@ -61,7 +61,9 @@ function standing(draft: Draft): Standing {
 /** From the mean time of the stories that landed, and whichever is longer: the rounds left or the longest chain. */
 function estimateEnd(run: RunState): number | null {
   const landed = run.stories.filter(({ commit, startedAt }) => commit !== null && startedAt !== null);
-  const open = run.stories.filter(({ status }) => status === "pending" || status === "running" || status === "checking");
+  const open = run.stories.filter(
+    ({ status }) => status === "pending" || status === "running" || status === "checking",
+  );
   if (landed.length === 0 || open.length === 0) return null;
   const meanMs = landed.reduce((sum, story) => sum + (story.endedAt ?? 0) - (story.startedAt ?? 0), 0) / landed.length;
   const rounds = open.reduce((most, { chain }) => Math.max(most, chain), Math.ceil(open.length / parallelOf(run)));

@@ -17,7 +17,10 @@ export function requireStatus(story: StoryState, allowed: StoryStatus[], act: st
 
 /** Ends whatever is being done for a story. Its work is kept. */
 function withdrawStory(draft: Draft, key: string): void {
-  truncateQueue(draft, draft.run.queue.findIndex(({ storyKey }) => storyKey === key));
+  truncateQueue(
+    draft,
+    draft.run.queue.findIndex(({ storyKey }) => storyKey === key),
+  );
   draft.cancelJobs((job) => job.storyKey === key);
   draft.update(key, { clashesWith: null, hold: null });
 }
@@ -56,7 +59,8 @@ function approve(draft: Draft, story: StoryState, seenCommit: string | undefined
 
 function handBack(draft: Draft, story: StoryState, control: Extract<StoryControl, { type: "handback" }>): void {
   if (story.hold?.kind !== "takeover") throw new UserError("conflict", `${story.key} has not been taken over.`);
-  if (hasIteration(draft.run, story.key)) throw new UserError("conflict", `The agent on ${story.key} has not stopped yet.`);
+  if (hasIteration(draft.run, story.key))
+    throw new UserError("conflict", `The agent on ${story.key} has not stopped yet.`);
   const unlanded = story.definition.dependsOn.find((key) => draft.story(key).status !== "done");
   if (control.to === "checks" && unlanded) {
     throw new UserError("conflict", `${story.key} cannot land before ${unlanded}, on which it depends.`);
@@ -64,7 +68,10 @@ function handBack(draft: Draft, story: StoryState, control: Extract<StoryControl
   const { work, to, note } = control;
   freshAllowance(draft, story, { work, notes: withNote(story, note), stalled: false });
   draft.recordAct("story.handed_back", `Handed ${story.key} back to the ${to}`, story.key);
-  if (to === "agent") return reopen(draft);
+  if (to === "agent") {
+reopen(draft);
+return;
+}
   // A person's own commits need no agent's review.
   draft.update(story.key, { reviewed: work.digest ?? "" });
   admitClaim(draft, story.key);
@@ -80,19 +87,23 @@ export function applyStoryControl(draft: Draft, control: StoryControl): void {
       if (story.status === "blocked") throw new UserError("conflict", `${key} is blocked. ${story.detail}`);
       requireStatus(story, ["pending", "needs_attention", "failed", "skipped"], "retried");
       draft.recordAct("story.retried", `Retried ${key}`, key);
-      return retryStory(draft, story, control.note);
+      retryStory(draft, story, control.note);
+return;
     case "skip":
       requireStatus(story, UNFINISHED, "skipped");
       withdrawStory(draft, key);
       draft.update(key, { status: "skipped", detail: `Skipped by ${actorName}.`, endedAt: now });
-      return draft.recordAct("story.skipped", `Skipped ${key}`, key);
+      draft.recordAct("story.skipped", `Skipped ${key}`, key);
+return;
     case "markDone":
       requireStatus(story, [...UNFINISHED, "skipped"], "marked done");
       withdrawStory(draft, key);
       draft.update(key, { status: "done", proof: "unverified", detail: `Marked done by ${actorName}.`, endedAt: now });
-      return draft.recordAct("story.marked_done", `Marked ${key} done, unverified`, key);
+      draft.recordAct("story.marked_done", `Marked ${key} done, unverified`, key);
+return;
     case "approve":
-      return approve(draft, story, control.commit);
+      approve(draft, story, control.commit);
+return;
     case "reject": {
       const hold = heldChange(story, "rejected");
       const evidence = hold.kind === "weakens_proof" ? `It weakens the checks:\n${hold.findings.join("\n")}` : "";
@@ -112,8 +123,10 @@ export function applyStoryControl(draft: Draft, control: StoryControl): void {
         detail: `${actorName} has taken it over.`,
         endedAt: null,
       });
-      return draft.recordAct("story.taken_over", `Took ${key} over`, key);
+      draft.recordAct("story.taken_over", `Took ${key} over`, key);
+return;
     case "handback":
-      return handBack(draft, story, control);
+      handBack(draft, story, control);
+return;
   }
 }

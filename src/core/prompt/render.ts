@@ -7,7 +7,15 @@ import { keepStart, listSome, oneLine, takeWithin } from "../text";
 import type { Workflow } from "../workflow/schema";
 
 /** Bytes for each part that can grow. With the fixed text they keep a prompt under 12 KB beyond the story's own. */
-const BUDGET = { description: 1_000, checks: 800, learnings: 2_400, dependencies: 1_200, failure: 3_200, list: 300, diff: 7_000 };
+const BUDGET = {
+  description: 1_000,
+  checks: 800,
+  learnings: 2_400,
+  dependencies: 1_200,
+  failure: 3_200,
+  list: 300,
+  diff: 7_000,
+};
 
 export interface PromptInput {
   run: RunState;
@@ -46,7 +54,10 @@ function describeDependencies({ run, story }: PromptInput): string[] {
   return run.stories
     .filter(({ key }) => keys.has(key))
     .map(({ key, commit, definition, outcome }) =>
-      keepStart(oneLine(`${key}${commit ? ` (${commit.slice(0, 7)})` : ""}: ${definition.title}. ${outcome ?? ""}`), share),
+      keepStart(
+        oneLine(`${key}${commit ? ` (${commit.slice(0, 7)})` : ""}: ${definition.title}. ${outcome ?? ""}`),
+        share,
+      ),
     );
 }
 
@@ -73,7 +84,10 @@ export function renderPrompt(input: PromptInput): string {
     storyChecks: definition.checks.map(describeCheck),
     notes: definition.notes,
     instructions: story.notes,
-    failure: failure && { summary: keepStart(failure.summary, BUDGET.list), evidence: keepStart(failure.evidence, BUDGET.failure) },
+    failure: failure && {
+      summary: keepStart(failure.summary, BUDGET.list),
+      evidence: keepStart(failure.evidence, BUDGET.failure),
+    },
     conflicts: keepStart(listSome(input.conflicts, 20), BUDGET.list),
     base: diff?.base,
     diff: diff && keepStart(diff.text, BUDGET.diff),

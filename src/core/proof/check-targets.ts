@@ -52,7 +52,11 @@ export function targetsOf(shell: string, startFolder: string): Target[] {
     if (program === "cd" && first) current = inFolder(first);
     if (program.includes("/")) targets.push({ kind: "file", path: inFolder(program) });
     if (PACKAGE_MANAGER.test(name) && subject) {
-      targets.push({ kind: "package-script", path: inFolder("package.json"), name: subject === "t" ? "test" : subject });
+      targets.push({
+        kind: "package-script",
+        path: inFolder("package.json"),
+        name: subject === "t" ? "test" : subject,
+      });
     }
     if (name === "make") {
       for (const target of operands) targets.push({ kind: "make-target", path: inFolder("Makefile"), name: target });

@@ -5,7 +5,9 @@
 export function filesWithMarkers(addedLines: Map<string, string[]>, conflicted: string[]): string[] {
   return [...addedLines]
     .filter(([path, lines]) =>
-      lines.some((line) => /^(<{7}|>{7}|\|{7})( |\r?$)/.test(line) || (/^={7}\r?$/.test(line) && conflicted.includes(path))),
+      lines.some(
+        (line) => /^(<{7}|>{7}|\|{7})( |\r?$)/.test(line) || (/^={7}\r?$/.test(line) && conflicted.includes(path)),
+      ),
     )
     .map(([path]) => path);
 }

@@ -23,14 +23,17 @@ async function proposeForNode(names: Set<string>, read: ReadFile): Promise<Propo
   if (manifest === null) return { setup: null, checks: [] };
   const manager = NODE_MANAGERS.find(({ lockFile }) => names.has(lockFile));
   const scripts = packageScripts(manifest);
-  const usable = (name: string) => typeof scripts[name] === "string" && !/no test specified|--watch\b(?!=false)/.test(scripts[name]);
+  const usable = (name: string) =>
+    typeof scripts[name] === "string" && !/no test specified|--watch\b(?!=false)/.test(scripts[name]);
   const chosen = NODE_SCRIPTS.filter(usable);
   if (chosen.length === 0 && usable("build")) chosen.push("build");
   const program = manager?.program ?? "npm";
   const hasDependencies = /"(dependencies|devDependencies)"\s*:\s*\{\s*"/.test(manifest);
   return {
     setup: manager?.install ?? (hasDependencies ? "npm install --no-package-lock" : null),
-    checks: chosen.map((name) => ({ command: program === "npm" && name === "test" ? "npm test" : `${program} run ${name}` })),
+    checks: chosen.map((name) => ({
+      command: program === "npm" && name === "test" ? "npm test" : `${program} run ${name}`,
+    })),
   };
 }
 

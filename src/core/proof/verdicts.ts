@@ -3,7 +3,9 @@ import type { Verdict } from "../engine/state";
 import type { PrdStory } from "../prd/types";
 import { keepStart, storable } from "../text";
 
-const answersSchema = z.array(z.object({ criterion: z.number(), met: z.boolean(), evidence: z.string().trim().min(1) }));
+const answersSchema = z.array(
+  z.object({ criterion: z.number(), met: z.boolean(), evidence: z.string().trim().min(1) }),
+);
 
 /** What a review answers for. A story without criteria is judged as a whole. */
 export function criteriaOf(story: PrdStory): string[] {

@@ -59,17 +59,24 @@ async function examine(target: Target, { read }: Change): Promise<{ finding: str
   if (target.kind === "file") {
     const isShell = SHELL_SCRIPT.test(path);
     const addsTests = after !== null && !isShell && isTestFile(path) && onlyAdds(before, after);
-    const finding = before === after || addsTests ? null : `${after === null ? "deletes" : "changes"} ${path}, which a check runs`;
+    const finding =
+      before === after || addsTests ? null : `${after === null ? "deletes" : "changes"} ${path}, which a check runs`;
     return { finding, next: isShell ? targetsOf(before, ".") : [] };
   }
   if (target.kind === "make-target") {
     const rule = makeRule(before, target.name);
     if (rule === null) return { finding: null, next: [] };
     const [head = "", ...recipe] = rule.split("\n");
-    const needs = head.slice(head.indexOf(":") + 1).split(/\s+/).filter(Boolean);
+    const needs = head
+      .slice(head.indexOf(":") + 1)
+      .split(/\s+/)
+      .filter(Boolean);
     return {
       finding: rule === makeRule(after, target.name) ? null : `changes the "${target.name}" rule in ${path}`,
-      next: [...needs.map((name) => ({ ...target, name })), ...targetsOf(recipe.join("\n").replace(/^\t[@-]*/gm, ""), folder)],
+      next: [
+        ...needs.map((name) => ({ ...target, name })),
+        ...targetsOf(recipe.join("\n").replace(/^\t[@-]*/gm, ""), folder),
+      ],
     };
   }
   const [old, now] = [packageScripts(before), packageScripts(after)];

@@ -1,0 +1,62 @@
+import type { BuildEvent } from "@/core/engine/events";
+import { checksFor } from "@/core/engine/predicates";
+import type { StoryState } from "@/core/engine/state";
+import { messageOf } from "@/core/errors";
+import { setPasses } from "@/core/prd/write-back";
+import { appendProgress } from "@/core/progress";
+import { keepStart, oneLine } from "@/core/text";
+import { buildCommit, type Edits } from "../hub/commit-builder";
+import { diffTrees } from "../hub/diff-trees";
+import { seedPrds } from "./owned-files";
+import type { Session } from "./session";
+
+function commitMessage({ loaded, state }: Session, { key, definition }: StoryState): string {
+  const subject = definition.reverts ? `revert: ${definition.reverts.key} - ` : `feat: ${key} - `;
+  const trailers = {
+    "Ralph-Run": state.id,
+    "Ralph-Story": key,
+    "Ralph-Agent": [state.settings.agent, state.settings.model].filter(Boolean).join(" "),
+    "Ralph-Started-By": loaded.row.startedByName,
+  };
+  const lines = Object.entries(trailers).map(([name, value]) => `${name}: ${oneLine(value)}`);
+  return `${keepStart(oneLine(subject + definition.title), 200)}\n\n${lines.join("\n")}`;
+}
+
+/** The story marked in its PRD, and its learnings appended to the progress file. */
+async function ownEdits(session: Session, story: StoryState, parent: string, parentTree: string): Promise<Edits> {
+  const { hub, progressPath } = session;
+  const edits = await seedPrds(session, parent);
+  const { reverts, title } = story.definition;
+  const { prdPath, id } = reverts ? session.story(reverts.key).definition : story.definition;
+  if (prdPath !== null) {
+    const text = edits.get(prdPath) ?? (await hub.readText(parentTree, prdPath));
+    if (text === null) throw new Error(`${prdPath} is missing from the run branch.`);
+    edits.set(prdPath, setPasses({ path: prdPath, text }, [id], !reverts));
+  }
+  const entry = { date: new Date().toISOString().slice(0, 10), storyKey: story.key, title, learnings: story.learnings };
+  return edits.set(progressPath, appendProgress(progressPath, (await hub.readText(parentTree, progressPath)) ?? "", entry));
+}
+
+async function build(session: Session, story: StoryState, parent: string): Promise<BuildEvent> {
+  const { hub, state } = session;
+  const { key: storyKey, work } = story;
+  const parentTree = await hub.treeOf(parent);
+  let tree = parentTree;
+  if (work?.digest && work.base === parent) {
+    tree = await hub.treeOf(work.commit);
+  } else if (work?.digest) {
+    const merged = await hub.merge(parent, work.commit);
+    if (merged.conflicts.length > 0) return { type: "clashed", storyKey };
+    tree = merged.tree;
+  }
+  const edits = await ownEdits(session, story, parent, parentTree);
+  const commit = await buildCommit(hub, { tree, edits, parent, message: commitMessage(session, story) });
+  const isFiltered = [...checksFor(state, story).values()].some(({ paths }) => paths?.length);
+  const changed = isFiltered ? await diffTrees(hub, parentTree, await hub.treeOf(commit)) : [];
+  return { type: "built", storyKey, commit, changedFiles: changed.map(({ path }) => path) };
+}
+
+/** The story's commit in its final form: this very commit is checked, and lands. */
+export function buildCandidate(session: Session, story: StoryState, parent: string): Promise<BuildEvent> {
+  return build(session, story, parent).catch((error) => ({ type: "buildFailed", storyKey: story.key, message: messageOf(error) }));
+}

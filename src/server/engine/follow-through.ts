@@ -1,0 +1,69 @@
+import type { Logger } from "pino";
+import { wakeAt } from "@/core/engine/limits";
+import { queuedJobs } from "@/core/engine/queue-order";
+import { hasEnded, isAtRest } from "@/core/statuses";
+import { KeyedLock } from "../keyed-lock";
+import { type JobQueue, queueName } from "../queue/job-queue";
+import type { Workers } from "../worker/workers";
+import type { Session } from "./session";
+
+/** What the queue has been told about a run. */
+interface Told {
+  priorities: Map<string, number>;
+  wakeAt: number | null;
+}
+
+/** Brings the queue, the workers and the branch ref in line with a stored run. All of it can be done again. */
+export class FollowThrough {
+  readonly #told = new Map<string, Told>();
+  readonly #order = new KeyedLock();
+
+  constructor(
+    private readonly logger: Logger,
+    private readonly queue: JobQueue,
+    private readonly workers: Workers,
+  ) {}
+
+  /** The next `act` assumes nothing. */
+  forget(runId: string): void {
+    this.#told.delete(runId);
+  }
+
+  act(session: Session): void {
+    const { state, loaded, hub, effects } = session;
+    const told = this.#told.get(state.id);
+    const complain = (err: unknown) => this.logger.warn({ err, runId: state.id }, "A change is stored, but not acted on yet");
+    const now = this.#tellQueue(session, told, complain);
+    if (isAtRest(state.status)) this.#told.delete(state.id);
+    else this.#told.set(state.id, now);
+
+    for (const effect of effects) if (effect.type === "cancel") this.workers.cancel(effect.jobId);
+    const wasEnded = hasEnded(loaded.state.status);
+    // A later run may have the branch of one that has ended.
+    if (state.head !== loaded.state.head || (!told && !wasEnded)) {
+      try {
+        hub.setRef(`refs/heads/${loaded.row.branch}`, state.head);
+      } catch (error) {
+        complain(error);
+      }
+    }
+    if (hasEnded(state.status) && !wasEnded) hub.git(["gc", "--auto", "--quiet"]).catch(complain);
+  }
+
+  #tellQueue({ state }: Session, told: Told | undefined, complain: (error: unknown) => void): Told {
+    const jobs = queuedJobs(state);
+    // Not awaited: a queue that is down must not hold up a control.
+    const tell = (task: () => Promise<void>) => void this.#order.run(state.id, task).catch(complain);
+    for (const { id, agent, priority } of jobs) {
+      const known = told?.priorities.get(id);
+      if (known === undefined) tell(() => this.queue.add(queueName(agent), { jobId: id, runId: state.id }, priority));
+      else if (known !== priority) tell(() => this.queue.reprioritise(queueName(agent), id, priority));
+    }
+    // A deadline moves with every pause in the work. One early tick is cheaper than a timer for each move.
+    const wanted = wakeAt(state);
+    const pending = told?.wakeAt && told.wakeAt > Date.now() ? told.wakeAt : null;
+    const needsTimer = wanted !== null && (pending === null || wanted < pending);
+    if (needsTimer) this.queue.wake(state.id, wanted).catch(complain);
+    return { priorities: new Map(jobs.map(({ id, priority }) => [id, priority])), wakeAt: needsTimer ? wanted : pending };
+  }
+}

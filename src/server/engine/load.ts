@@ -1,0 +1,47 @@
+import type { RunState } from "@/core/engine/state";
+import { UserError } from "@/core/errors";
+import { parsePrd } from "@/core/prd/parse";
+import type { Variable } from "@/protocol/worker";
+import type { Prd, Run } from "../database/generated/client";
+import type { Platform, Vault } from "../services";
+import { toRunState } from "./rows";
+
+/** A run with all that its events need, as of `row.version`. */
+export interface LoadedRun {
+  row: Run & { project: { name: string } };
+  state: RunState;
+  prds: { path: string; text: string; name: string; description: string }[];
+  projectVariables: Variable[];
+}
+
+export function openVariables(vault: Vault, sealed: string): Variable[] {
+  return JSON.parse(vault.open(sealed));
+}
+
+/** Later lists win. */
+export function mergeVariables(...lists: Variable[][]): Variable[] {
+  return [...new Map(lists.flat().map((variable) => [variable.name, variable])).values()];
+}
+
+function describePrd({ path, text, name }: Prd) {
+  return { path, text, name, description: parsePrd({ path, text }).description };
+}
+
+export async function loadRun({ db, vault }: Platform, id: string): Promise<LoadedRun> {
+  const found = await db.run.findUnique({
+    where: { id },
+    include: {
+      project: { select: { name: true, variables: true } },
+      prds: { orderBy: { path: "asc" } },
+      stories: { orderBy: { position: "asc" } },
+    },
+  });
+  if (!found) throw new UserError("not_found", `There is no run "${id}".`);
+  const { project, prds, stories, ...row } = found;
+  return {
+    row: { ...row, project: { name: project.name } },
+    state: toRunState(row, stories),
+    prds: prds.map(describePrd),
+    projectVariables: project.variables.map(({ name, sealed, isSecret }) => ({ name, isSecret, value: vault.open(sealed) })),
+  };
+}

@@ -1,0 +1,62 @@
+import { decide } from "@/core/engine/decide";
+import type { Effect, RunEvent } from "@/core/engine/events";
+import type { RunState, StoryState } from "@/core/engine/state";
+import { UserError } from "@/core/errors";
+import { storableDeep } from "@/core/text";
+import type { Actor } from "../auth/actor";
+import type { Prisma } from "../database/generated/client";
+import type { Hub } from "../hub/hub";
+import type { LoadedRun } from "./load";
+
+/** Rows that change with an event, beyond what follows from the engine's state. */
+export interface Writes {
+  run?: { sealedVariables?: string; settingSources?: Prisma.JsonObject };
+  job?: { id: string; data: Prisma.JobUncheckedUpdateManyInput };
+  newIteration?: Prisma.IterationCreateManyInput;
+  iteration?: { jobId: string; data: Prisma.IterationUpdateManyMutationInput };
+  learning?: Prisma.LearningCreateManyInput;
+}
+
+/** One change to a run: events are applied in memory, and then everything is stored at once or not at all. */
+export class Session {
+  state: RunState;
+  readonly effects: Effect[] = [];
+  readonly writes: Writes = {};
+
+  constructor(
+    readonly loaded: LoadedRun,
+    readonly hub: Hub,
+    readonly actor: Actor,
+    private readonly hasWorker: (agent: string | null) => boolean,
+  ) {
+    this.state = loaded.state;
+  }
+
+  apply(event: RunEvent): void {
+    const world = { now: Date.now(), actorName: this.actor.name, hasWorker: this.hasWorker };
+    const { state, effects } = decide(this.state, storableDeep(event), world);
+    this.state = state;
+    this.effects.push(...effects);
+  }
+
+  /** People type keys, so letter case is forgiven. */
+  story(key: string): StoryState {
+    const { stories } = this.state;
+    const story = stories.find((own) => own.key === key) ?? stories.find((own) => own.key.toLowerCase() === key.toLowerCase());
+    if (!story) throw new UserError("not_found", `This run has no story "${key}".`);
+    return story;
+  }
+
+  get progressPath(): string {
+    return this.state.settings.progressPath ?? "progress.txt";
+  }
+
+  /** The files that the product writes, and whose edits by an agent it reads and drops. */
+  get ownedPaths(): string[] {
+    return [...this.loaded.prds.map(({ path }) => path), this.progressPath];
+  }
+
+  changedStories(): StoryState[] {
+    return this.state.stories.filter((story, index) => story !== this.loaded.state.stories[index]);
+  }
+}

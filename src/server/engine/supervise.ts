@@ -1,0 +1,43 @@
+import { SYSTEM } from "../auth/actor";
+import { loseJob } from "../job/finish";
+import type { Services } from "../services";
+
+const RECONCILE_INTERVAL_MS = 15_000;
+
+/** Keeps runs moving when no event does: after a restart, on timers, and when the queue or a worker has lost something. */
+export async function supervise(services: Services): Promise<() => void> {
+  const { engine, leases, queue, bus, logger, config } = services;
+  const complain = (err: unknown) => logger.warn({ err }, "A run could not be brought up to date; it will be tried again");
+  const forEachRun = async (task: (runId: string) => Promise<unknown>) => {
+    for (const runId of await engine.movingRunIds()) await task(runId).catch(complain);
+  };
+  const tick = (runId: string) => engine.apply(runId, SYSTEM, { type: "tick" });
+  const reconcileAll = () => forEachRun((runId) => engine.reconcile(runId));
+
+  for (const [runId, since] of await leases.restore()) await engine.apply(runId, SYSTEM, { type: "restarted", since }).catch(complain);
+  await reconcileAll();
+
+  const sweepEveryMs = config.leaseMs / 6;
+  let lastSweep = Date.now();
+  async function sweepLeases(): Promise<void> {
+    const since = lastSweep;
+    lastSweep = Date.now();
+    // The server itself was frozen or asleep, so the workers' silence says nothing about them.
+    if (lastSweep - since > config.leaseMs / 2) await leases.renew(leases.all());
+    for (const lease of leases.expired()) await loseJob(services, lease, "The worker stopped answering.");
+  }
+
+  const onDue = (runId: string) => void tick(runId).catch(complain);
+  const onChanged = (topic: string) => topic === "workers" && void forEachRun(tick).catch(complain);
+  queue.on("due", onDue);
+  bus.on("changed", onChanged);
+  const timers = [
+    setInterval(() => reconcileAll().catch(complain), RECONCILE_INTERVAL_MS),
+    setInterval(() => sweepLeases().catch(complain), sweepEveryMs),
+  ];
+  return () => {
+    queue.off("due", onDue);
+    bus.off("changed", onChanged);
+    for (const timer of timers) clearInterval(timer);
+  };
+}

@@ -1,0 +1,54 @@
+import type { Hub } from "./hub";
+import { type ObjectType, objectId, writeObject } from "./object-writer";
+import { FILE_MODE, FOLDER_MODE, serializeTree, type TreeEntry, toEntryName } from "./tree";
+
+const IDENTITY = "Ralph Fleet <ralph-fleet@localhost>";
+
+/** By path: new text, an existing entry, or nothing, which removes the file. */
+export type Edits = Map<string, string | TreeEntry | undefined>;
+
+interface NewCommit {
+  tree: string;
+  edits?: Edits;
+  parent: string;
+  message: string;
+}
+
+/** Makes a commit of a tree with some files replaced, with no working tree and no process. */
+export async function buildCommit(hub: Hub, { tree, edits = new Map(), parent, message }: NewCommit): Promise<string> {
+  const objects: { id: string; type: ObjectType; content: Buffer }[] = [];
+  function add(type: ObjectType, content: Buffer): string {
+    const id = objectId(type, content);
+    objects.push({ id, type, content });
+    return id;
+  }
+
+  async function edit(treeId: string | null, changes: [string[], TreeEntry | undefined][]): Promise<Map<string, TreeEntry>> {
+    const entries = new Map(treeId === null ? [] : await hub.tree(treeId));
+    for (const name of new Set(changes.map(([[first = ""]]) => first))) {
+      const below = changes.filter(([[first]]) => first === name).map(([[, ...rest], entry]): [string[], typeof entry] => [rest, entry]);
+      const old = entries.get(name);
+      let entry = below[0]?.[1];
+      if (below[0]?.[0].length) {
+        const isFolder = old?.mode === FOLDER_MODE;
+        const children = await edit(isFolder ? old.id : null, below);
+        if (children.size > 0) entry = { mode: FOLDER_MODE, id: add("tree", serializeTree(children)) };
+        else entry = isFolder ? undefined : old;
+      }
+      if (entry) entries.set(name, entry);
+      else entries.delete(name);
+    }
+    return entries;
+  }
+
+  const changes = [...edits].map(([path, value]): [string[], TreeEntry | undefined] => [
+    toEntryName(path).split("/"),
+    typeof value === "string" ? { mode: FILE_MODE, id: add("blob", Buffer.from(value)) } : value,
+  ]);
+  const root = changes.length === 0 ? tree : add("tree", serializeTree(await edit(tree, changes)));
+  const signature = `${IDENTITY} ${Math.floor(Date.now() / 1000)} +0000`;
+  const text = `tree ${root}\nparent ${parent}\nauthor ${signature}\ncommitter ${signature}\n\n${message}\n`;
+  const commit = add("commit", Buffer.from(text));
+  await Promise.all(objects.map(({ id, type, content }) => writeObject(hub.gitDir, id, type, content)));
+  return commit;
+}

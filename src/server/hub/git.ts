@@ -1,0 +1,44 @@
+import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { once } from "node:events";
+import { buffer } from "node:stream/consumers";
+
+export class GitError extends Error {
+  constructor(
+    command: string,
+    readonly stderr: string,
+  ) {
+    super(`git ${command} failed: ${stderr.trim() || "it gave no reason"}`);
+  }
+}
+
+export interface GitOptions {
+  env?: Record<string, string | undefined>;
+  timeoutMs?: number;
+  /** Exit codes that are an answer, not a failure. */
+  answers?: number[];
+}
+
+/** Settings of the machine, such as hooks or signing, have no say in a hub. */
+const ISOLATED = { GIT_CONFIG_GLOBAL: "/dev/null", GIT_CONFIG_NOSYSTEM: "1", GIT_NO_REPLACE_OBJECTS: "1", LC_ALL: "C" };
+
+export function spawnGit(gitDir: string, args: string[], options: GitOptions = {}): ChildProcessWithoutNullStreams {
+  const env = { PATH: process.env.PATH, ...ISOLATED, ...options.env, GIT_DIR: gitDir } as unknown as NodeJS.ProcessEnv;
+  const child = spawn("git", args, { env, cwd: gitDir, timeout: options.timeoutMs });
+  // git may exit before it has read its input; the exit code tells why.
+  child.stdin.on("error", () => {});
+  return child;
+}
+
+/** Waits for git to end, and throws with its own words unless it succeeded. */
+export async function gitExit(child: ChildProcessWithoutNullStreams, answers: number[] = []): Promise<number> {
+  const [stderr, [code, signal]] = await Promise.all([buffer(child.stderr), once(child, "close")]);
+  if (code === 0 || answers.includes(code)) return code;
+  throw new GitError(child.spawnargs[1] ?? "", signal ? `it was ended by ${signal}` : stderr.toString().slice(-2_000));
+}
+
+export async function runGit(gitDir: string, args: string[], options: GitOptions = {}) {
+  const child = spawnGit(gitDir, args, options);
+  child.stdin.end();
+  const [stdout, code] = await Promise.all([buffer(child.stdout), gitExit(child, options.answers)]);
+  return { stdout: stdout.toString(), code };
+}

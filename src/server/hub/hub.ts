@@ -1,0 +1,101 @@
+import type { ChildProcessWithoutNullStreams } from "node:child_process";
+import { mkdirSync, renameSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { LRUCache } from "lru-cache";
+import { readIfPresent } from "@/node/files";
+import { type GitOptions, runGit, spawnGit } from "./git";
+import { ObjectReader } from "./object-reader";
+import { FOLDER_MODE, isRegularFile, parseTree, type Tree, type TreeEntry, toEntryName } from "./tree";
+
+export interface Commit {
+  tree: string;
+  parents: string[];
+}
+
+/** A project's bare repository. It has no working tree, and nothing in it is ever executed. */
+export class Hub {
+  readonly #reader: ObjectReader;
+  readonly #trees = new LRUCache<string, Tree>({ maxSize: 40_000, sizeCalculation: (tree) => tree.size + 50 });
+
+  constructor(readonly gitDir: string) {
+    this.#reader = new ObjectReader(gitDir);
+  }
+
+  async git(args: string[], options?: GitOptions): Promise<string> {
+    return (await runGit(this.gitDir, args, options)).stdout;
+  }
+
+  spawn(args: string[], options?: GitOptions): ChildProcessWithoutNullStreams {
+    return spawnGit(this.gitDir, args, options);
+  }
+
+  async findCommit(id: string): Promise<Commit | null> {
+    const object = await this.#reader.read(id);
+    if (object?.type !== "commit" || !object.content) return null;
+    const [header = ""] = object.content.toString("latin1").split("\n\n", 1);
+    return { tree: header.slice(5, 45), parents: header.match(/(?<=^parent )[0-9a-f]{40}/gm) ?? [] };
+  }
+
+  async commit(id: string): Promise<Commit> {
+    const commit = await this.findCommit(id);
+    if (!commit) throw new Error(`The hub has no commit ${id}`);
+    return commit;
+  }
+
+  async treeOf(commit: string): Promise<string> {
+    return (await this.commit(commit)).tree;
+  }
+
+  async tree(id: string): Promise<Tree> {
+    const known = this.#trees.get(id);
+    if (known) return known;
+    const object = await this.#reader.read(id);
+    if (object?.type !== "tree" || !object.content) throw new Error(`The hub has no tree ${id}`);
+    const tree = parseTree(object.content);
+    this.#trees.set(id, tree);
+    return tree;
+  }
+
+  async entry(treeId: string, path: string): Promise<TreeEntry | undefined> {
+    let entry: TreeEntry | undefined = { mode: FOLDER_MODE, id: treeId };
+    for (const name of toEntryName(path).split("/")) {
+      entry = entry?.mode === FOLDER_MODE ? (await this.tree(entry.id)).get(name) : undefined;
+    }
+    return entry;
+  }
+
+  /** Null unless a regular file of a readable size is there. */
+  async readText(treeId: string, path: string): Promise<string | null> {
+    const entry = await this.entry(treeId, path);
+    return isRegularFile(entry) ? ((await this.#reader.read(entry.id))?.content?.toString() ?? null) : null;
+  }
+
+  /** Null for commits without common history. */
+  async mergeBase(one: string, other: string): Promise<string | null> {
+    return one === other ? one : (await this.git(["merge-base", one, other], { answers: [1] })).trim() || null;
+  }
+
+  async merge(ours: string, theirs: string): Promise<{ tree: string; conflicts: string[] }> {
+    const args = ["merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", ours, theirs];
+    const { stdout, code } = await runGit(this.gitDir, args, { answers: [1] });
+    const [tree = "", ...files] = stdout.split("\0").filter(Boolean);
+    // Some conflicts, such as a folder renamed two ways, belong to no file.
+    return { tree, conflicts: code === 0 ? [] : files.length > 0 ? files : ["the layout of folders"] };
+  }
+
+  /** Refs are copies of what the database says, and only the server writes these, so no lock is taken or can go stale. */
+  setRef(ref: string, commit: string): void {
+    const [path, temporary] = [join(this.gitDir, ref), join(this.gitDir, "ref.tmp")];
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(temporary, `${commit}\n`);
+    renameSync(temporary, path);
+  }
+
+  shallowBoundary(): string[] {
+    return readIfPresent(join(this.gitDir, "shallow"))?.split("\n").filter(Boolean) ?? [];
+  }
+
+  close(): void {
+    this.#reader.close();
+  }
+}

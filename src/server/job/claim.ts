@@ -1,0 +1,69 @@
+import { randomUUID } from "node:crypto";
+import type { ActiveJob } from "@/core/engine/state";
+import { messageOf } from "@/core/errors";
+import { storable } from "@/core/text";
+import { isReviewStep } from "@/core/workflow/schema";
+import type { JobSpec } from "@/protocol/worker";
+import { SYSTEM } from "../auth/actor";
+import type { Session } from "../engine/session";
+import type { Ticket } from "../queue/job-queue";
+import type { Services } from "../services";
+import { describeChecks, describeCommon, describeIteration, readDiff } from "./describe";
+import { selectLearnings } from "./select-learnings";
+import { findStartPoint } from "./start-point";
+
+async function start({ db, vault }: Services, session: Session, job: ActiveJob, lease: string): Promise<JobSpec> {
+  const common = describeCommon(session, vault, job.id, lease);
+  if (job.kind === "checks" || job.storyKey === null) {
+    session.apply({ type: "claimed", jobId: job.id, conflicts: [] });
+    return describeChecks(session, common, job);
+  }
+  const { row } = session.loaded;
+  const waiting = session.story(job.storyKey);
+  const [point, learnings] = await Promise.all([findStartPoint(session, waiting), selectLearnings(db, row.projectId, row.id, waiting)]);
+  const showsDiff = waiting.work?.digest && isReviewStep(session.state.workflow, waiting.step);
+  const diff = showsDiff ? await readDiff(session.hub, point) : "";
+  session.apply({ type: "claimed", jobId: job.id, conflicts: point.conflicts });
+  const story = session.story(job.storyKey);
+  const spec = describeIteration(session, common, story, { start: point, learnings, diff });
+  session.writes.newIteration = {
+    jobId: job.id,
+    number: session.state.iterations,
+    step: story.step,
+    agent: spec.agent.name,
+    model: spec.agent.model,
+    prompt: storable(spec.prompt),
+    base: spec.base,
+  };
+  return spec;
+}
+
+/** Succeeds once for a job, however often the queue delivers it. Null: it is taken, or no longer wanted. */
+export async function claimJob(services: Services, ticket: Ticket, workerId: string, slot: number): Promise<JobSpec | null> {
+  const { runId, jobId } = ticket;
+  const lease = randomUUID();
+  const { result: spec } = await services.engine.change(runId, SYSTEM, async (session) => {
+    const job = session.state.jobs.find(({ id, startedAt }) => id === jobId && startedAt === null);
+    if (!job) return null;
+    try {
+      const described = await start(services, session, job, lease);
+      const leaseExpiresAt = new Date(Date.now() + services.config.leaseMs);
+      const data = { status: "running", commit: described.commit, workerId, slot, lease, leaseExpiresAt, startedAt: new Date() };
+      session.writes.job = { id: jobId, data };
+      return described;
+    } catch (error) {
+      // Counted as a fault, so that a job which can never be described does not come round for ever.
+      services.logger.error({ err: error, jobId }, "A job could not be prepared");
+      const message = `The server could not prepare the job. ${messageOf(error)}`;
+      if (session.state === session.loaded.state) session.apply({ type: "claimed", jobId, conflicts: [] });
+      session.apply({ type: "faulted", jobId, code: "workspace", message, snapshot: null });
+      session.writes.job = { id: jobId, data: { status: "lost", fault: storable(message), endedAt: new Date() } };
+      return null;
+    }
+  });
+  if (spec) {
+    const base = spec.kind === "iteration" ? spec.base : null;
+    services.leases.grant({ lease, jobId, runId, workerId, projectId: spec.projectId, commit: spec.commit, base, snapshot: null });
+  }
+  return spec;
+}

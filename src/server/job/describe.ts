@@ -1,0 +1,109 @@
+import { agentFor, checksFor, countStories } from "@/core/engine/predicates";
+import type { ActiveJob, StoryState } from "@/core/engine/state";
+import { renderPrompt } from "@/core/prompt/render";
+import { isReviewStep } from "@/core/workflow/schema";
+import type { ChecksJob, IterationJob } from "@/protocol/worker";
+import { mergeVariables, openVariables } from "../engine/load";
+import type { Session } from "../engine/session";
+import type { Hub } from "../hub/hub";
+import type { Vault } from "../services";
+import type { StartPoint } from "./start-point";
+
+const MAX_DIFF_BYTES = 16_000;
+
+export function describeCommon({ loaded, state, hub }: Session, vault: Vault, id: string, lease: string) {
+  const { setup, setupInputs, checkTimeoutMs, sandbox } = state.settings;
+  return {
+    id,
+    lease,
+    projectId: loaded.row.projectId,
+    shallow: hub.shallowBoundary(),
+    variables: mergeVariables(loaded.projectVariables, openVariables(vault, loaded.row.sealedVariables)),
+    setup: setup === null ? null : { command: setup, inputs: setupInputs, timeoutMs: checkTimeoutMs },
+    sandbox,
+  };
+}
+type Common = ReturnType<typeof describeCommon>;
+
+export function describeChecks(session: Session, common: Common, job: ActiveJob): ChecksJob {
+  const { state } = session;
+  const checks = [...checksFor(state, job.storyKey === null ? null : session.story(job.storyKey))];
+  return {
+    ...common,
+    kind: "checks",
+    commit: job.commit ?? state.head,
+    checks: checks
+      .filter(([name]) => job.checks.includes(name))
+      .map(([name, check]) => ({
+        name,
+        command: check.command,
+        folder: check.folder ?? ".",
+        timeoutMs: check.timeoutMs ?? state.settings.checkTimeoutMs,
+        advisory: check.advisory ?? false,
+        keep: check.keep ?? [],
+        retry: !state.redChecks.includes(name),
+      })),
+  };
+}
+
+/** The start of the diff, however large the whole is. */
+export async function readDiff(hub: Hub, { base, commit }: StartPoint): Promise<string> {
+  const child = hub.spawn(["diff", "--no-ext-diff", "--no-textconv", "--stat", "--patch", base, commit]);
+  child.on("error", (error) => child.stdout.destroy(error));
+  let text = "";
+  for await (const piece of child.stdout.setEncoding("utf8")) {
+    text += piece;
+    if (text.length > MAX_DIFF_BYTES) break;
+  }
+  return text;
+}
+
+export interface IterationFacts {
+  start: StartPoint;
+  learnings: string[];
+  /** For a review of a change. */
+  diff: string;
+}
+
+export function describeIteration(session: Session, common: Common, story: StoryState, facts: IterationFacts): IterationJob {
+  const { state, loaded, progressPath } = session;
+  const { settings } = state;
+  const { start, learnings } = facts;
+  const prd = loaded.prds.find(({ path }) => path === story.definition.prdPath) ?? loaded.prds[0];
+  const agent = agentFor(state, story.step);
+  const counts = countStories(state.stories);
+  const diff = isReviewStep(state.workflow, story.step) ? { base: start.base, text: facts.diff } : undefined;
+  const about = prd ?? { name: loaded.row.name, description: "" };
+  const context = {
+    RALPH_ACTIVE: true,
+    RALPH_RUN_ID: state.id,
+    RALPH_STEP: story.step,
+    RALPH_ITERATION: state.iterations,
+    RALPH_MAX_ITERATIONS: settings.maxIterations ?? settings.maxStoryIterations * state.stories.length,
+    RALPH_STORY_ID: story.definition.id,
+    RALPH_STORY_TITLE: story.definition.title.slice(0, 1_000),
+    RALPH_STORY_ITERATION: story.iterations,
+    RALPH_BRANCH: loaded.row.branch,
+    RALPH_PRD_PATH: prd?.path ?? "",
+    RALPH_PROGRESS_PATH: progressPath,
+    RALPH_TOTAL_STORIES: state.stories.length,
+    RALPH_DONE_STORIES: counts.done,
+    RALPH_PENDING_STORIES: state.stories.length - counts.done - counts.skipped,
+    RALPH_AGENT_TYPE: agent.name,
+  };
+  return {
+    ...common,
+    kind: "iteration",
+    commit: start.commit,
+    base: start.base,
+    mergeInProgress: start.conflicts.length > 0,
+    branch: loaded.row.branch,
+    ownedPaths: session.ownedPaths,
+    setupMustPass: !story.work?.digest && settings.redBase === "ask",
+    agent: { ...agent, budgetUsd: Math.max(settings.maxCostUsd - (state.costUsd ?? 0), 0.01) },
+    prompt: renderPrompt({ run: state, story, prd: about, progressPath, learnings, conflicts: start.conflicts, diff }),
+    context: Object.fromEntries(Object.entries(context).map(([name, value]) => [name, String(value)])),
+    timeoutMs: settings.iterationTimeoutMs,
+    idleTimeoutMs: settings.idleTimeoutMs,
+  };
+}

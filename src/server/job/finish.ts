@@ -1,0 +1,75 @@
+import type { JobEvent, Snapshot } from "@/core/engine/events";
+import { isWorkJob } from "@/core/engine/predicates";
+import type { ActiveJob } from "@/core/engine/state";
+import { messageOf } from "@/core/errors";
+import type { JobStatus } from "@/core/statuses";
+import { storableDeep } from "@/core/text";
+import type { JobResult } from "@/protocol/worker";
+import { SYSTEM } from "../auth/actor";
+import { toJson } from "../engine/rows";
+import type { Session } from "../engine/session";
+import { inspectSnapshot } from "../engine/work";
+import type { Services } from "../services";
+import type { Lease } from "../worker/leases";
+
+function toEvent(jobId: string, result: JobResult, snapshot: Snapshot | null): JobEvent {
+  switch (result.kind) {
+    case "iteration":
+      return { ...result, type: "iterationEnded", jobId, snapshot };
+    case "checks": {
+      const results = result.checks.map(({ name, advisory, outcome, exitCode, tail }) => ({ name, advisory, outcome, exitCode, tail }));
+      return { type: "checksEnded", jobId, results };
+    }
+    case "fault":
+      return { type: "faulted", jobId, code: result.code, message: result.message, snapshot };
+  }
+}
+
+async function readSnapshot(session: Session, job: ActiveJob, lease: Lease, result: JobResult): Promise<Snapshot | null> {
+  if (!isWorkJob(session.state, job) || job.storyKey === null || lease.base === null) return null;
+  if (lease.snapshot === null) {
+    if (result.kind === "iteration" && result.end !== "cancelled") throw new Error("The worker sent no snapshot.");
+    return null;
+  }
+  const facts = { commit: lease.snapshot, start: lease.commit, base: lease.base };
+  return inspectSnapshot(session, session.story(job.storyKey), { ...facts, promised: result.kind !== "iteration" || result.promised });
+}
+
+function record(session: Session, job: ActiveJob, lease: Lease, result: JobResult, snapshot: Snapshot | null): void {
+  const { writes, state, loaded } = session;
+  const isLost = result.kind === "fault" && result.code === "interrupted";
+  const status: JobStatus = job.cancelled ? "cancelled" : isLost ? "lost" : "finished";
+  const checks = result.kind === "checks" ? toJson(result.checks) : undefined;
+  const fault = result.kind === "fault" ? result.message : null;
+  writes.job = { id: job.id, data: { status, checks, fault, endedAt: new Date() } };
+  if (result.kind === "iteration") {
+    const { finalMessage, costUsd, usage } = result;
+    const data = { finalMessage, costUsd, usage: usage ? toJson(usage) : undefined, snapshot: lease.snapshot };
+    writes.iteration = { jobId: job.id, data };
+  }
+  if (snapshot?.learnings) {
+    writes.learning = { projectId: loaded.row.projectId, runId: state.id, storyKey: job.storyKey, text: snapshot.learnings };
+  }
+}
+
+/** Ends a job with its result, once. */
+export async function finishJob({ engine, leases, logger }: Services, lease: Lease, reported: JobResult): Promise<void> {
+  await engine.change(lease.runId, SYSTEM, async (session) => {
+    const job = session.state.jobs.find(({ id }) => id === lease.jobId);
+    if (!job) return;
+    let result = storableDeep(reported);
+    const snapshot = await readSnapshot(session, job, lease, result).catch((error) => {
+      logger.error({ err: error, jobId: job.id }, "A snapshot could not be read");
+      result = { kind: "fault", code: "workspace", message: `Its work could not be read. ${messageOf(error)}` };
+      return null;
+    });
+    session.apply(toEvent(job.id, result, snapshot));
+    record(session, job, lease, result, snapshot);
+  });
+  leases.release(lease);
+}
+
+/** The worker no longer has the job. The story goes on from its last snapshot. */
+export function loseJob(services: Services, lease: Lease, message: string): Promise<void> {
+  return finishJob(services, lease, { kind: "fault", code: "interrupted", message });
+}

@@ -1,0 +1,56 @@
+import { randomUUID } from "node:crypto";
+import { realpath } from "node:fs/promises";
+import { homedir } from "node:os";
+import { fileURLToPath } from "node:url";
+import { z } from "zod";
+import { UserError } from "@/core/errors";
+import { authorize } from "../auth/actor";
+import { fetchBranches, readDefaultBranch, type Source } from "../hub/remote";
+import { defineOperation } from "../operation";
+import { createProject } from "./create";
+import { toProjectView } from "./find";
+
+const URL_FORM = /^(https?|ssh|git):\/\/[^\s/-]\S*$/;
+const SCP_FORM = /^(\w[\w.-]*@)?\w[\w.-]*:(?![:-]|\/\/)\S+$/;
+
+function classify(text: string): Source {
+  if (/^(\/|~\/|file:\/\/\/)/.test(text)) {
+    return { sourceKind: "path", source: text.startsWith("file:") ? fileURLToPath(text) : text.replace(/^~/, homedir()) };
+  }
+  if (/^(https?:\/\/[^/]*|\w+:\/\/[^/]*:[^/]*)@/.test(text)) {
+    const fix = "Use an SSH address, or give git on the server a credential helper.";
+    throw new UserError("bad_input", `An address with a password or token in it would be shown to everyone here. ${fix}`);
+  }
+  if (URL_FORM.test(text) || SCP_FORM.test(text)) return { sourceKind: "url", source: text.replace(/\/+$/, "") };
+  throw new UserError("bad_input", "Give a git address (https://… or git@host:…), or an absolute path on the server.");
+}
+
+export const addProject = defineOperation({
+  permission: "project:create",
+  input: z.object({ source: z.string().trim().min(1).max(1_000), name: z.string().trim().max(100).optional() }),
+  async run(context, input) {
+    const origin = classify(input.source);
+    if (origin.sourceKind === "path") {
+      authorize(context.actor, "project:add-path");
+      origin.source = await realpath(origin.source).catch(() => {
+        throw new UserError("bad_input", `There is no folder ${origin.source} on the server.`);
+      });
+    }
+    const existing = await context.db.project.findUnique({ where: { sourceKind_source: origin } });
+    if (existing) return toProjectView(existing);
+
+    const id = randomUUID();
+    const hub = await context.hubs.open(id);
+    let isKept = false;
+    try {
+      const defaultBranch = await readDefaultBranch(hub, origin);
+      await fetchBranches(hub, origin);
+      const name = input.name || origin.source.replace(/\/?\.git$/, "").split(/[/:]/).at(-1) || "project";
+      const project = await createProject(context, { ...origin, id, name, defaultBranch });
+      isKept = project.id === id;
+      return toProjectView(project);
+    } finally {
+      if (!isKept) await context.hubs.remove(id);
+    }
+  },
+});

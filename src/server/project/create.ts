@@ -1,0 +1,19 @@
+import { recordAudit } from "../audit/record";
+import type { Project } from "../database/generated/client";
+import type { Context } from "../operation";
+
+type NewProject = Pick<Project, "name" | "sourceKind" | "source" | "defaultBranch"> & { id?: string };
+
+/** The project with this source: made now, or by whoever was first. */
+export async function createProject({ db, actor, bus }: Context, data: NewProject): Promise<Project> {
+  const { sourceKind, source } = data;
+  const project = await db.$transaction(async (tx) => {
+    const { count } = await tx.project.createMany({ data, skipDuplicates: true });
+    const row = await tx.project.findUniqueOrThrow({ where: { sourceKind_source: { sourceKind, source } } });
+    const details = { action: "project.created", summary: `Added the project ${row.name}`, projectId: row.id, data: { source } };
+    if (count > 0) await recordAudit(tx, actor, details);
+    return row;
+  });
+  bus.emit("changed", "projects");
+  return project;
+}

@@ -1,0 +1,28 @@
+import { z } from "zod";
+import type { ActivityEntry } from "@/protocol/views";
+import { defineOperation } from "../operation";
+import { findRun } from "./find";
+
+export const listActivity = defineOperation({
+  permission: "read",
+  input: z.object({
+    run: z.string().optional(),
+    projectId: z.string().optional(),
+    cursor: z
+      .string()
+      .regex(/^\d{1,18}$/)
+      .nullish(),
+    limit: z.number().int().min(1).max(1_000).default(100),
+  }),
+  async run({ db }, { run, projectId, cursor, limit }): Promise<{ entries: ActivityEntry[]; nextCursor: string | null }> {
+    const runId = run === undefined ? undefined : (await findRun(db, run)).id;
+    const rows = await db.auditEntry.findMany({
+      where: { runId, projectId: projectId ?? (runId ? undefined : { not: null }), id: cursor ? { lte: BigInt(cursor) } : undefined },
+      orderBy: { id: "desc" },
+      take: limit + 1,
+      omit: { data: true, actorId: true },
+    });
+    const entries = rows.slice(0, limit).map(({ id, at, ...entry }) => ({ ...entry, at: at.getTime() }));
+    return { entries, nextCursor: rows[limit]?.id.toString() ?? null };
+  },
+});

@@ -1,0 +1,69 @@
+import { z } from "zod";
+import { agentFor } from "@/core/engine/predicates";
+import { type AdjustableSettings, adjustableSettingsSchema, type SettingSources, withImpliedAgents } from "@/core/settings";
+import { noteSchema, resumeRunSchema, runInputSchema } from "@/protocol/inputs";
+import type { RunSummary } from "@/protocol/views";
+import { mergeVariables, openVariables } from "../engine/load";
+import { fromJson } from "../engine/rows";
+import type { Session } from "../engine/session";
+import { type Context, defineOperation } from "../operation";
+import { requireUsableAgent } from "./agent-choice";
+import { findRun } from "./find";
+
+export async function controlRun(context: Context, run: string, prepare: (session: Session) => Promise<void> | void): Promise<RunSummary> {
+  const { id } = await findRun(context.db, run);
+  return (await context.engine.change(id, context.actor, prepare)).run;
+}
+
+async function adjust(context: Context, session: Session, requested: AdjustableSettings): Promise<void> {
+  const settings = withImpliedAgents(requested);
+  const names = Object.entries(settings).flatMap(([name, value]) => (value === undefined ? [] : [name]));
+  if (names.length === 0) return;
+  session.apply({ type: "adjust", settings });
+  if (names.some((name) => name.startsWith("agent"))) await requireUsableAgent(context, agentFor(session.state, null));
+  const sources = fromJson<SettingSources>(session.loaded.row.settingSources);
+  session.writes.run = { settingSources: { ...sources, ...Object.fromEntries(names.map((name) => [name, "run"])) } };
+}
+
+export const pauseRun = defineOperation({
+  permission: "run:control",
+  input: runInputSchema,
+  run: (context, { run }) => controlRun(context, run, (session) => session.apply({ type: "pause" })),
+});
+
+export const stopRun = defineOperation({
+  permission: "run:control",
+  input: runInputSchema.extend({ force: z.boolean().optional() }),
+  run: (context, { run, force }) => controlRun(context, run, (session) => session.apply({ type: force ? "abort" : "stop" })),
+});
+
+export const adjustRun = defineOperation({
+  permission: "run:control",
+  input: runInputSchema.extend({ settings: adjustableSettingsSchema }),
+  run: (context, { run, settings }) => controlRun(context, run, (session) => adjust(context, session, settings)),
+});
+
+export const resumeRun = defineOperation({
+  permission: "run:control",
+  input: resumeRunSchema,
+  run: (context, { run, settings, variables }) =>
+    controlRun(context, run, async (session) => {
+      await adjust(context, session, settings);
+      if (variables.length > 0) {
+        const merged = mergeVariables(openVariables(context.vault, session.loaded.row.sealedVariables), variables);
+        session.writes.run = { ...session.writes.run, sealedVariables: context.vault.seal(JSON.stringify(merged)) };
+        const summary = `Set the run's ${variables.map(({ name }) => name).join(", ")}`;
+        session.effects.push({ type: "record", by: "actor", action: "run.variables_set", summary, storyKey: null });
+      }
+      session.apply({ type: "resume" });
+    }),
+});
+
+export const followUpRun = defineOperation({
+  permission: "run:control",
+  input: runInputSchema.extend({ text: noteSchema, story: z.string().optional() }),
+  run: (context, { run, text, story }) =>
+    controlRun(context, run, (session) =>
+      session.apply({ type: "followUp", text, storyKey: story === undefined ? undefined : session.story(story).key }),
+    ),
+});

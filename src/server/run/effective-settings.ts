@@ -1,0 +1,42 @@
+import { posix } from "node:path";
+import { UserError } from "@/core/errors";
+import { proposeChecks } from "@/core/proof/propose";
+import type { KeyedStory } from "@/core/selection";
+import { resolveSettings, type SettingName, type Settings, type SettingsLayer } from "@/core/settings";
+import type { Project } from "../database/generated/client";
+import type { Hub } from "../hub/hub";
+import type { Context } from "../operation";
+import { firstInstalledAgent } from "./agent-choice";
+import { loadSettingLayers } from "./setting-layers";
+
+const GRAPH_PARALLEL = 3;
+
+interface Facts {
+  project: Project;
+  layer: SettingsLayer;
+  hub: Hub;
+  /** The tree that checks are proposed from: the user's own, never one that an agent has changed. */
+  tree: string;
+  prdPaths: string[];
+  stories: KeyedStory[];
+}
+
+/** The layers, with what none of them decides worked out from the repository and the PRD. */
+export async function effectiveSettings(context: Context, { project, layer, hub, tree, prdPaths, stories }: Facts) {
+  const { settings, sources } = resolveSettings({ ...(await loadSettingLayers(context.db, project)), run: layer });
+  function derive<Name extends SettingName>(name: Name, value: Settings[Name]): void {
+    if (settings[name] !== null || value === null) return;
+    settings[name] = value;
+    sources[name] = "repository";
+  }
+  const proposal = await proposeChecks(new Set((await hub.tree(tree)).keys()), (path) => hub.readText(tree, path));
+  derive("checks", proposal.checks);
+  if (sources.setup === "default") derive("setup", proposal.setup);
+  derive("parallel", stories.some(({ definition }) => definition.dependsOn.length > 0) ? GRAPH_PARALLEL : 1);
+  derive("progressPath", posix.join(posix.dirname(prdPaths[0] ?? ""), "progress.txt"));
+  settings.agent ??= await firstInstalledAgent(context);
+  if (prdPaths.includes(settings.progressPath ?? "")) {
+    throw new UserError("bad_input", `${settings.progressPath} cannot be both a PRD and the progress file.`);
+  }
+  return { settings, sources };
+}

@@ -1,0 +1,33 @@
+import { plannedOrder } from "@/core/engine/order";
+import { renderPrompt } from "@/core/prompt/render";
+import { startRunSchema } from "@/protocol/inputs";
+import type { RunPlan } from "@/protocol/views";
+import { selectLearnings } from "../job/select-learnings";
+import { defineOperation } from "../operation";
+import { prepareRun } from "./prepare";
+
+export const planRun = defineOperation({
+  permission: "run:start",
+  input: startRunSchema,
+  async run(context, input): Promise<RunPlan> {
+    const { project, name, branch, prds, state, sources, notices, continuesBranch } = await prepareRun(context, input);
+    const { settings } = state;
+    const order = plannedOrder(state);
+    const story = order.find(({ status }) => status !== "done");
+    const prd = prds.find(({ path }) => path === story?.definition.prdPath)?.prd;
+    const learnings = story ? await selectLearnings(context.db, project.id, state.id, story) : [];
+    const progressPath = settings.progressPath ?? "";
+    return {
+      name,
+      branch,
+      baseCommit: state.head,
+      continuesBranch,
+      settings,
+      settingSources: sources,
+      checks: settings.checks ?? [],
+      stories: order.map(({ key, status, definition: { title, dependsOn } }) => ({ key, title, dependsOn, alreadyDone: status === "done" })),
+      notices,
+      firstPrompt: story && prd ? renderPrompt({ run: state, story, prd, progressPath, learnings, conflicts: [] }) : null,
+    };
+  },
+});

@@ -1,0 +1,65 @@
+import { hasFailed } from "@/core/engine/merge-queue";
+import type { Bookkeeping, StoryState } from "@/core/engine/state";
+import type { ReasonCode, RunStatus, StoryCounts } from "@/core/statuses";
+import type { CandidateView, RunSummary, StoryView } from "@/protocol/views";
+import type { Run, Story } from "../database/generated/client";
+import { fromJson, toStoryState } from "../engine/rows";
+
+export const runSummaryInclude = { project: { select: { name: true } } } as const;
+/** Large columns that a summary does without. */
+export const runSummaryOmit = { workflow: true, settings: true, settingSources: true, sealedVariables: true } as const;
+
+export function toRunSummary(row: Omit<Run, keyof typeof runSummaryOmit> & { project: { name: string } }): RunSummary {
+  const engine = fromJson<Bookkeeping>(row.engine);
+  return {
+    id: row.id,
+    version: row.version,
+    name: row.name,
+    projectId: row.projectId,
+    projectName: row.project.name,
+    status: row.status as RunStatus,
+    intent: engine.intent,
+    reasonCode: row.reasonCode as ReasonCode | null,
+    reason: row.reason,
+    waitingUntil: row.status === "waiting" && engine.holdOff?.reason ? engine.holdOff.until : null,
+    branch: row.branch,
+    baseCommit: row.baseCommit,
+    head: row.head,
+    agent: row.agent,
+    model: row.model,
+    iterations: row.iterations,
+    costUsd: row.costUsd,
+    workMs: engine.workMs,
+    workingSince: engine.workingSince,
+    storyCounts: fromJson<StoryCounts>(row.storyCounts),
+    unverified: engine.unverified,
+    jobs: engine.jobs.map(({ id, kind, storyKey, step, startedAt }) => ({ id, kind, storyKey, step, startedAt })),
+    estimatedEndAt: engine.estimatedEndAt,
+    startedBy: row.startedByName,
+    createdAt: row.createdAt.getTime(),
+    endedAt: row.endedAt?.getTime() ?? null,
+  };
+}
+
+export function viewStory(story: StoryState): StoryView {
+  const { key, position, status, detail, hold, iterations, costUsd, commit, proof, work, startedAt, endedAt } = story;
+  const { title, prdPath, priority, dependsOn, labels } = story.definition;
+  return {
+    ...{ key, title, prdPath, position, priority, dependsOn, labels },
+    ...{ status, detail, hold, iterations, costUsd, commit, proof, startedAt, endedAt },
+    work: work && { base: work.base, commit: work.commit },
+  };
+}
+
+export function toStoryView(row: Story): StoryView {
+  return viewStory(toStoryState(row));
+}
+
+export function viewQueue(run: Bookkeeping): CandidateView[] {
+  return run.queue.map((candidate) => {
+    const { storyKey, commit, jobId, results } = candidate;
+    const started = run.jobs.some((job) => job.id === jobId && job.startedAt !== null);
+    const verdict = hasFailed(run, candidate) ? "failed" : "passed";
+    return { storyKey, commit, jobId, state: results ? verdict : started ? "checking" : "waiting" };
+  });
+}

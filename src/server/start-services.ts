@@ -1,0 +1,26 @@
+import { join } from "node:path";
+import { Engine } from "./engine/engine";
+import { supervise } from "./engine/supervise";
+import { Hubs } from "./hub/hubs";
+import { JobQueue } from "./queue/job-queue";
+import type { Platform, Services } from "./services";
+import { Leases } from "./worker/leases";
+import { Workers } from "./worker/workers";
+
+export async function startServices(platform: Platform): Promise<{ services: Services; stop(): Promise<void> }> {
+  const hubs = new Hubs(join(platform.config.home, "hubs"));
+  const queue = await JobQueue.open(platform);
+  const leases = new Leases(platform);
+  const workers = new Workers(platform, leases);
+  const engine = new Engine(platform, hubs, queue, workers);
+  const services = { ...platform, hubs, queue, leases, workers, engine };
+  const stopSupervising = await supervise(services);
+  return {
+    services,
+    async stop() {
+      stopSupervising();
+      await engine.drain();
+      await Promise.all([queue.close(), hubs.close()]);
+    },
+  };
+}

@@ -1,13 +1,9 @@
-import { createHash } from "node:crypto";
-import { stripVTControlCharacters } from "node:util";
-
 /** The same for two failures that differ only in times, paths and numbers. */
 export function fingerprint(text: string): string {
-  const essence = stripVTControlCharacters(text)
+  return text
     .split(/\s+/)
     .filter((word) => !/[/\\]/.test(word))
     .map((word) => word.replace(/\b[\da-f-]{7,}\b|\d[\d.,:]*(?:ms|s|m|h)?/gi, ""))
     .filter(Boolean)
     .join(" ");
-  return createHash("sha1").update(essence).digest("hex");
 }

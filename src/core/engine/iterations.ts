@@ -1,3 +1,4 @@
+import stripAnsi from "strip-ansi";
 import { COMPLETION_MARKER } from "../claim";
 import { formatDuration } from "../format";
 import { criteriaOf, parseVerdicts } from "../proof/verdicts";
@@ -74,9 +75,9 @@ function giveBack(draft: Draft, job: IterationJob, outcome: "fault" | "cancelled
 export function interruptIteration(draft: Draft, job: IterationJob, fault: Fault, snapshot: Snapshot | null): void {
   keepWork(draft, job, snapshot);
   if (job.cancelled) {
-giveBack(draft, job, "cancelled", "It was stopped. Its work is kept.");
-return;
-}
+    giveBack(draft, job, "cancelled", "It was stopped. Its work is kept.");
+    return;
+  }
   giveBack(draft, job, "fault", keepStart(oneLine(fault.message), 500));
   handleFault(draft, job.storyKey, fault);
 }
@@ -110,7 +111,7 @@ function endWork(draft: Draft, job: IterationJob, event: IterationEnded): void {
 
   const error = describeError(draft, event);
   if (error) {
-    const evidence = keepEnd(event.stderrTail.trim(), EVIDENCE_BYTES) || lastWords;
+    const evidence = keepEnd(stripAnsi(event.stderrTail).trim(), EVIDENCE_BYTES) || lastWords;
     retry(error.outcome, { kind: "error", summary: error.summary, evidence });
   } else if (!event.promised && !event.snapshot?.markedPassing) {
     const summary = `The agent ${event.snapshot?.progressed ? "made changes but" : "changed nothing and"} did not claim to be done.`;
@@ -162,7 +163,7 @@ export function endIteration(draft: Draft, job: IterationJob, event: IterationEn
   if (fault || job.cancelled || event.end === "cancelled") {
     const stopped = { wait: "backoff", message: "The worker stopped it.", firstWaitMs: 0 } as const;
     interruptIteration(draft, job, fault ?? stopped, event.snapshot);
-return;
+    return;
   }
   clearFaults(draft, job.storyKey);
   keepWork(draft, job, event.snapshot);

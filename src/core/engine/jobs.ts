@@ -16,9 +16,9 @@ function judgeBase(draft: Draft, results: Results): void {
   run.baseChecked = true;
   run.redChecks = failed.includes(SETUP_CHECK_NAME) ? [SETUP_CHECK_NAME, ...required] : failed;
   if (failed.length === 0) {
-draft.record("base.checked", "The checks pass on the base");
-return;
-}
+    draft.record("base.checked", "The checks pass on the base");
+    return;
+  }
   draft.record("base.checked", `Failing on the base: ${listSome(failed)}`);
   if (run.settings.redBase === "repair") return;
   const text =
@@ -32,7 +32,7 @@ function endChecks(draft: Draft, job: ActiveJob, results: Results): void {
   const missing = job.checks.filter((name) => !results.some((result) => result.name === name));
   if (missing.length > 0 && !setupFailed) {
     handleFault(draft, job.storyKey, workerFault("workspace", `The worker did not run ${listSome(missing)}.`));
-return;
+    return;
   }
   clearFaults(draft, job.storyKey);
   for (const { name, outcome, advisory } of results) {
@@ -40,9 +40,9 @@ return;
     else if (advisory && outcome !== "passed") draft.record("check.advised", `${name} failed (advisory)`, job.storyKey);
   }
   if (job.storyKey === null) {
-judgeBase(draft, results);
-return;
-}
+    judgeBase(draft, results);
+    return;
+  }
   draft.run.queue = draft.run.queue.map((entry) => (entry.commit === job.commit ? { ...entry, results } : entry));
 }
 

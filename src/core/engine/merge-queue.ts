@@ -1,4 +1,5 @@
 import picomatch from "picomatch";
+import stripAnsi from "strip-ansi";
 import { hasPassed, SETUP_CHECK_NAME } from "../checks";
 import { keepEnd, listSome } from "../text";
 import { sendBack } from "./attempts";
@@ -87,7 +88,7 @@ export function describeFailedChecks(failed: Results): Failure {
   const share = Math.floor(EVIDENCE_BYTES / Math.min(failed.length, 3));
   const evidence = failed.slice(0, 3).map(({ name, outcome, exitCode, tail }) => {
     const how = outcome === "timeout" ? "timed out" : `exited with code ${exitCode}`;
-    return `${name} ${how}:\n${keepEnd(tail.trim(), share)}`;
+    return `${name} ${how}:\n${keepEnd(stripAnsi(tail).trim(), share)}`;
   });
   const names = listSome(failed.map(({ name }) => name));
   return {

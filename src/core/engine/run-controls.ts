@@ -44,9 +44,9 @@ function resume(draft: Draft): void {
 export function applyRunControl(draft: Draft, control: RunControl): void {
   const { run, world } = draft;
   if (control.type === "resume") {
-resume(draft);
-return;
-}
+    resume(draft);
+    return;
+  }
   if (control.type === "adjust") {
     const changes = Object.entries(control.settings).filter(([, value]) => value !== undefined);
     if (changes.length === 0) return;
@@ -56,7 +56,7 @@ return;
     if (run.settings.agent !== before.agent)
       draft.cancelJobs((job) => job.kind === "iteration" && job.startedAt === null);
     draft.recordAct("run.adjusted", `Set ${changes.map(([name, value]) => `${name} to ${value}`).join(", ")}`);
-return;
+    return;
   }
   if (hasEnded(run.status)) {
     if (control.type === "pause") throw new UserError("conflict", `The run has already ended: it is ${run.status}.`);

@@ -69,9 +69,9 @@ function handBack(draft: Draft, story: StoryState, control: Extract<StoryControl
   freshAllowance(draft, story, { work, notes: withNote(story, note), stalled: false });
   draft.recordAct("story.handed_back", `Handed ${story.key} back to the ${to}`, story.key);
   if (to === "agent") {
-reopen(draft);
-return;
-}
+    reopen(draft);
+    return;
+  }
   // A person's own commits need no agent's review.
   draft.update(story.key, { reviewed: work.digest ?? "" });
   admitClaim(draft, story.key);
@@ -88,22 +88,22 @@ export function applyStoryControl(draft: Draft, control: StoryControl): void {
       requireStatus(story, ["pending", "needs_attention", "failed", "skipped"], "retried");
       draft.recordAct("story.retried", `Retried ${key}`, key);
       retryStory(draft, story, control.note);
-return;
+      return;
     case "skip":
       requireStatus(story, UNFINISHED, "skipped");
       withdrawStory(draft, key);
       draft.update(key, { status: "skipped", detail: `Skipped by ${actorName}.`, endedAt: now });
       draft.recordAct("story.skipped", `Skipped ${key}`, key);
-return;
+      return;
     case "markDone":
       requireStatus(story, [...UNFINISHED, "skipped"], "marked done");
       withdrawStory(draft, key);
       draft.update(key, { status: "done", proof: "unverified", detail: `Marked done by ${actorName}.`, endedAt: now });
       draft.recordAct("story.marked_done", `Marked ${key} done, unverified`, key);
-return;
+      return;
     case "approve":
       approve(draft, story, control.commit);
-return;
+      return;
     case "reject": {
       const hold = heldChange(story, "rejected");
       const evidence = hold.kind === "weakens_proof" ? `It weakens the checks:\n${hold.findings.join("\n")}` : "";
@@ -124,9 +124,9 @@ return;
         endedAt: null,
       });
       draft.recordAct("story.taken_over", `Took ${key} over`, key);
-return;
+      return;
     case "handback":
       handBack(draft, story, control);
-return;
+      return;
   }
 }

@@ -1,4 +1,4 @@
-import { posix } from "node:path";
+import { posix } from "pathe";
 import { parse } from "shell-quote";
 
 /** What a command hands its work to. */

@@ -1,4 +1,4 @@
-import { posix } from "node:path";
+import { posix } from "pathe";
 import type { Check } from "../checks";
 import { makeRule, packageScripts, type Target, targetsOf } from "./check-targets";
 import { findSkippedTests, isTestFile, mayHoldTests } from "./test-files";

@@ -34,7 +34,10 @@ async function ownEdits(session: Session, story: StoryState, parent: string, par
     edits.set(prdPath, setPasses({ path: prdPath, text }, [id], !reverts));
   }
   const entry = { date: new Date().toISOString().slice(0, 10), storyKey: story.key, title, learnings: story.learnings };
-  return edits.set(progressPath, appendProgress(progressPath, (await hub.readText(parentTree, progressPath)) ?? "", entry));
+  return edits.set(
+    progressPath,
+    appendProgress(progressPath, (await hub.readText(parentTree, progressPath)) ?? "", entry),
+  );
 }
 
 async function build(session: Session, story: StoryState, parent: string): Promise<BuildEvent> {
@@ -58,5 +61,9 @@ async function build(session: Session, story: StoryState, parent: string): Promi
 
 /** The story's commit in its final form: this very commit is checked, and lands. */
 export function buildCandidate(session: Session, story: StoryState, parent: string): Promise<BuildEvent> {
-  return build(session, story, parent).catch((error) => ({ type: "buildFailed", storyKey: story.key, message: messageOf(error) }));
+  return build(session, story, parent).catch((error) => ({
+    type: "buildFailed",
+    storyKey: story.key,
+    message: messageOf(error),
+  }));
 }

@@ -54,7 +54,10 @@ export class Engine {
   }
 
   async movingRunIds(): Promise<string[]> {
-    const runs = await this.platform.db.run.findMany({ where: { status: { in: MOVING_STATUSES } }, select: { id: true } });
+    const runs = await this.platform.db.run.findMany({
+      where: { status: { in: MOVING_STATUSES } },
+      select: { id: true },
+    });
     return runs.map(({ id }) => id);
   }
 

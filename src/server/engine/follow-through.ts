@@ -32,7 +32,8 @@ export class FollowThrough {
   act(session: Session): void {
     const { state, loaded, hub, effects } = session;
     const told = this.#told.get(state.id);
-    const complain = (err: unknown) => this.logger.warn({ err, runId: state.id }, "A change is stored, but not acted on yet");
+    const complain = (err: unknown) =>
+      this.logger.warn({ err, runId: state.id }, "A change is stored, but not acted on yet");
     const now = this.#tellQueue(session, told, complain);
     if (isAtRest(state.status)) this.#told.delete(state.id);
     else this.#told.set(state.id, now);
@@ -64,6 +65,9 @@ export class FollowThrough {
     const pending = told?.wakeAt && told.wakeAt > Date.now() ? told.wakeAt : null;
     const needsTimer = wanted !== null && (pending === null || wanted < pending);
     if (needsTimer) this.queue.wake(state.id, wanted).catch(complain);
-    return { priorities: new Map(jobs.map(({ id, priority }) => [id, priority])), wakeAt: needsTimer ? wanted : pending };
+    return {
+      priorities: new Map(jobs.map(({ id, priority }) => [id, priority])),
+      wakeAt: needsTimer ? wanted : pending,
+    };
   }
 }

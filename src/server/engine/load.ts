@@ -42,6 +42,10 @@ export async function loadRun({ db, vault }: Platform, id: string): Promise<Load
     row: { ...row, project: { name: project.name } },
     state: toRunState(row, stories),
     prds: prds.map(describePrd),
-    projectVariables: project.variables.map(({ name, sealed, isSecret }) => ({ name, isSecret, value: vault.open(sealed) })),
+    projectVariables: project.variables.map(({ name, sealed, isSecret }) => ({
+      name,
+      isSecret,
+      value: vault.open(sealed),
+    })),
   };
 }

@@ -31,8 +31,18 @@ export function runColumns(state: RunState) {
 }
 
 export function storyColumns(story: StoryState) {
-  const { key, position, definition, status, iterations, costUsd, commit, proof, startedAt, endedAt, ...engine } = story;
-  return { status, iterations, costUsd, commit, proof, engine: toJson(engine), startedAt: toDate(startedAt), endedAt: toDate(endedAt) };
+  const { key, position, definition, status, iterations, costUsd, commit, proof, startedAt, endedAt, ...engine } =
+    story;
+  return {
+    status,
+    iterations,
+    costUsd,
+    commit,
+    proof,
+    engine: toJson(engine),
+    startedAt: toDate(startedAt),
+    endedAt: toDate(endedAt),
+  };
 }
 
 export function storyRow(runId: string, story: StoryState) {

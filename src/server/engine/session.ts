@@ -42,7 +42,8 @@ export class Session {
   /** People type keys, so letter case is forgiven. */
   story(key: string): StoryState {
     const { stories } = this.state;
-    const story = stories.find((own) => own.key === key) ?? stories.find((own) => own.key.toLowerCase() === key.toLowerCase());
+    const story =
+      stories.find((own) => own.key === key) ?? stories.find((own) => own.key.toLowerCase() === key.toLowerCase());
     if (!story) throw new UserError("not_found", `This run has no story "${key}".`);
     return story;
   }

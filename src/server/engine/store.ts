@@ -18,7 +18,10 @@ export function hasChanged({ loaded, state, effects, writes }: Session, changedS
   return !isDeepStrictEqual({ ...loaded.state, stories: null }, { ...state, stories: null });
 }
 
-async function refuseIfSuperseded(tx: Transaction, { id, projectId, branch, createdAt }: LoadedRun["row"]): Promise<void> {
+async function refuseIfSuperseded(
+  tx: Transaction,
+  { id, projectId, branch, createdAt }: LoadedRun["row"],
+): Promise<void> {
   await lockBranch(tx, projectId, branch);
   const later = await tx.run.findFirst({
     where: { projectId, branch, id: { not: id }, createdAt: { gte: createdAt } },
@@ -48,7 +51,10 @@ async function storeJobs(tx: Transaction, { state, effects, writes }: Session): 
 }
 
 /** Stores a session in one transaction under the run's row lock. Its cost follows what changed, not the run's size. */
-export async function storeSession(db: Database, session: Session): Promise<{ loaded: LoadedRun; activity: ActivityEntry[] }> {
+export async function storeSession(
+  db: Database,
+  session: Session,
+): Promise<{ loaded: LoadedRun; activity: ActivityEntry[] }> {
   const { loaded, state, effects, writes } = session;
   const { id: runId, projectId, version } = loaded.row;
   const columns = { ...runColumns(state), ...writes.run, version: version + 1 };
@@ -57,7 +63,19 @@ export async function storeSession(db: Database, session: Session): Promise<{ lo
     if (effect.type !== "record") return [];
     const { action, summary, storyKey } = effect;
     const { kind, id, name } = effect.by === "actor" ? session.actor : SYSTEM;
-    return [{ actorKind: kind, actorId: id, actorName: name, action, summary: storable(summary), projectId, runId, storyKey, at }];
+    return [
+      {
+        actorKind: kind,
+        actorId: id,
+        actorName: name,
+        action,
+        summary: storable(summary),
+        projectId,
+        runId,
+        storyKey,
+        at,
+      },
+    ];
   });
 
   await db.$transaction(async (tx) => {

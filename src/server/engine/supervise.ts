@@ -7,14 +7,16 @@ const RECONCILE_INTERVAL_MS = 15_000;
 /** Keeps runs moving when no event does: after a restart, on timers, and when the queue or a worker has lost something. */
 export async function supervise(services: Services): Promise<() => void> {
   const { engine, leases, queue, bus, logger, config } = services;
-  const complain = (err: unknown) => logger.warn({ err }, "A run could not be brought up to date; it will be tried again");
+  const complain = (err: unknown) =>
+    logger.warn({ err }, "A run could not be brought up to date; it will be tried again");
   const forEachRun = async (task: (runId: string) => Promise<unknown>) => {
     for (const runId of await engine.movingRunIds()) await task(runId).catch(complain);
   };
   const tick = (runId: string) => engine.apply(runId, SYSTEM, { type: "tick" });
   const reconcileAll = () => forEachRun((runId) => engine.reconcile(runId));
 
-  for (const [runId, since] of await leases.restore()) await engine.apply(runId, SYSTEM, { type: "restarted", since }).catch(complain);
+  for (const [runId, since] of await leases.restore())
+    await engine.apply(runId, SYSTEM, { type: "restarted", since }).catch(complain);
   await reconcileAll();
 
   const sweepEveryMs = config.leaseMs / 6;

@@ -45,7 +45,12 @@ export async function describeWork(session: Session, story: StoryState, base: st
     base,
     commit: isInShape
       ? commit
-      : await buildCommit(hub, { tree, edits: await restoreOwned(session, baseTree), parent: base, message: `Work on ${story.key}` }),
+      : await buildCommit(hub, {
+          tree,
+          edits: await restoreOwned(session, baseTree),
+          parent: base,
+          message: `Work on ${story.key}`,
+        }),
     digest: change.files.length === 0 ? null : createHash("sha1").update(JSON.stringify(change.files)).digest("hex"),
     findings: checks.length === 0 ? [] : await findWeakening(change, checks),
   };

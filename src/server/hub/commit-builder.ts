@@ -23,10 +23,15 @@ export async function buildCommit(hub: Hub, { tree, edits = new Map(), parent, m
     return id;
   }
 
-  async function edit(treeId: string | null, changes: [string[], TreeEntry | undefined][]): Promise<Map<string, TreeEntry>> {
+  async function edit(
+    treeId: string | null,
+    changes: [string[], TreeEntry | undefined][],
+  ): Promise<Map<string, TreeEntry>> {
     const entries = new Map(treeId === null ? [] : await hub.tree(treeId));
     for (const name of new Set(changes.map(([[first = ""]]) => first))) {
-      const below = changes.filter(([[first]]) => first === name).map(([[, ...rest], entry]): [string[], typeof entry] => [rest, entry]);
+      const below = changes
+        .filter(([[first]]) => first === name)
+        .map(([[, ...rest], entry]): [string[], typeof entry] => [rest, entry]);
       const old = entries.get(name);
       let entry = below[0]?.[1];
       if (below[0]?.[0].length) {

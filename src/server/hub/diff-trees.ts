@@ -3,10 +3,16 @@ import type { Hub } from "./hub";
 import { FOLDER_MODE, fromEntryName, type Tree, type TreeEntry } from "./tree";
 
 const folderId = (entry: TreeEntry | undefined) => (entry?.mode === FOLDER_MODE ? entry.id : null);
-const content = (entry: TreeEntry | undefined) => (entry && entry.mode !== FOLDER_MODE ? `${entry.mode} ${entry.id}` : null);
+const content = (entry: TreeEntry | undefined) =>
+  entry && entry.mode !== FOLDER_MODE ? `${entry.mode} ${entry.id}` : null;
 
 /** The files that differ between two trees. It reads only the folders that differ. */
-export async function diffTrees(hub: Hub, before: string | null, after: string | null, prefix = ""): Promise<FileChange[]> {
+export async function diffTrees(
+  hub: Hub,
+  before: string | null,
+  after: string | null,
+  prefix = "",
+): Promise<FileChange[]> {
   if (before === after) return [];
   const read = async (id: string | null): Promise<Tree> => (id === null ? new Map() : hub.tree(id));
   const [old, now] = await Promise.all([read(before), read(after)]);

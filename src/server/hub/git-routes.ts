@@ -25,7 +25,8 @@ async function serve(
   if (service === "receive-pack") authorize(context.actor, "run:start");
   const hub = await context.hubs.open((await findProject(context.db, projectId)).id);
   const advertising = request.method === "GET";
-  const protocol = service === "upload-pack" && request.headers["git-protocol"] === "version=2" ? "version=2" : undefined;
+  const protocol =
+    service === "upload-pack" && request.headers["git-protocol"] === "version=2" ? "version=2" : undefined;
   const child = hub.spawn([service, "--stateless-rpc", ...(advertising ? ["--advertise-refs"] : []), "."], {
     env: { GIT_PROTOCOL: protocol },
   });
@@ -45,7 +46,9 @@ export const gitRoutes: Route[] = [
     path: /^\/git\/([\w-]+)\.git\/info\/refs$/,
     access: "read",
     async handle(context, request, response, [projectId = ""]) {
-      const service = /[?&]service=git-(upload-pack|receive-pack)(&|$)/.exec(request.url ?? "")?.[1] as Service | undefined;
+      const service = /[?&]service=git-(upload-pack|receive-pack)(&|$)/.exec(request.url ?? "")?.[1] as
+        | Service
+        | undefined;
       if (!service) throw new UserError("bad_input", "Only git's smart HTTP protocol is served.");
       await serve(context, request, response, { projectId, service });
     },
@@ -63,7 +66,11 @@ export const gitRoutes: Route[] = [
     access: "run:start",
     async handle(context, request, response, [projectId = ""]) {
       await serve(context, request, response, { projectId, service: "receive-pack" });
-      await recordAudit(context.db, context.actor, { action: "project.pushed", summary: "Sent commits to the hub", projectId });
+      await recordAudit(context.db, context.actor, {
+        action: "project.pushed",
+        summary: "Sent commits to the hub",
+        projectId,
+      });
     },
   },
 ];

@@ -31,7 +31,10 @@ const CONFIG = `[core]
 async function create(gitDir: string): Promise<void> {
   const draft = `${gitDir}.new`;
   await Promise.all(["objects/pack", "refs/heads"].map((folder) => mkdir(join(draft, folder), { recursive: true })));
-  await Promise.all([writeFile(join(draft, "HEAD"), "ref: refs/heads/main\n"), writeFile(join(draft, "config"), CONFIG)]);
+  await Promise.all([
+    writeFile(join(draft, "HEAD"), "ref: refs/heads/main\n"),
+    writeFile(join(draft, "config"), CONFIG),
+  ]);
   await rename(draft, gitDir);
 }
 

@@ -66,7 +66,9 @@ class Batch {
     body.left -= part.length;
     if (body.left === 0) {
       this.#body = null;
-      this.#waiting.shift()?.resolve({ type: body.type, content: body.parts && Buffer.concat(body.parts).subarray(0, -1) });
+      this.#waiting
+        .shift()
+        ?.resolve({ type: body.type, content: body.parts && Buffer.concat(body.parts).subarray(0, -1) });
     }
     return data.subarray(part.length);
   }

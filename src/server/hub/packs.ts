@@ -20,7 +20,9 @@ async function peekObjectCount(pack: Readable): Promise<number> {
 /** Stores a pack from a worker. `--strict` refuses one with a broken link, or a path such as ".git". */
 export async function receivePack(hub: Hub, pack: Readable): Promise<void> {
   const small = (await peekObjectCount(pack)) < UNPACK_LIMIT;
-  const child = hub.spawn(small ? ["unpack-objects", "-q", "--strict"] : ["index-pack", "--stdin", "--fix-thin", "--strict"]);
+  const child = hub.spawn(
+    small ? ["unpack-objects", "-q", "--strict"] : ["index-pack", "--stdin", "--fix-thin", "--strict"],
+  );
   child.stdout.resume();
   pack.on("error", () => child.stdin.destroy()).pipe(child.stdin);
   await gitExit(child);
@@ -30,7 +32,15 @@ export async function receivePack(hub: Hub, pack: Readable): Promise<void> {
 export async function sendPack(hub: Hub, wants: string[], haves: string[], output: Writable): Promise<void> {
   const known = await Promise.all(haves.map(async (have) => ((await hub.findCommit(have)) ? [`^${have}`] : [])));
   // Searching for new deltas costs more than sending the bytes.
-  const child = hub.spawn(["pack-objects", "--revs", "--stdout", "-q", "--delta-base-offset", "--window=0", "--compression=1"]);
+  const child = hub.spawn([
+    "pack-objects",
+    "--revs",
+    "--stdout",
+    "-q",
+    "--delta-base-offset",
+    "--window=0",
+    "--compression=1",
+  ]);
   child.stdin.end(`${[...wants, ...known.flat()].join("\n")}\n`);
   try {
     await Promise.all([pipeline(child.stdout, output, { end: false }), gitExit(child)]);

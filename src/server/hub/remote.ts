@@ -13,7 +13,9 @@ const fetching = new KeyedLock();
 
 /** Only here does git get the server's own environment, whose SSH agent or credential helper opens a private remote. */
 function remoteOptions({ sourceKind }: Source): GitOptions {
-  const own = Object.entries(process.env).filter(([name]) => !/^GIT_(?!SSH|SSL|ASKPASS|CONFIG_(GLOBAL|SYSTEM))/.test(name));
+  const own = Object.entries(process.env).filter(
+    ([name]) => !/^GIT_(?!SSH|SSL|ASKPASS|CONFIG_(GLOBAL|SYSTEM))/.test(name),
+  );
   return {
     timeoutMs: TIMEOUT_MS,
     env: {
@@ -41,19 +43,34 @@ export async function readDefaultBranch(hub: Hub, project: Source): Promise<stri
   const branches: string[] = listing.match(/(?<=\trefs\/heads\/).+/g) ?? [];
   const named = /^ref: refs\/heads\/(.+)\tHEAD$/m.exec(listing)?.[1];
   const branch = [named, "main", "master", branches[0]].find((name) => name !== undefined && branches.includes(name));
-  if (!branch) throw new UserError("bad_input", `${project.source} has no commits yet. Make a first commit, then add it.`);
+  if (!branch)
+    throw new UserError("bad_input", `${project.source} has no commits yet. Make a first commit, then add it.`);
   return branch;
 }
 
 /** Fetches the source's branches, and answers with their commits by name. */
 export function fetchBranches(hub: Hub, project: Source): Promise<Map<string, string>> {
   if (project.sourceKind === "upload") {
-    throw new UserError("bad_input", "This project's repository is on another machine. Start its runs there, with ralph-fleet run.");
+    throw new UserError(
+      "bad_input",
+      "This project's repository is on another machine. Start its runs there, with ralph-fleet run.",
+    );
   }
   return fetching.run(hub.gitDir, async () => {
-    const options = ["--quiet", "--prune", "--no-tags", "--update-shallow", "--no-write-fetch-head", "--no-recurse-submodules"];
+    const options = [
+      "--quiet",
+      "--prune",
+      "--no-tags",
+      "--update-shallow",
+      "--no-write-fetch-head",
+      "--no-recurse-submodules",
+    ];
     await contact(hub, project, ["fetch", ...options, "--", project.source, "+refs/heads/*:refs/remotes/origin/*"]);
-    const listing = await hub.git(["for-each-ref", "--format=%(objectname) %(refname:lstrip=3)", "refs/remotes/origin/"]);
+    const listing = await hub.git([
+      "for-each-ref",
+      "--format=%(objectname) %(refname:lstrip=3)",
+      "refs/remotes/origin/",
+    ]);
     const lines = listing.split("\n").filter(Boolean);
     return new Map(lines.map((line) => [line.slice(41), line.slice(0, 40)]));
   });

@@ -23,7 +23,10 @@ export function parseTree(content: Buffer): Tree {
   for (let start = 0; start < text.length; ) {
     const space = text.indexOf(" ", start);
     const end = text.indexOf("\0", space) + 1;
-    tree.set(text.slice(space + 1, end - 1), { mode: text.slice(start, space).replace(/^0/, ""), id: hex.slice(end * 2, end * 2 + 40) });
+    tree.set(text.slice(space + 1, end - 1), {
+      mode: text.slice(start, space).replace(/^0/, ""),
+      id: hex.slice(end * 2, end * 2 + 40),
+    });
     start = end + 20;
   }
   return tree;

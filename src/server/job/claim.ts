@@ -20,7 +20,10 @@ async function start({ db, vault }: Services, session: Session, job: ActiveJob, 
   }
   const { row } = session.loaded;
   const waiting = session.story(job.storyKey);
-  const [point, learnings] = await Promise.all([findStartPoint(session, waiting), selectLearnings(db, row.projectId, row.id, waiting)]);
+  const [point, learnings] = await Promise.all([
+    findStartPoint(session, waiting),
+    selectLearnings(db, row.projectId, row.id, waiting),
+  ]);
   const showsDiff = waiting.work?.digest && isReviewStep(session.state.workflow, waiting.step);
   const diff = showsDiff ? await readDiff(session.hub, point) : "";
   session.apply({ type: "claimed", jobId: job.id, conflicts: point.conflicts });
@@ -39,7 +42,12 @@ async function start({ db, vault }: Services, session: Session, job: ActiveJob, 
 }
 
 /** Succeeds once for a job, however often the queue delivers it. Null: it is taken, or no longer wanted. */
-export async function claimJob(services: Services, ticket: Ticket, workerId: string, slot: number): Promise<JobSpec | null> {
+export async function claimJob(
+  services: Services,
+  ticket: Ticket,
+  workerId: string,
+  slot: number,
+): Promise<JobSpec | null> {
   const { runId, jobId } = ticket;
   const lease = randomUUID();
   const { result: spec } = await services.engine.change(runId, SYSTEM, async (session) => {
@@ -48,7 +56,15 @@ export async function claimJob(services: Services, ticket: Ticket, workerId: str
     try {
       const described = await start(services, session, job, lease);
       const leaseExpiresAt = new Date(Date.now() + services.config.leaseMs);
-      const data = { status: "running", commit: described.commit, workerId, slot, lease, leaseExpiresAt, startedAt: new Date() };
+      const data = {
+        status: "running",
+        commit: described.commit,
+        workerId,
+        slot,
+        lease,
+        leaseExpiresAt,
+        startedAt: new Date(),
+      };
       session.writes.job = { id: jobId, data };
       return described;
     } catch (error) {
@@ -63,7 +79,16 @@ export async function claimJob(services: Services, ticket: Ticket, workerId: str
   });
   if (spec) {
     const base = spec.kind === "iteration" ? spec.base : null;
-    services.leases.grant({ lease, jobId, runId, workerId, projectId: spec.projectId, commit: spec.commit, base, snapshot: null });
+    services.leases.grant({
+      lease,
+      jobId,
+      runId,
+      workerId,
+      projectId: spec.projectId,
+      commit: spec.commit,
+      base,
+      snapshot: null,
+    });
   }
   return spec;
 }

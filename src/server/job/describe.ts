@@ -65,7 +65,12 @@ export interface IterationFacts {
   diff: string;
 }
 
-export function describeIteration(session: Session, common: Common, story: StoryState, facts: IterationFacts): IterationJob {
+export function describeIteration(
+  session: Session,
+  common: Common,
+  story: StoryState,
+  facts: IterationFacts,
+): IterationJob {
   const { state, loaded, progressPath } = session;
   const { settings } = state;
   const { start, learnings } = facts;

@@ -17,7 +17,13 @@ function toEvent(jobId: string, result: JobResult, snapshot: Snapshot | null): J
     case "iteration":
       return { ...result, type: "iterationEnded", jobId, snapshot };
     case "checks": {
-      const results = result.checks.map(({ name, advisory, outcome, exitCode, tail }) => ({ name, advisory, outcome, exitCode, tail }));
+      const results = result.checks.map(({ name, advisory, outcome, exitCode, tail }) => ({
+        name,
+        advisory,
+        outcome,
+        exitCode,
+        tail,
+      }));
       return { type: "checksEnded", jobId, results };
     }
     case "fault":
@@ -25,14 +31,22 @@ function toEvent(jobId: string, result: JobResult, snapshot: Snapshot | null): J
   }
 }
 
-async function readSnapshot(session: Session, job: ActiveJob, lease: Lease, result: JobResult): Promise<Snapshot | null> {
+async function readSnapshot(
+  session: Session,
+  job: ActiveJob,
+  lease: Lease,
+  result: JobResult,
+): Promise<Snapshot | null> {
   if (!isWorkJob(session.state, job) || job.storyKey === null || lease.base === null) return null;
   if (lease.snapshot === null) {
     if (result.kind === "iteration" && result.end !== "cancelled") throw new Error("The worker sent no snapshot.");
     return null;
   }
   const facts = { commit: lease.snapshot, start: lease.commit, base: lease.base };
-  return inspectSnapshot(session, session.story(job.storyKey), { ...facts, promised: result.kind !== "iteration" || result.promised });
+  return inspectSnapshot(session, session.story(job.storyKey), {
+    ...facts,
+    promised: result.kind !== "iteration" || result.promised,
+  });
 }
 
 function record(session: Session, job: ActiveJob, lease: Lease, result: JobResult, snapshot: Snapshot | null): void {
@@ -48,12 +62,21 @@ function record(session: Session, job: ActiveJob, lease: Lease, result: JobResul
     writes.iteration = { jobId: job.id, data };
   }
   if (snapshot?.learnings) {
-    writes.learning = { projectId: loaded.row.projectId, runId: state.id, storyKey: job.storyKey, text: snapshot.learnings };
+    writes.learning = {
+      projectId: loaded.row.projectId,
+      runId: state.id,
+      storyKey: job.storyKey,
+      text: snapshot.learnings,
+    };
   }
 }
 
 /** Ends a job with its result, once. */
-export async function finishJob({ engine, leases, logger }: Services, lease: Lease, reported: JobResult): Promise<void> {
+export async function finishJob(
+  { engine, leases, logger }: Services,
+  lease: Lease,
+  reported: JobResult,
+): Promise<void> {
   await engine.change(lease.runId, SYSTEM, async (session) => {
     const job = session.state.jobs.find(({ id }) => id === lease.jobId);
     if (!job) return;

@@ -2,7 +2,12 @@ import type { StoryState } from "@/core/engine/state";
 import type { Database } from "../database/client";
 
 /** The most relevant first: the story's own, what people wrote, its dependencies', then the project's latest. */
-export async function selectLearnings(db: Database, projectId: string, runId: string, story: StoryState): Promise<string[]> {
+export async function selectLearnings(
+  db: Database,
+  projectId: string,
+  runId: string,
+  story: StoryState,
+): Promise<string[]> {
   const dependencies = story.definition.dependsOn.slice(-20);
   const rows = await db.$queryRaw<{ text: string }[]>`
     SELECT left(text, 1000) AS text FROM (

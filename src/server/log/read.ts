@@ -21,7 +21,12 @@ export async function countLines(db: Database, jobId: string): Promise<number> {
 }
 
 /** The chunks from the one that holds `fromLine` on, up to a few megabytes. Empty at the log's end. */
-export async function readChunks(db: Database, jobId: string, fromLine: number, toLine = 2 ** 31 - 1): Promise<LogChunk[]> {
+export async function readChunks(
+  db: Database,
+  jobId: string,
+  fromLine: number,
+  toLine = 2 ** 31 - 1,
+): Promise<LogChunk[]> {
   const rows = await db.$queryRaw<(Omit<LogChunk, "at" | "stream"> & { at: Date; stream: LogStream })[]>`
     SELECT "firstLine", "lineCount", stream, bytes, at FROM (
       SELECT *, sum(octet_length(bytes)) OVER (ORDER BY "firstLine") - octet_length(bytes) AS before FROM (
@@ -52,6 +57,8 @@ export async function readLines(db: Database, jobId: string, from: number, count
   const firstLine = from < 0 ? Math.max(0, lineCount + from) : from;
   const end = Math.min(firstLine + count, lineCount);
   const chunks = await readChunks(db, jobId, firstLine, end);
-  const lines = chunks.flatMap((chunk) => linesOf(chunk).slice(Math.max(0, firstLine - chunk.firstLine), end - chunk.firstLine));
+  const lines = chunks.flatMap((chunk) =>
+    linesOf(chunk).slice(Math.max(0, firstLine - chunk.firstLine), end - chunk.firstLine),
+  );
   return { firstLine, lines, lineCount };
 }

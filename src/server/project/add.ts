@@ -15,11 +15,17 @@ const SCP_FORM = /^(\w[\w.-]*@)?\w[\w.-]*:(?![:-]|\/\/)\S+$/;
 
 function classify(text: string): Source {
   if (/^(\/|~\/|file:\/\/\/)/.test(text)) {
-    return { sourceKind: "path", source: text.startsWith("file:") ? fileURLToPath(text) : text.replace(/^~/, homedir()) };
+    return {
+      sourceKind: "path",
+      source: text.startsWith("file:") ? fileURLToPath(text) : text.replace(/^~/, homedir()),
+    };
   }
   if (/^(https?:\/\/[^/]*|\w+:\/\/[^/]*:[^/]*)@/.test(text)) {
     const fix = "Use an SSH address, or give git on the server a credential helper.";
-    throw new UserError("bad_input", `An address with a password or token in it would be shown to everyone here. ${fix}`);
+    throw new UserError(
+      "bad_input",
+      `An address with a password or token in it would be shown to everyone here. ${fix}`,
+    );
   }
   if (URL_FORM.test(text) || SCP_FORM.test(text)) return { sourceKind: "url", source: text.replace(/\/+$/, "") };
   throw new UserError("bad_input", "Give a git address (https://… or git@host:…), or an absolute path on the server.");
@@ -45,7 +51,13 @@ export const addProject = defineOperation({
     try {
       const defaultBranch = await readDefaultBranch(hub, origin);
       await fetchBranches(hub, origin);
-      const name = input.name || origin.source.replace(/\/?\.git$/, "").split(/[/:]/).at(-1) || "project";
+      const name =
+        input.name ||
+        origin.source
+          .replace(/\/?\.git$/, "")
+          .split(/[/:]/)
+          .at(-1) ||
+        "project";
       const project = await createProject(context, { ...origin, id, name, defaultBranch });
       isKept = project.id === id;
       return toProjectView(project);

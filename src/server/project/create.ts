@@ -10,7 +10,12 @@ export async function createProject({ db, actor, bus }: Context, data: NewProjec
   const project = await db.$transaction(async (tx) => {
     const { count } = await tx.project.createMany({ data, skipDuplicates: true });
     const row = await tx.project.findUniqueOrThrow({ where: { sourceKind_source: { sourceKind, source } } });
-    const details = { action: "project.created", summary: `Added the project ${row.name}`, projectId: row.id, data: { source } };
+    const details = {
+      action: "project.created",
+      summary: `Added the project ${row.name}`,
+      projectId: row.id,
+      data: { source },
+    };
     if (count > 0) await recordAudit(tx, actor, details);
     return row;
   });

@@ -18,7 +18,9 @@ export const findPrds = defineOperation({
     const hub = await hubs.open(project.id);
     const { commit } = await fetchDefaultBranch(hub, project);
     const tree = await hub.treeOf(commit);
-    const files = (await hub.git(["ls-tree", "-r", "-z", "--name-only", tree])).split("\0").filter((path) => /\.(jsonl?|md)$/.test(path));
+    const files = (await hub.git(["ls-tree", "-r", "-z", "--name-only", tree]))
+      .split("\0")
+      .filter((path) => /\.(jsonl?|md)$/.test(path));
     const paths = new Set(
       [...USUAL_PRD_PATHS, "**/prd.json"].flatMap((glob) => {
         const matches = picomatch(glob, { dot: true });
@@ -29,7 +31,12 @@ export const findPrds = defineOperation({
     for (const path of [...paths].slice(0, MAX_FILES)) {
       try {
         const { name, stories } = parsePrd({ path, text: (await hub.readText(tree, path)) ?? "" });
-        found.push({ path, name, storyCount: stories.length, doneCount: stories.filter(({ passes }) => passes).length });
+        found.push({
+          path,
+          name,
+          storyCount: stories.length,
+          doneCount: stories.filter(({ passes }) => passes).length,
+        });
       } catch (error) {
         if (!(error instanceof UserError)) throw error;
       }

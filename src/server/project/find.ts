@@ -9,5 +9,12 @@ export async function findProject(db: Database, id: string): Promise<Project> {
 }
 
 export function toProjectView({ id, name, sourceKind, source, defaultBranch, createdAt }: Project) {
-  return { id, name, sourceKind: sourceKind as "url" | "path" | "upload", source, defaultBranch, createdAt: createdAt.getTime() };
+  return {
+    id,
+    name,
+    sourceKind: sourceKind as "url" | "path" | "upload",
+    source,
+    defaultBranch,
+    createdAt: createdAt.getTime(),
+  };
 }

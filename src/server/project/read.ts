@@ -22,7 +22,12 @@ export const listPrds = defineOperation({
   permission: "read",
   input: projectInput,
   async run({ db }, { projectId }) {
-    const prds = await db.prd.findMany({ where: { projectId }, orderBy: { createdAt: "desc" }, take: 200, select: prdSelect });
+    const prds = await db.prd.findMany({
+      where: { projectId },
+      orderBy: { createdAt: "desc" },
+      take: 200,
+      select: prdSelect,
+    });
     return prds.map((prd) => ({ ...prd, createdAt: prd.createdAt.getTime() }));
   },
 });

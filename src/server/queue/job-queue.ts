@@ -30,7 +30,11 @@ async function connect({ config, connection, logger }: Platform): Promise<Backen
       redis.disconnect();
       throw new UserError("bad_input", "Redis does not answer at RALPH_FLEET_REDIS_URL.", { cause });
     });
-    return { options: { connection: redis, prefix: "ralph-fleet" }, factory: undefined, close: async () => redis.disconnect() };
+    return {
+      options: { connection: redis, prefix: "ralph-fleet" },
+      factory: undefined,
+      close: async () => redis.disconnect(),
+    };
   }
   // The queue holds nothing that the reconciler cannot put back, so it need not wait for the disk.
   const options = `${connection.options ?? ""} -c search_path=bullmq -c synchronous_commit=off`;
@@ -65,8 +69,14 @@ export class JobQueue extends EventEmitter<{ added: []; due: [runId: string] }> 
       });
     }
     this.#timers = new Queue("timers", shared, factory);
-    this.#clock = new Worker("timers", async (job) => void this.emit("due", job.data.runId), { ...options, drainDelay: 60 }, factory);
-    for (const part of this.#parts()) (part as EventEmitter).on("error", (err) => logger.warn({ err }, "The queue failed"));
+    this.#clock = new Worker(
+      "timers",
+      async (job) => void this.emit("due", job.data.runId),
+      { ...options, drainDelay: 60 },
+      factory,
+    );
+    for (const part of this.#parts())
+      (part as EventEmitter).on("error", (err) => logger.warn({ err }, "The queue failed"));
   }
 
   /** Starts empty: a job that was being handed out when the server died would otherwise be stuck. */

@@ -39,7 +39,9 @@ export function attachRealtime(clients: Clients, { bus }: Services): void {
       if (typeof acknowledge === "function") acknowledge();
     };
     const text = (value: unknown) => (typeof value === "string" ? value : "");
-    socket.on("runs:watch", (runId, acknowledge) => join(runId === null ? ALL_RUNS : runRoom(text(runId)), acknowledge));
+    socket.on("runs:watch", (runId, acknowledge) =>
+      join(runId === null ? ALL_RUNS : runRoom(text(runId)), acknowledge),
+    );
     socket.on("log:watch", (jobId, acknowledge) => join(logRoom(text(jobId)), acknowledge));
     socket.on("log:unwatch", (jobId) => void socket.leave(logRoom(text(jobId))));
   });

@@ -14,10 +14,17 @@ export const listActivity = defineOperation({
       .nullish(),
     limit: z.number().int().min(1).max(1_000).default(100),
   }),
-  async run({ db }, { run, projectId, cursor, limit }): Promise<{ entries: ActivityEntry[]; nextCursor: string | null }> {
+  async run(
+    { db },
+    { run, projectId, cursor, limit },
+  ): Promise<{ entries: ActivityEntry[]; nextCursor: string | null }> {
     const runId = run === undefined ? undefined : (await findRun(db, run)).id;
     const rows = await db.auditEntry.findMany({
-      where: { runId, projectId: projectId ?? (runId ? undefined : { not: null }), id: cursor ? { lte: BigInt(cursor) } : undefined },
+      where: {
+        runId,
+        projectId: projectId ?? (runId ? undefined : { not: null }),
+        id: cursor ? { lte: BigInt(cursor) } : undefined,
+      },
       orderBy: { id: "desc" },
       take: limit + 1,
       omit: { data: true, actorId: true },

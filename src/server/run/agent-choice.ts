@@ -9,7 +9,9 @@ import { hasAgent } from "../worker/workers";
 async function isInstalled({ workers, db }: Services, agent: string): Promise<boolean> {
   if (workers.has(agent)) return true;
   await workers.refresh();
-  return (await db.worker.findMany()).some(({ description }) => hasAgent(fromJson<WorkerDescription>(description), agent));
+  return (await db.worker.findMany()).some(({ description }) =>
+    hasAgent(fromJson<WorkerDescription>(description), agent),
+  );
 }
 
 export async function firstInstalledAgent(services: Services): Promise<string> {
@@ -20,15 +22,25 @@ export async function firstInstalledAgent(services: Services): Promise<string> {
   );
 }
 
-export async function requireUsableAgent(services: Services, agent: { name: string; command: string | null }): Promise<void> {
+export async function requireUsableAgent(
+  services: Services,
+  agent: { name: string; command: string | null },
+): Promise<void> {
   const { name, command } = agent;
   if (!findAgent(name)) {
     const known = AGENTS.map((known) => known.name).filter((other) => other !== "command");
-    throw new UserError("bad_input", `"${name}" is not a known agent. Choose ${known.join(", ")}, or give an agent command.`);
+    throw new UserError(
+      "bad_input",
+      `"${name}" is not a known agent. Choose ${known.join(", ")}, or give an agent command.`,
+    );
   }
-  if (name === "command" && command === null) throw new UserError("bad_input", 'The "command" agent needs a command to run.');
+  if (name === "command" && command === null)
+    throw new UserError("bad_input", 'The "command" agent needs a command to run.');
   // With no worker at all there is nothing to go by, and the run waits for one.
   if (services.workers.has(null) && !(await isInstalled(services, name))) {
-    throw new UserError("bad_input", `No worker has "${name}" on its PATH. Install it there, then start the run again.`);
+    throw new UserError(
+      "bad_input",
+      `No worker has "${name}" on its PATH. Install it there, then start the run again.`,
+    );
   }
 }

@@ -1,6 +1,11 @@
 import { z } from "zod";
 import { agentFor } from "@/core/engine/predicates";
-import { type AdjustableSettings, adjustableSettingsSchema, type SettingSources, withImpliedAgents } from "@/core/settings";
+import {
+  type AdjustableSettings,
+  adjustableSettingsSchema,
+  type SettingSources,
+  withImpliedAgents,
+} from "@/core/settings";
 import { noteSchema, resumeRunSchema, runInputSchema } from "@/protocol/inputs";
 import type { RunSummary } from "@/protocol/views";
 import { mergeVariables, openVariables } from "../engine/load";
@@ -10,7 +15,11 @@ import { type Context, defineOperation } from "../operation";
 import { requireUsableAgent } from "./agent-choice";
 import { findRun } from "./find";
 
-export async function controlRun(context: Context, run: string, prepare: (session: Session) => Promise<void> | void): Promise<RunSummary> {
+export async function controlRun(
+  context: Context,
+  run: string,
+  prepare: (session: Session) => Promise<void> | void,
+): Promise<RunSummary> {
   const { id } = await findRun(context.db, run);
   return (await context.engine.change(id, context.actor, prepare)).run;
 }
@@ -34,7 +43,8 @@ export const pauseRun = defineOperation({
 export const stopRun = defineOperation({
   permission: "run:control",
   input: runInputSchema.extend({ force: z.boolean().optional() }),
-  run: (context, { run, force }) => controlRun(context, run, (session) => session.apply({ type: force ? "abort" : "stop" })),
+  run: (context, { run, force }) =>
+    controlRun(context, run, (session) => session.apply({ type: force ? "abort" : "stop" })),
 });
 
 export const adjustRun = defineOperation({

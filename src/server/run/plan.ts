@@ -25,9 +25,15 @@ export const planRun = defineOperation({
       settings,
       settingSources: sources,
       checks: settings.checks ?? [],
-      stories: order.map(({ key, status, definition: { title, dependsOn } }) => ({ key, title, dependsOn, alreadyDone: status === "done" })),
+      stories: order.map(({ key, status, definition: { title, dependsOn } }) => ({
+        key,
+        title,
+        dependsOn,
+        alreadyDone: status === "done",
+      })),
       notices,
-      firstPrompt: story && prd ? renderPrompt({ run: state, story, prd, progressPath, learnings, conflicts: [] }) : null,
+      firstPrompt:
+        story && prd ? renderPrompt({ run: state, story, prd, progressPath, learnings, conflicts: [] }) : null,
     };
   },
 });

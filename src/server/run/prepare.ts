@@ -24,14 +24,17 @@ import { findBranchTip, findPredecessor, refuseNestedBranch } from "./starting-p
 let storyLoop: Promise<Workflow> | undefined;
 
 function loadStoryLoop(packageRoot: string): Promise<Workflow> {
-  storyLoop ??= readFile(join(packageRoot, "workflows", "prd.yaml"), "utf8").then((text) => workflowSchema.parse(parse(text)));
+  storyLoop ??= readFile(join(packageRoot, "workflows", "prd.yaml"), "utf8").then((text) =>
+    workflowSchema.parse(parse(text)),
+  );
   return storyLoop;
 }
 
 async function findBase(hub: Hub, project: Project, { base, branches }: StartRunInput) {
   if (base === undefined) return fetchDefaultBranch(hub, project);
   for (const commit of [base, ...Object.values(branches)]) {
-    if (!(await hub.findCommit(commit))) throw new UserError("bad_input", `The commit ${commit} has not been sent to the server.`);
+    if (!(await hub.findCommit(commit)))
+      throw new UserError("bad_input", `The commit ${commit} has not been sent to the server.`);
   }
   return { commit: base, branches: new Map(Object.entries(branches)) };
 }
@@ -57,20 +60,48 @@ export async function prepareRun(context: Context, input: StartRunInput) {
 
   const all = combinePrds(prds);
   const stories = selectStories(all, input.select);
-  const facts = { project, hub, tree: baseTree, layer: input.settings, prdPaths: prds.map(({ path }) => path), stories: all };
+  const facts = {
+    project,
+    hub,
+    tree: baseTree,
+    layer: input.settings,
+    prdPaths: prds.map(({ path }) => path),
+    stories: all,
+  };
   const { settings, sources } = await effectiveSettings(context, facts);
   const workflow = await loadStoryLoop(config.packageRoot);
-  const state = initialState({ id: randomBytes(6).toString("hex"), head, settings, workflow, once: input.once, stories });
-  for (const step of [workflow.entrypoint, workflow.routes.review]) await requireUsableAgent(context, agentFor(state, step));
+  const state = initialState({
+    id: randomBytes(6).toString("hex"),
+    head,
+    settings,
+    workflow,
+    once: input.once,
+    stories,
+  });
+  for (const step of [workflow.entrypoint, workflow.routes.review])
+    await requireUsableAgent(context, agentFor(state, step));
 
   const done = stories.filter(({ definition }) => definition.passes).length;
   const isChecked = settings.checks?.some(({ advisory }) => !advisory);
   const notices = [
     notice,
     tip && `${branch} exists, so the run continues on it from ${tip.slice(0, 7)}.`,
-    done > 0 && `${pluralise(done, "story")} ${done === 1 ? "is" : "are"} marked as passing already, and will not be run.`,
+    done > 0 &&
+      `${pluralise(done, "story")} ${done === 1 ? "is" : "are"} marked as passing already, and will not be run.`,
     !isChecked && 'There are no checks, so stories will be labelled "unverified".',
     !settings.sandbox && "The sandbox is off: agents and checks can do whatever the worker's user can.",
   ].filter((text) => typeof text === "string");
-  return { project, hub, headTree, name, branch, prds, state, sources, notices, predecessor, continuesBranch: tip !== null };
+  return {
+    project,
+    hub,
+    headTree,
+    name,
+    branch,
+    prds,
+    state,
+    sources,
+    notices,
+    predecessor,
+    continuesBranch: tip !== null,
+  };
 }

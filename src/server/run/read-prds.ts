@@ -27,7 +27,9 @@ export async function withBranchProgress(hub: Hub, tree: string, file: ReadPrd):
   if (onBranch === null || onBranch === file.text) return file;
   let done: Map<string, string>;
   try {
-    done = new Map(parsePrd({ path, text: onBranch }).stories.flatMap(({ id, title, passes }) => (passes ? [[id, title]] : [])));
+    done = new Map(
+      parsePrd({ path, text: onBranch }).stories.flatMap(({ id, title, passes }) => (passes ? [[id, title]] : [])),
+    );
   } catch (error) {
     if (error instanceof UserError) return file;
     throw error;

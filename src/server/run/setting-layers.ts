@@ -5,5 +5,8 @@ import { fromJson } from "../engine/rows";
 
 export async function loadSettingLayers(db: Transaction, project?: Pick<Project, "settings">) {
   const server = await db.serverValue.findUnique({ where: { key: "settings" } });
-  return { server: fromJson<SettingsLayer>(server?.value ?? {}), project: fromJson<SettingsLayer>(project?.settings ?? {}) };
+  return {
+    server: fromJson<SettingsLayer>(server?.value ?? {}),
+    project: fromJson<SettingsLayer>(project?.settings ?? {}),
+  };
 }

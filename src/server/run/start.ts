@@ -28,7 +28,10 @@ export const startRun = defineOperation({
   input: startRunSchema,
   async run(context, input): Promise<RunDetail> {
     const { db, actor, vault, engine } = context;
-    const { project, hub, headTree, name, branch, prds, state, sources, notices, predecessor } = await prepareRun(context, input);
+    const { project, hub, headTree, name, branch, prds, state, sources, notices, predecessor } = await prepareRun(
+      context,
+      input,
+    );
     const projectId = project.id;
     const patterns = readPatterns((await hub.readText(headTree, state.settings.progressPath ?? "")) ?? "");
     if (predecessor?.mustStop) await engine.apply(predecessor.id, actor, { type: "stop" });
@@ -58,7 +61,13 @@ export const startRun = defineOperation({
         await tx.learning.createMany({ data: { projectId, text: patterns } });
       }
       const data = { settings: toJson(input.settings), variables: input.variables.map((variable) => variable.name) };
-      await recordAudit(tx, actor, { action: "run.started", summary: `Started ${name} on ${branch}`, projectId, runId: state.id, data });
+      await recordAudit(tx, actor, {
+        action: "run.started",
+        summary: `Started ${name} on ${branch}`,
+        projectId,
+        runId: state.id,
+        data,
+      });
     });
     await engine.apply(state.id, SYSTEM, { type: "tick" });
     return readRunDetail(db, state.id);

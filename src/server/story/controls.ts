@@ -15,8 +15,16 @@ const withNote = storyInputSchema.extend({ note: noteSchema.optional() });
 
 export const retryStory = defineOperation({ permission: "run:control", input: withNote, run: control("retry") });
 export const skipStory = defineOperation({ permission: "run:control", input: storyInputSchema, run: control("skip") });
-export const markStoryDone = defineOperation({ permission: "run:control", input: storyInputSchema, run: control("markDone") });
-export const takeOverStory = defineOperation({ permission: "run:control", input: storyInputSchema, run: control("takeover") });
+export const markStoryDone = defineOperation({
+  permission: "run:control",
+  input: storyInputSchema,
+  run: control("markDone"),
+});
+export const takeOverStory = defineOperation({
+  permission: "run:control",
+  input: storyInputSchema,
+  run: control("takeover"),
+});
 export const rejectStory = defineOperation({ permission: "run:control", input: withNote, run: control("reject") });
 export const approveStory = defineOperation({
   permission: "run:approve",

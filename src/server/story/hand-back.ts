@@ -9,13 +9,21 @@ import { controlRun } from "../run/controls";
 
 export const handBackStory = defineOperation({
   permission: "run:control",
-  input: storyInputSchema.extend({ commit: commitSchema, to: z.enum(["checks", "agent"]), note: noteSchema.optional() }),
+  input: storyInputSchema.extend({
+    commit: commitSchema,
+    to: z.enum(["checks", "agent"]),
+    note: noteSchema.optional(),
+  }),
   run: (context, { run, story: key, commit, to, note }) =>
     controlRun(context, run, async (session) => {
       const { hub, state, loaded } = session;
       const story = session.story(key);
       const base = (await hub.findCommit(commit)) && (await hub.mergeBase(commit, state.head));
-      if (!base) throw new UserError("bad_input", `The commit ${commit.slice(0, 7)} shares no history with ${loaded.row.branch}.`);
+      if (!base)
+        throw new UserError(
+          "bad_input",
+          `The commit ${commit.slice(0, 7)} shares no history with ${loaded.row.branch}.`,
+        );
       const { work, change } = await describeWork(session, story, base, commit);
       const markers = to === "checks" ? await findMarkers(change, story.conflicted) : [];
       if (markers.length > 0) throw new UserError("bad_input", `Conflict markers are left in ${listSome(markers)}.`);

@@ -27,7 +27,10 @@ async function renewLeases({ leases, db }: Services, workerId: string, named: st
   const stale = named.filter((name) => !held.some(({ lease }) => lease === name));
   if (held.length === 0) return { stale, cancelled: [] };
   await leases.renew(held);
-  const runs = await db.run.findMany({ where: { id: { in: held.map(({ runId }) => runId) } }, select: { engine: true } });
+  const runs = await db.run.findMany({
+    where: { id: { in: held.map(({ runId }) => runId) } },
+    select: { engine: true },
+  });
   const jobs = runs.flatMap(({ engine }) => fromJson<Bookkeeping>(engine).jobs);
   const cancelled = held.filter(({ jobId }) => jobs.some((job) => job.id === jobId && job.cancelled));
   return { stale, cancelled: cancelled.map(({ lease }) => lease) };
@@ -48,7 +51,10 @@ function serveWorker(socket: WorkerSocket, services: Services, dispatcher: Dispa
     return lease;
   }
 
-  function handler<Schema extends z.ZodType, Value>(schema: Schema, handle: (input: z.output<Schema>) => Promise<Value>) {
+  function handler<Schema extends z.ZodType, Value>(
+    schema: Schema,
+    handle: (input: z.output<Schema>) => Promise<Value>,
+  ) {
     return async (input: unknown, acknowledge: (reply: Reply<Value>) => void) => {
       if (typeof acknowledge !== "function") return;
       try {
@@ -68,7 +74,10 @@ function serveWorker(socket: WorkerSocket, services: Services, dispatcher: Dispa
     "hello",
     handler(helloSchema.pick({ protocolVersion: true }).loose(), async (greeting) => {
       if (greeting.protocolVersion !== PROTOCOL_VERSION) {
-        throw new UserError("bad_input", "This worker and the server are different versions of ralph-fleet. Install the same one.");
+        throw new UserError(
+          "bad_input",
+          "This worker and the server are different versions of ralph-fleet. Install the same one.",
+        );
       }
       const { workerId, description, leases: named } = parseInput(helloSchema, greeting);
       const gone = leases.all().filter((lease) => lease.workerId === workerId && !named.includes(lease.lease));
@@ -80,7 +89,10 @@ function serveWorker(socket: WorkerSocket, services: Services, dispatcher: Dispa
   );
   socket.on(
     "claim",
-    handler(claimSchema, ({ slot }) => new Promise<JobSpec>((give) => dispatcher.offer({ worker: introduced(), slot, give }))),
+    handler(
+      claimSchema,
+      ({ slot }) => new Promise<JobSpec>((give) => dispatcher.offer({ worker: introduced(), slot, give })),
+    ),
   );
   socket.on(
     "heartbeat",
@@ -96,7 +108,8 @@ function serveWorker(socket: WorkerSocket, services: Services, dispatcher: Dispa
   socket.on(
     "finish",
     handler(finishSchema, async ({ lease, result }) => {
-      const isRepeat = !leases.find(lease) && (await db.job.count({ where: { lease, status: { in: ["finished", "cancelled"] } } }));
+      const isRepeat =
+        !leases.find(lease) && (await db.job.count({ where: { lease, status: { in: ["finished", "cancelled"] } } }));
       if (!isRepeat) await finishJob(services, held(lease), result);
       return null;
     }),

@@ -8,10 +8,10 @@ import { UserError } from "@/core/errors";
 import { MAX_EVIDENCE_BYTES, MAX_EVIDENCE_FILES, objectsRequestSchema } from "@/protocol/worker";
 import { recordAudit } from "../audit/record";
 import { SYSTEM } from "../auth/actor";
+import type { Route } from "../http/route";
 import { GitError } from "../hub/git";
 import type { Hub } from "../hub/hub";
 import { receivePack, sendPack } from "../hub/packs";
-import type { Route } from "../http/route";
 import { evidencePath } from "../job/evidence-path";
 import { type Context, parseInput } from "../operation";
 import type { Lease } from "./leases";
@@ -28,7 +28,8 @@ async function receiveCommit(hub: Hub, request: IncomingMessage, commit: string)
     const isRefusal = error instanceof GitError && /fsck|error in object|unpack should have/.test(error.stderr);
     throw isRefusal ? new UserError("bad_input", `The hub refused the snapshot: ${error.stderr}`) : error;
   });
-  if (!(await hub.findCommit(commit))) throw new UserError("bad_input", "The pack does not hold the snapshot's commit.");
+  if (!(await hub.findCommit(commit)))
+    throw new UserError("bad_input", "The pack does not hold the snapshot's commit.");
 }
 
 /** A job that was given to another worker moves nothing any more, but its work is kept all the same. */
@@ -68,7 +69,8 @@ export const workerHttpRoutes: Route[] = [
         // The lease may have run out while the pack was coming in.
         const isHeld = context.leases.find(name) === lease;
         hub.setRef(`refs/${isHeld ? "snapshots" : "salvage"}/${lease.jobId}`, commit);
-        if (isHeld) await context.db.iteration.updateMany({ where: { jobId: lease.jobId }, data: { snapshot: commit } });
+        if (isHeld)
+          await context.db.iteration.updateMany({ where: { jobId: lease.jobId }, data: { snapshot: commit } });
         lease.snapshot = commit;
       } else {
         await salvage(context, request, name, commit);
@@ -82,7 +84,8 @@ export const workerHttpRoutes: Route[] = [
     access: "worker",
     async handle(context, request, response, [name = "", index = ""]) {
       const path = evidencePath(context.config, held(context, name).jobId, Number(index));
-      if (Number(index) >= MAX_EVIDENCE_FILES) throw new UserError("bad_input", `A job keeps ${MAX_EVIDENCE_FILES} files at most.`);
+      if (Number(index) >= MAX_EVIDENCE_FILES)
+        throw new UserError("bad_input", `A job keeps ${MAX_EVIDENCE_FILES} files at most.`);
       await mkdir(dirname(path), { recursive: true });
       async function* bounded() {
         let left = MAX_EVIDENCE_BYTES;

@@ -64,7 +64,9 @@ export class Workers {
   async refresh(): Promise<void> {
     await Promise.allSettled(
       this.connected().map(async (worker) => {
-        worker.description = workerDescriptionSchema.parse(await worker.socket.timeout(DESCRIBE_TIMEOUT_MS).emitWithAck("describe"));
+        worker.description = workerDescriptionSchema.parse(
+          await worker.socket.timeout(DESCRIBE_TIMEOUT_MS).emitWithAck("describe"),
+        );
         await this.#record(worker);
       }),
     );

@@ -15,7 +15,7 @@ describe("the sandbox", () => {
     writeFiles(rig.root, { "user/notes.txt": "", "elsewhere.txt": "" });
     const hidden = [rig.userHome, rig.dataFolder, rig.hub, `${rig.root}/elsewhere.txt`, "/etc/shadow", "/etc/ssh"];
     const run = await rig.agent(`pwd; id -u; id -un; ${visible([...hidden, "/ralph/work", "/ralph/setup"])}
-      grep -l vitest /proc/[0-9]*/comm; grep CapEff /proc/self/status
+      grep -l vitest /proc/[0-9]*/comm; grep CapEff /proc/self/status; find /proc/sys/vm -writable
       for place in /usr /etc / /ralph/objects /ralph/input ~ /tmp; do touch $place/x 2>/dev/null && echo $place; done`);
     expect(run.output()).toBe("/workspace\n1000\nagent\nCapEff:\t0000000000000000\n/ralph/home\n/tmp\n");
   });

@@ -24,8 +24,10 @@ export function systemArguments(): string[] {
     const target = ifPresent(() => readlinkSync(folder));
     return target ? ["--symlink", target, folder] : ["--ro-bind-try", folder, folder];
   });
+  // The kernel lets root write its settings, under whichever id root appears.
+  const proc = ["--proc", "/proc", ...(process.getuid?.() === 0 ? ["--ro-bind", "/proc/sys", "/proc/sys"] : [])];
   // A fresh /tmp each time: bubblewrap makes mount points in it, and must not meet an earlier command's symlinks.
-  return [...folders, "--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp", "--symlink", "/tmp", "/var/tmp"];
+  return [...folders, ...proc, "--dev", "/dev", "--tmpfs", "/tmp", "--symlink", "/tmp", "/var/tmp"];
 }
 
 /** Under a worker that is root, the sandbox's user owns root's files, so /etc is shown by an allow-list. */

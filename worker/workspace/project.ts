@@ -71,6 +71,7 @@ export class Project {
   /** Cleans it in the background. Its work must be in the hub. */
   release(workspace: Workspace): void {
     const cleaned = workspace.clean().then(() => {
+      workspace.warmUp();
       idle.isReady = true;
     });
     const idle: Idle = { workspace, cleaned, isReady: false };

@@ -40,6 +40,7 @@ export async function takeSnapshot(workspace: Workspace, work: WorkRecord, momen
     writeFileSync(workspace.path(file), list.map((name) => `${name}\0`).join(""), "latin1");
 
   const nested = await names(moment === "running" ? INSPECT_RUNNING : INSPECT_ENDED);
+  if (moment === "ended") workspace.vouchForIndex();
   const ancestor = (await run(commonAncestor(work))).toString().trim();
   const steps = ['cd "$GIT_WORK_TREE"; : >"$WORK/warnings"'];
   if (nested.length > 0) {
@@ -77,12 +78,17 @@ echo "$commit"
 const NESTED_REPOSITORIES = "-name .git -prune ! -path tree/.git -print0";
 
 const INSPECT_RUNNING = `cd "$WORK"; rm -f live-index.lock; cp -p git/index live-index
+git update-index -q --unmerged --refresh >/dev/null || :
 find tree ${NESTED_REPOSITORIES} || :`;
 
-/** Git would skip what it cannot read, and wait for ever on a FIFO named .gitignore. */
+/**
+ * Git would skip what it cannot read, and wait for ever on a FIFO named .gitignore. A file that was touched gets a date
+ * that no checkout has, so that git reads it whatever its size and times were made to look like.
+ */
 const INSPECT_ENDED = `cd "$WORK"; [ ! -e git/index.lock ] || rm git/index.lock
-find tree ${OPEN_FOLDERS} -false -o -type f ! -perm -400 -exec chmod u+r {} + -false -o -type p -exec rm -f {} + \\
-  -o ! -path tree/.git ${NESTED_REPOSITORIES} || :`;
+find tree ${OPEN_FOLDERS} -false -o -type p -exec rm -f {} + -o ! -path tree/.git ${NESTED_REPOSITORIES} \\
+  -o -type f ! -perm -400 -exec chmod u+r {} + -false \\
+  -o ! -type d -cnewer marker ! -path 'tree/.git/*' -exec touch -h -m -t 200001010000 {} + || :`;
 
 /**
  * Prints the newest commit of `base`'s history that the agent's work builds on, or nothing if its .git cannot tell.

@@ -41,6 +41,7 @@ export class Workspace {
   output: PlacedOutput | null = null;
   private readonly commandMounts: Mount[];
   private spare: { key: string; box: OpenBox } | null = null;
+  private lastShown: string[] = [];
 
   constructor(
     readonly folder: string,
@@ -102,7 +103,17 @@ export class Workspace {
   /** Only on a clean workspace. It writes just the files that differ. */
   async checkOut(commit: string, shallow: string[]): Promise<void> {
     writeShallow(this.gitFolder, shallow);
+    if (existsSync(this.path("git/index"))) this.vouchForIndex();
     await this.shell.run(`umask 022; git read-tree --reset -u ${commit}`);
+  }
+
+  /**
+   * Git compares whole seconds, so it reads again each file that is as young as its index: after a checkout, all of
+   * them. A later date on the index stops that. Only for when every file touched since the marker is gone or re-dated.
+   */
+  vouchForIndex(): void {
+    const later = Date.now() / 1000 + 3600;
+    utimesSync(this.path("git/index"), later, later);
   }
 
   /** Keeps these paths out of snapshots. */
@@ -141,8 +152,9 @@ export class Workspace {
     await this.shell.run(WIPE);
   }
 
-  /** Starts the shell and the next command's box ahead of time, while the job's objects are on their way. */
-  warmUp(shown: string[]): void {
+  /** Starts the shell and the next command's box ahead of time. */
+  warmUp(shown = this.lastShown): void {
+    this.lastShown = shown;
     this.shell.start();
     if (this.spare?.key === shown.join("\0")) return;
     void this.discardSpare();

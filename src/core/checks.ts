@@ -36,9 +36,7 @@ export const checkSchema = z.strictObject({
 });
 export type Check = z.infer<typeof checkSchema>;
 
-export function checkName(check: Check): string {
-  return check.name ?? (check.folder && check.folder !== "." ? `${check.command} (in ${check.folder})` : check.command);
-}
+export { checkName } from "./check-name";
 
 export const checkResultSchema = z.object({
   name: z.string(),

@@ -45,7 +45,7 @@ export function signIn(agent: AgentDefinition, variables: Variable[], machine: M
   if (!isLoginShared(machine.dataFolder, agent.name)) {
     throw refuse(
       `${agent.label} is signed in on the worker, but runs may use that login only once its owner agrees, ` +
-        `with \`ralph-fleet login share ${agent.name}\` on that machine.`,
+        `with \`ralph-fleet agent share-login ${agent.name}\` on that machine.`,
     );
   }
   const login = agent.login.read(ifPresent(() => readFileSync(file, "utf8")) ?? "");

@@ -1,5 +1,1 @@
-import { serve } from "@/server/main";
-
-export function serveCommand(options: Parameters<typeof serve>[0]): Promise<void> {
-  return serve(options);
-}
+export { serve as default } from "@/server/main";

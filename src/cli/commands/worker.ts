@@ -1,6 +1,9 @@
 import { dataFolder } from "@/node/home";
 import { runWorker } from "../../../worker/main";
+import { badInput } from "../failures";
 
-export function workerCommand(options: { url: string; token: string; slots?: number }): Promise<void> {
-  return runWorker({ ...options, home: dataFolder() });
+export default function worker(flags: { url: string; token?: string; slots?: number }): Promise<void> {
+  const token = (flags.token ?? process.env.RALPH_FLEET_WORKER_TOKEN)?.trim();
+  if (!token) throw badInput("A worker needs a token: set RALPH_FLEET_WORKER_TOKEN, or pass --token.");
+  return runWorker({ url: flags.url, token, slots: flags.slots, home: dataFolder() });
 }

@@ -1,0 +1,24 @@
+import { EXIT } from "../exit";
+import { badInput } from "../failures";
+import { planJson, planLines } from "../output/plan";
+import { progressOutput, stdout } from "../output/terminal";
+import type { RunFlags } from "../program/run-flags";
+import { announce } from "../run/announce";
+import { stopOnInterrupt } from "../run/interrupts";
+import { prepareRun } from "../run/prepare";
+
+export default async function run(request: string | undefined, flags: RunFlags) {
+  if (request !== undefined)
+    throw badInput(`The workflow "prd" takes no request. To name a PRD, write --prd ${request}.`);
+  const { server, root, input, notices } = await prepareRun(flags);
+  if (flags.dryRun) {
+    const plan = await server.api.run.plan.mutate(input);
+    plan.notices.push(...notices);
+    if (flags.json) stdout.json(planJson(plan));
+    else stdout.lines(planLines(plan));
+    return EXIT.ok;
+  }
+  const starting = server.api.run.start.mutate(input);
+  if (!flags.detach) stopOnInterrupt(server, async () => (await starting).run.id, progressOutput(flags));
+  return announce({ server, root, flags, detail: await starting, historyUntil: 0 }, notices);
+}

@@ -1,0 +1,36 @@
+import { formatDuration } from "@/core/format";
+import type { ActivityEntry, RunDetail } from "@/protocol/views";
+import { headline } from "./run-text";
+import { table } from "./table";
+import type { Part } from "./terminal";
+
+const MAX_JOBS_SHOWN = 10;
+
+export function activityLine({ at, summary }: ActivityEntry): Part[] {
+  return [["dim", `${new Date(at).toTimeString().slice(0, 8)}  `], summary];
+}
+
+/** What is going on now, for the foot of a terminal. */
+export function liveView({ run, stories }: RunDetail): Part[][] {
+  const rows = run.jobs
+    .slice(0, MAX_JOBS_SHOWN)
+    .map(({ storyKey, kind, step, startedAt }): Part[] => [
+      storyKey ?? "branch",
+      ["cyan", kind === "checks" ? "checks" : (step ?? "agent")],
+      [
+        "dim",
+        startedAt === null ? "queued" : formatDuration(Math.max(0, Math.floor((Date.now() - startedAt) / 1000)) * 1000),
+      ],
+      stories.find(({ key }) => key === storyKey)?.title ?? "",
+    ]);
+  const more = run.jobs.length - rows.length;
+  const hint = run.intent === "run" ? "Ctrl+C stops after the current iteration." : "Ctrl+C stops at once.";
+  return [
+    [],
+    headline(run),
+    ...(run.reason ? [[["yellow", `  ${run.reason}`]] satisfies Part[]] : []),
+    ...table(rows, "  "),
+    ...(more > 0 ? [[`  and ${more} more`]] : []),
+    [["dim", hint]],
+  ];
+}

@@ -1,0 +1,73 @@
+import { findAgent } from "@/core/agents";
+import { formatDuration } from "@/core/format";
+import { isAtRest } from "@/core/statuses";
+import type { RunDetail, StoryView } from "@/protocol/views";
+import { workedMs } from "./run-text";
+import { table } from "./table";
+import { type Part, shellWord } from "./terminal";
+
+/** The words after `ralph-fleet`, and what they do. */
+type Step = [words: string[], effect: string];
+
+const MAX_STORIES_NAMED = 3;
+
+/** Why the run is where it is, and the commands that take it further. */
+export function outcomeLines(detail: RunDetail): Part[][] {
+  const { status, reason } = detail.run;
+  if (status === "completed") return [];
+  return [...(reason ? [[reason]] : []), ...stepLines(isAtRest(status) ? nextSteps(detail) : [followStep(detail)])];
+}
+
+export function stepLines(steps: Step[]): Part[][] {
+  const rows = steps.map(([words, effect]): Part[] => [
+    ["bold", `ralph-fleet ${words.map(shellWord).join(" ")}`],
+    ["dim", `# ${effect}`],
+  ]);
+  return table(rows, "  ");
+}
+
+function followStep({ run }: RunDetail): Step {
+  return [["resume", run.id], "follow it, and get its branch at the end"];
+}
+
+function nextSteps({ run, settings, stories }: RunDetail): Step[] {
+  const resume = (effect: string, ...flags: string[]): Step => [["resume", run.id, ...flags], effect];
+  const raise = (flag: string, value: string | number) => resume("go on with a higher limit", flag, String(value));
+  const logs: Step = [["logs", run.id], "see the output"];
+  const forStories = stories.filter(({ status }) => status === "needs_attention" || status === "failed");
+  const storySteps = forStories.slice(0, MAX_STORIES_NAMED).flatMap((story) => stepsFor(run.id, story));
+  switch (run.reasonCode) {
+    case "iteration_limit":
+      return [raise("--max-iterations", 2 * Math.max(run.iterations, 1))];
+    case "cost_limit":
+      return [raise("--max-cost", Math.ceil(2 * Math.max(run.costUsd ?? 0, settings.maxCostUsd)))];
+    case "time_limit":
+      return [raise("--max-runtime", formatDuration(2 * Math.max(workedMs(run), 30_000)).replace(" ", ""))];
+    case "red_base":
+      return [logs, resume("let the stories make the checks pass", "--red-base", "repair")];
+    case "setup_failed":
+    case "still_red":
+      return [logs, resume("try again")];
+    case "infrastructure":
+      return [[["doctor"], "find the cause"], resume("try again")];
+    case "not_signed_in": {
+      const agent = findAgent(run.agent);
+      const key = agent?.credentialVariables[0] ?? "NAME";
+      const share: Step[] = agent?.login ? [[["agent", "share-login", agent.name], "or use this machine's login"]] : [];
+      return [resume("go on with the key in that variable", "--env", key), ...share];
+    }
+    case "stories_held":
+      return storySteps;
+    case "stories_failed":
+      return [...storySteps, resume("try all failed stories again")];
+    default:
+      return [...storySteps, resume("go on")];
+  }
+}
+
+function stepsFor(runId: string, { key, hold }: StoryView): Step[] {
+  const step = (command: string, effect: string): Step => [[command, runId, key], effect];
+  if (hold?.kind === "takeover") return [step("handback", "land your commits through the checks")];
+  if (hold) return [step("approve", "land it through the checks"), step("reject", "send it back, with --note")];
+  return [[["logs", runId, "--story", key], "see what happened"], step("takeover", "finish it yourself")];
+}

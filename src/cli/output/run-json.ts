@@ -1,0 +1,49 @@
+import { isAtRest } from "@/core/statuses";
+import type { RunDetail, RunSummary } from "@/protocol/views";
+
+export function runUrl(serverUrl: string, run: Pick<RunSummary, "id">): string {
+  return `${serverUrl}/runs/${run.id}`;
+}
+
+/** Scripts depend on these names. */
+export function summaryJson(run: RunSummary, serverUrl: string) {
+  const hasReason = isAtRest(run.status) && run.status !== "completed";
+  return {
+    id: run.id,
+    name: run.name,
+    project: run.projectName,
+    status: run.status,
+    reason: hasReason ? (run.reason ?? `The run is ${run.status}.`) : null,
+    reasonCode: run.reasonCode,
+    waitingFor: run.status === "waiting" ? run.reason : null,
+    branch: run.branch,
+    baseCommit: run.baseCommit,
+    head: run.head,
+    agent: run.agent,
+    model: run.model,
+    iterations: run.iterations,
+    costUsd: run.costUsd,
+    storyCounts: run.storyCounts,
+    unverified: run.unverified,
+    createdAt: new Date(run.createdAt).toISOString(),
+    url: runUrl(serverUrl, run),
+  };
+}
+
+export function runJson({ run, stories, notices }: RunDetail, serverUrl: string) {
+  return {
+    ...summaryJson(run, serverUrl),
+    notices,
+    stories: stories.map(({ key, title, status, iterations, commit, proof, costUsd, detail, hold }) => ({
+      id: key,
+      title,
+      status,
+      iterations,
+      commit,
+      proof,
+      costUsd,
+      detail,
+      hold,
+    })),
+  };
+}

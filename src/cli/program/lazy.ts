@@ -1,0 +1,8 @@
+import { type ExitCode, exit } from "../exit";
+
+/** An action whose module is loaded only when its command is called, and whose result ends the process. */
+export function lazy<Args extends unknown[]>(load: () => Promise<{ default: (...args: Args) => Promise<ExitCode> }>) {
+  return async (...args: Args) => {
+    await exit(await (await load()).default(...args));
+  };
+}

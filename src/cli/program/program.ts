@@ -1,0 +1,37 @@
+import { resolve } from "node:path";
+import { Command, InvalidArgumentError } from "commander";
+import { packageVersion } from "@/node/package";
+import { addMachineCommands } from "./machine-commands";
+import { addRunCommands } from "./run-commands";
+import { addStoryCommands } from "./story-commands";
+
+export function createProgram(): Command {
+  const program = new Command("ralph-fleet")
+    .description("Runs coding agents on the stories of a PRD, and hands back a branch that has passed your checks.")
+    .version(packageVersion())
+    .exitOverride()
+
+    // Or `--note --version` and `--check "-V"` would be read as the program's own options.
+    .enablePositionalOptions();
+  addRunCommands(program);
+  addStoryCommands(program);
+  addMachineCommands(program);
+  addProjectDir(program);
+  return program;
+}
+
+function addProjectDir(command: Command): void {
+  command.optionsGroup("Options:").option("--project-dir <folder>", "work as if started in that folder", enter);
+  command.commands.forEach(addProjectDir);
+}
+
+function enter(folder: string): string {
+  // A relative data folder stays the one that the person meant.
+  process.env.RALPH_FLEET_HOME &&= resolve(process.env.RALPH_FLEET_HOME);
+  try {
+    process.chdir(folder);
+    return folder;
+  } catch {
+    throw new InvalidArgumentError("There is no such folder.");
+  }
+}

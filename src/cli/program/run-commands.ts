@@ -1,0 +1,50 @@
+import type { Command } from "commander";
+import { lazy } from "./lazy";
+import { addResumeFlags, addRunFlags, JSON_FLAG } from "./run-flags";
+import { wholeNumber } from "./values";
+
+export function runCommand(program: Command, name: string, description: string): Command {
+  return program.command(name).description(description).argument("<run>", "a run's id or name");
+}
+
+export function addRunCommands(program: Command): void {
+  program.commandsGroup("Runs:");
+  addRunFlags(program.command("run").description("run a PRD on this repository, and follow it"))
+    .argument("[request]", "for a workflow that takes one")
+    .action(lazy(() => import("../commands/run")));
+  addResumeFlags(runCommand(program, "resume", "resume a run if needed, and follow it")).action(
+    lazy(() => import("../commands/resume")),
+  );
+  runCommand(program, "pause", "start no more iterations until the run is resumed")
+    .option(...JSON_FLAG)
+    .action(lazy(() => import("../commands/pause")));
+  runCommand(program, "stop", "stop a run after its current iterations")
+    .option("--force", "stop at once")
+    .option(...JSON_FLAG)
+    .action(lazy(() => import("../commands/stop")));
+  runCommand(program, "follow-up", "add a story to a run, which reopens it")
+    .argument("<text>", "what to do")
+    .option("--story <id>", "the story that it is about")
+    .option(...JSON_FLAG)
+    .action(lazy(() => import("../commands/follow-up")));
+  program
+    .command("list")
+    .description("list runs, newest first")
+    .option("--limit <n>", "how many", wholeNumber(1, 1_000_000), 100)
+    .option(...JSON_FLAG)
+    .action(lazy(() => import("../commands/list")));
+  program
+    .command("status")
+    .description("show a run and its stories")
+    .argument("[run]", "a run's id or name; else the latest run of this repository")
+    .option(...JSON_FLAG)
+    .action(lazy(() => import("../commands/status")));
+  runCommand(program, "logs", "show the output of agents and checks")
+    .option("--raw", "the agents' output, byte for byte but for secrets")
+    .option("-f, --follow", "go on until the run rests")
+    .option("--story <id>", "of this story only")
+    .action(lazy(() => import("../commands/logs")));
+  runCommand(program, "fetch", "bring a run's branch into this repository").action(
+    lazy(() => import("../commands/fetch")),
+  );
+}

@@ -1,0 +1,62 @@
+import { type Command, Option } from "commander";
+import { dollars, duration, repeated, wholeNumber } from "./values";
+
+/** Those that `readSettings` has to look at. It passes the others on by their names. */
+export interface SettingFlags {
+  agent?: string;
+  agentCommand?: string;
+  env?: string[];
+  maxCost?: number;
+  maxRuntime?: number;
+  iterationTimeout?: number;
+  idleTimeout?: number;
+  checkTimeout?: number;
+  delay?: number;
+  check?: string[];
+  checks?: boolean;
+  sandbox?: boolean;
+  review?: boolean;
+  reviewAgent?: string;
+  reviewAgentCommand?: string;
+  reviewModel?: string;
+  settings?: string;
+}
+
+const count = wholeNumber(1, 1_000_000);
+
+/** What can be set at the start, and changed on a resume. */
+export function addAdjustableFlags(command: Command): Command {
+  return command
+    .optionsGroup("Agent:")
+    .addOption(new Option("--agent <name>", "the agent, such as claude").conflicts("agentCommand"))
+    .option("--agent-command <shell>", "any command as the agent, with the prompt on stdin")
+    .option("--model <model>", "the agent's model")
+    .option("--env <name[=value]>", "a variable for the run; without a value, a secret from this shell", repeated)
+    .option("--parallel <n>", "stories at a time", wholeNumber(1, 256))
+    .addOption(new Option("--red-base <policy>", "when the checks fail before any work").choices(["ask", "repair"]))
+    .optionsGroup("Limits:")
+    .option("--max-iterations <n>", "iterations for the whole run", count)
+    .option("--max-story-iterations <n>", "iterations for one story", count)
+    .option("--max-failures <n>", "times running that a story may fail in the same way", count)
+    .option("--max-cost <usd>", "money for the whole run", dollars)
+    .option("--max-runtime <time>", "working time for the whole run, such as 2h", duration)
+    .option("--iteration-timeout <time>", "time for one iteration", duration)
+    .option("--idle-timeout <time>", "silence outside a tool call", duration)
+    .option("--delay <time>", "pause between iterations", duration);
+}
+
+export function addProofFlags(command: Command): Command {
+  return command
+    .optionsGroup("Proof:")
+    .option("--check <shell>", "a command that must exit 0 before a story lands", repeated)
+    .addOption(new Option("--no-checks", "run no checks, so that stories are unverified").conflicts("check"))
+    .option("--check-timeout <time>", "time for one check, and for the set-up", duration)
+    .option("--setup <shell>", "a command that prepares a workspace, such as npm ci")
+    .option("--review", "have a fresh agent judge each criterion")
+    .addOption(new Option("--review-agent <name>", "the reviewing agent").conflicts("reviewAgentCommand"))
+    .option("--review-agent-command <shell>", "any command as the reviewing agent")
+    .option("--review-model <model>", "the reviewing agent's model")
+    .addOption(new Option("--on-failure <policy>", "after a failed attempt").choices(["retry", "skip", "stop"]))
+    .option("--no-sandbox", "run agents and checks unconfined")
+    .option("--settings <file>", "a JSON file of settings, which flags override");
+}

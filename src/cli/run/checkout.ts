@@ -1,0 +1,26 @@
+import { hostname } from "node:os";
+import type { RunSummary } from "@/protocol/views";
+import type { Api } from "../connection/api";
+import { badInput } from "../failures";
+import { findCommit, findRepository, type Repository } from "../git/repository";
+
+/** The working tree that the command runs in, if its repository has the commit that the run started from. */
+export async function findCheckout(run: RunSummary): Promise<string | null> {
+  const [repository, base] = await Promise.all([findRepository(), findCommit(process.cwd(), run.baseCommit)]);
+  return repository && base ? repository.root : null;
+}
+
+export async function requireCheckout(run: RunSummary): Promise<string> {
+  const root = await findCheckout(run);
+  if (root) return root;
+  const base = run.baseCommit.slice(0, 8);
+  throw badInput(
+    `Run this in a checkout of ${run.projectName} that has the commit ${base}, or name one with --project-dir.`,
+  );
+}
+
+/** The project that `run` made for this repository. */
+export async function findProjectId(api: Api, { path }: Repository): Promise<string | undefined> {
+  const projects = await api.project.list.query();
+  return projects.find(({ source }) => source === path || source === `${hostname()}:${path}`)?.id;
+}

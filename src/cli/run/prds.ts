@@ -1,0 +1,45 @@
+import { existsSync, realpathSync } from "node:fs";
+import { basename, isAbsolute, join, relative } from "node:path";
+import { USUAL_PRD_PATHS } from "@/core/prd/locations";
+import { parsePrd } from "@/core/prd/parse";
+import type { Prd, PrdFile } from "@/core/prd/types";
+import { badInput } from "../failures";
+import { readTextFile } from "../read-file";
+
+export interface LoadedPrd {
+  /** With its path on the run branch. */
+  file: PrdFile;
+  prd: Prd;
+}
+
+/** Reads the named PRDs as they are on disk, else the one in the usual places. */
+export async function loadPrds(root: string, named: string[]): Promise<[LoadedPrd, ...LoadedPrd[]]> {
+  const [first = await findPrd(root), ...others] = named;
+  return [loadPrd(root, first), ...others.map((path) => loadPrd(root, path))];
+}
+
+function loadPrd(root: string, path: string): LoadedPrd {
+  const text = readTextFile(path);
+  const prd = parsePrd({ path, text });
+  // A pipe, as in `--prd <(…)`, has no real path.
+  const inside = relative(root, /^\/(dev|proc)\//.test(path) ? path : realpathSync(path));
+  const isOutside = /^(\.\.|\.git)\//.test(inside) || isAbsolute(inside);
+  return { file: { path: isOutside ? `.ralph/${basename(path)}` : inside, text }, prd };
+}
+
+async function findPrd(root: string): Promise<string> {
+  for (const folder of new Set([process.cwd(), root])) {
+    for (const pattern of USUAL_PRD_PATHS) {
+      const matches = (await expand(folder, pattern)).map((path) => relative(process.cwd(), join(folder, path)));
+      if (matches.length > 1) throw badInput(`There are several PRDs: ${matches.join(", ")}. Choose with --prd FILE.`);
+      if (matches[0]) return matches[0];
+    }
+  }
+  throw badInput("There is no prd.json here, nor a PRD in the other usual places. Name one with --prd FILE.");
+}
+
+async function expand(folder: string, pattern: string): Promise<string[]> {
+  if (!/[*{]/.test(pattern)) return existsSync(join(folder, pattern)) ? [pattern] : [];
+  const { glob } = await import("tinyglobby");
+  return (await glob(pattern, { cwd: folder, dot: true, expandDirectories: false })).sort();
+}

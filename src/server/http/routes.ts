@@ -1,5 +1,8 @@
+import { bundleRoute } from "../diff/bundle-route";
+import { evidenceFileRoute } from "../evidence/file-route";
 import { gitRoutes } from "../hub/git-routes";
+import { logDownloadRoute } from "../transcript/download-route";
 import { workerHttpRoutes } from "../worker/routes";
 import type { Route } from "./route";
 
-export const routes: Route[] = [...workerHttpRoutes, ...gitRoutes];
+export const routes: Route[] = [...workerHttpRoutes, ...gitRoutes, bundleRoute, evidenceFileRoute, logDownloadRoute];

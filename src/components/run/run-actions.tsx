@@ -1,0 +1,94 @@
+import { useMutation } from "@tanstack/react-query";
+import { Bot, Ellipsis, MessageSquarePlus, SlidersHorizontal } from "lucide-react";
+import { useState } from "react";
+import { useCommands } from "@/components/commands/use-commands";
+import { Button } from "@/components/ui/button";
+import {
+  DropdownMenu,
+  DropdownMenuContent,
+  DropdownMenuItem,
+  DropdownMenuTrigger,
+} from "@/components/ui/dropdown-menu";
+import { Kbd } from "@/components/ui/kbd";
+import { useTRPC } from "@/lib/trpc";
+import { BranchPopover } from "./branch-popover";
+import { NoteDialog } from "./note-dialog";
+import { useRun } from "./run-context";
+import { RunControlButtons } from "./run-controls";
+import { RunSettingsDialog } from "./run-settings-dialog";
+import { useRunControls } from "./use-run-controls";
+
+const DIALOGS = [
+  { name: "followUp", label: "Send a follow-up", keys: "u", Icon: MessageSquarePlus },
+  { name: "limits", label: "Adjust limits and pace", keys: "s", Icon: SlidersHorizontal },
+  { name: "agent", label: "Change the agent or model", keys: "a", Icon: Bot },
+] as const;
+
+/** Every control of the run as a whole. */
+export function RunActions() {
+  const { run } = useRun();
+  const controls = useRunControls(run);
+  const [dialog, setDialog] = useState<(typeof DIALOGS)[number]["name"] | null>(null);
+  const close = () => setDialog(null);
+  useCommands([
+    {
+      id: "run.pause",
+      group: "Run",
+      label: "Pause or resume the run",
+      keys: "p",
+      run: () => (controls.canPause || controls.canResume) && controls.ask(controls.canPause ? "pause" : "run"),
+    },
+    ...DIALOGS.map(({ name, label, keys }) => ({
+      id: `run.${name}`,
+      group: "Run",
+      label,
+      keys,
+      run: () => setDialog(name),
+    })),
+  ]);
+  return (
+    <>
+      <RunControlButtons run={run} controls={controls} />
+      <BranchPopover run={run} />
+      <DropdownMenu>
+        <DropdownMenuTrigger asChild>
+          <Button variant="outline" size="icon-sm" aria-label="More about the run">
+            <Ellipsis />
+          </Button>
+        </DropdownMenuTrigger>
+        <DropdownMenuContent align="end">
+          {DIALOGS.map(({ name, label, keys, Icon }) => (
+            <DropdownMenuItem key={name} onSelect={() => setDialog(name)}>
+              <Icon />
+              <span className="mr-4 flex-1">{label}</span>
+              <Kbd className="max-md:hidden">{keys}</Kbd>
+            </DropdownMenuItem>
+          ))}
+        </DropdownMenuContent>
+      </DropdownMenu>
+      {dialog === "followUp" ? (
+        <FollowUpDialog runId={run.id} onClose={close} />
+      ) : (
+        dialog && <RunSettingsDialog part={dialog} onClose={close} />
+      )}
+    </>
+  );
+}
+
+function FollowUpDialog({ runId, onClose }: { runId: string; onClose: () => void }) {
+  const sending = useMutation(
+    useTRPC().run.followUp.mutationOptions({ meta: { inlineError: true }, onSuccess: onClose }),
+  );
+  return (
+    <NoteDialog
+      required
+      title="Send a follow-up"
+      description="It becomes a new story on this branch, and reopens the run if that has ended."
+      label="What should the agent do?"
+      submitLabel="Send"
+      sending={sending}
+      onSubmit={(text) => sending.mutate({ run: runId, text })}
+      onClose={onClose}
+    />
+  );
+}

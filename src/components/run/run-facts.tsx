@@ -1,0 +1,114 @@
+import { ShieldCheck, ShieldOff } from "lucide-react";
+import type { ReactNode } from "react";
+import { StoryProgressBar, totalStories } from "@/components/common/story-progress-bar";
+import { Elapsed, RelativeTime, useClock } from "@/components/common/time";
+import { Progress } from "@/components/ui/progress";
+import { formatCost, formatDuration } from "@/core/format";
+import { cn } from "@/lib/utils";
+import { describeAgent } from "./describe-agent";
+import { Fact } from "./fact";
+import { useRun } from "./run-context";
+
+const NEAR_LIMIT_PERCENT = 80;
+
+export function RunFacts() {
+  const { run, settings } = useRun();
+  const workedPercent = useClock((now) => {
+    const workedMs = run.workMs + (run.workingSince === null ? 0 : now - run.workingSince);
+    return Math.floor((100 * workedMs) / settings.maxRuntimeMs);
+  });
+  const Shield = settings.sandbox ? ShieldCheck : ShieldOff;
+  return (
+    <div className="flex flex-wrap gap-x-10 gap-y-3 px-4 py-3 md:px-6">
+      <dl className="grid grow basis-[28rem] grid-cols-4 gap-x-4 md:gap-x-6">
+        <Fact label="Stories">
+          {run.storyCounts.done}
+          <Of>{totalStories(run.storyCounts)}</Of>
+          <StoryProgressBar counts={run.storyCounts} className="mt-1.5 h-1" />
+        </Fact>
+        <Limit
+          label="Cost"
+          limit={`$${settings.maxCostUsd}`}
+          percent={(100 * (run.costUsd ?? 0)) / settings.maxCostUsd}
+        >
+          {run.costUsd === null ? <span title="The agent has reported no cost">–</span> : formatCost(run.costUsd)}
+        </Limit>
+        <Limit label="Time" limit={formatDuration(settings.maxRuntimeMs)} percent={workedPercent}>
+          <Elapsed since={run.workingSince} baseMs={run.workMs} />
+        </Limit>
+        {settings.maxIterations === null ? (
+          <Fact label="Iterations">{run.iterations}</Fact>
+        ) : (
+          <Limit
+            label="Iterations"
+            limit={settings.maxIterations}
+            percent={(100 * run.iterations) / settings.maxIterations}
+          >
+            {run.iterations}
+          </Limit>
+        )}
+      </dl>
+      <dl className="grid min-w-0 grow-[2] grid-cols-2 gap-x-4 gap-y-2 *:max-w-64 md:flex md:justify-between md:gap-x-8">
+        <Fact label="Branch">
+          <p className="truncate font-mono text-xs/5" title={run.branch}>
+            {run.branch}
+          </p>
+        </Fact>
+        <Fact label="Agent">
+          <p className="truncate" title={run.agent === "command" ? (settings.agentCommand ?? "") : describeAgent(run)}>
+            {describeAgent(run)}
+          </p>
+        </Fact>
+        <Fact label="Sandbox">
+          <span className={cn("flex items-center gap-1", !settings.sandbox && "text-status-danger")}>
+            <Shield className="size-3.5" />
+            {settings.sandbox ? "On" : "Off"}
+          </span>
+        </Fact>
+        {run.estimatedEndAt === null ? (
+          <Fact label="Started">
+            <p className="truncate">
+              <RelativeTime at={run.createdAt} /> by {run.startedBy}
+            </p>
+          </Fact>
+        ) : (
+          <Fact label="Estimated finish">
+            <EstimatedEnd at={run.estimatedEndAt} />
+          </Fact>
+        )}
+      </dl>
+    </div>
+  );
+}
+
+function EstimatedEnd({ at }: { at: number }) {
+  return useClock((now) => at - now > 5_000) ? <RelativeTime at={at} /> : "any moment";
+}
+
+function Of({ children }: { children: ReactNode }) {
+  return <span className="text-muted-foreground max-md:text-xs"> / {children}</span>;
+}
+
+function Limit({
+  label,
+  limit,
+  percent,
+  children,
+}: {
+  label: string;
+  limit: ReactNode;
+  percent: number;
+  children: ReactNode;
+}) {
+  return (
+    <Fact label={label} className="whitespace-nowrap">
+      {children}
+      <Of>{limit}</Of>
+      <Progress
+        aria-label={`${label} used of its limit`}
+        value={percent}
+        className={cn("mt-1.5", percent >= NEAR_LIMIT_PERCENT ? "text-status-attention" : "text-muted-foreground")}
+      />
+    </Fact>
+  );
+}

@@ -1,0 +1,104 @@
+"use client";
+
+import { Info } from "lucide-react";
+import { useRouter } from "next/navigation";
+import { useCallback, useRef } from "react";
+import { useCommands } from "@/components/commands/use-commands";
+import { PageHeader } from "@/components/common/page-header";
+import { RUN_LOOKS, RunStatusBadge, RunStatusIcon, UnverifiedBadge } from "@/components/common/status";
+import { cn } from "@/lib/utils";
+import { OutputPanel } from "./output-panel";
+import { storyPath } from "./paths";
+import { RunActions } from "./run-actions";
+import { RunAttention } from "./run-attention";
+import { useRun } from "./run-context";
+import { RunFacts } from "./run-facts";
+import { RunViews, useRunView } from "./run-views";
+import { useFilteredStories } from "./story-filter";
+import { useStoryKeys } from "./use-story-keys";
+import { useUrlState } from "./use-url-state";
+import { useWatchedStory } from "./use-watched-story";
+
+const TINTS = {
+  attention: "bg-status-attention/8",
+  danger: "bg-status-danger/8",
+  muted: "bg-sidebar",
+  success: "",
+  running: "",
+};
+
+export function RunPage() {
+  const detail = useRun();
+  const { run, notices } = detail;
+  const router = useRouter();
+  const [url, setUrl] = useUrlState();
+  const stories = useFilteredStories();
+  const watchedKey = useWatchedStory(detail);
+  // A job without a story is a check of the run's base.
+  const shownKey = url.get("story") ?? (url.has("job") ? null : watchedKey);
+  const isDiff = useRunView() === "changes";
+
+  const output = useRef<HTMLElement>(null);
+  const select = useCallback(
+    (story: string | null, job: string | null = null) => {
+      setUrl({ story, job });
+      output.current?.scrollIntoView({ block: "nearest", behavior: "smooth" });
+    },
+    [setUrl],
+  );
+  useStoryKeys(stories, shownKey, select);
+  useCommands([
+    {
+      id: "story.open",
+      group: "Run",
+      label: "Open the story",
+      keys: "o",
+      run: () => shownKey !== null && router.push(storyPath(run.id, shownKey)),
+    },
+  ]);
+
+  return (
+    <>
+      <title>{`${run.name} · ${RUN_LOOKS[run.status].label} · Ralph Fleet`}</title>
+      <PageHeader
+        breadcrumbs={[{ label: run.projectName, href: `/projects/${run.projectId}` }]}
+        title={run.name}
+        actions={<RunActions />}
+      >
+        <RunStatusBadge status={run.status} />
+        <UnverifiedBadge count={run.unverified} />
+      </PageHeader>
+      {run.reason && (
+        <div
+          className={cn("flex items-center gap-2.5 border-b px-4 py-2.5 md:px-6", TINTS[RUN_LOOKS[run.status].tone])}
+        >
+          <RunStatusIcon status={run.status} className="max-md:hidden" />
+          <div className="min-w-0 flex-1">
+            <RunAttention run={run} />
+          </div>
+        </div>
+      )}
+      <RunFacts />
+      {notices.map((notice) => (
+        <p key={notice} className="wrap-anywhere flex gap-1.5 px-4 pb-2.5 text-muted-foreground text-xs md:px-6">
+          <Info className="mt-px size-3.5 shrink-0" />
+          {notice}
+        </p>
+      ))}
+      <div className="flex shrink-0 border-t max-lg:flex-col-reverse lg:min-h-96 lg:flex-1">
+        <div className={cn("flex min-w-0 flex-col lg:flex-[11]", !isDiff && "max-lg:h-[70dvh]")}>
+          <RunViews stories={stories} selectedKey={shownKey} onSelect={select} />
+        </div>
+        {!isDiff && (
+          <section
+            ref={output}
+            aria-label="Live output"
+            className="flex min-w-0 scroll-mt-24 flex-col max-lg:h-[min(34rem,62dvh)] max-lg:border-b lg:flex-[10] lg:border-l"
+          >
+            <OutputPanel story={detail.stories.find(({ key }) => key === shownKey)} />
+          </section>
+        )}
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,94 @@
+import { FileDiff, ListFilter } from "lucide-react";
+import dynamic from "next/dynamic";
+import { useCommands } from "@/components/commands/use-commands";
+import { EmptyState, LoadingState } from "@/components/common/states";
+import { Changes } from "@/components/diff/changes";
+import { Tabs, TabsContent, TabsList, TabsTrigger } from "@/components/ui/tabs";
+import type { StoryView } from "@/protocol/views";
+import { MergeQueue } from "./merge-queue";
+import { RunActivity } from "./run-activity";
+import { useRun } from "./run-context";
+import { StoryFilter } from "./story-filter";
+import { StoryList } from "./story-list";
+import { oneOf, useUrlState } from "./use-url-state";
+
+const StoryGraph = dynamic(() => import("./story-graph"), { loading: () => <LoadingState /> });
+const RunTimeline = dynamic(() => import("./run-timeline"), { loading: () => <LoadingState /> });
+
+const LABELS = { list: "Stories", graph: "Graph", timeline: "Timeline", changes: "Changes", activity: "Activity" };
+const VIEWS = Object.keys(LABELS) as (keyof typeof LABELS)[];
+
+export function useRunView() {
+  const [url] = useUrlState();
+  return oneOf(url.get("view"), VIEWS) ?? "list";
+}
+
+interface RunViewsProps {
+  stories: StoryView[];
+  selectedKey: string | null;
+  onSelect: (key: string | null, jobId?: string | null) => void;
+}
+
+export function RunViews(props: RunViewsProps) {
+  const { run, queue } = useRun();
+  const [, setUrl] = useUrlState();
+  const view = useRunView();
+  const show = (next: string | undefined) => setUrl({ view: next === "list" ? null : (next ?? null) });
+  useCommands([
+    {
+      id: "run.view",
+      group: "Run",
+      label: "Switch the view",
+      keys: "v",
+      run: () => show(VIEWS[VIEWS.indexOf(view) + 1]),
+    },
+  ]);
+
+  const StoriesView = view === "graph" ? StoryGraph : view === "timeline" ? RunTimeline : StoryList;
+  return (
+    <Tabs value={view} onValueChange={show} className="flex min-h-0 min-w-0 flex-1 flex-col">
+      <TabsList aria-label="Views of the run" className="h-10 px-4 md:px-6">
+        {VIEWS.map((name) => (
+          <TabsTrigger key={name} value={name}>
+            {LABELS[name]}
+          </TabsTrigger>
+        ))}
+      </TabsList>
+      <TabsContent value={view} className="flex min-h-0 flex-1 flex-col">
+        {view === "changes" ? (
+          <RunChanges />
+        ) : view === "activity" ? (
+          <RunActivity />
+        ) : (
+          <>
+            <StoryFilter />
+            {props.stories.length > 0 ? (
+              <StoriesView runId={run.id} {...props} />
+            ) : (
+              <EmptyState icon={ListFilter} title="No story matches" description="Change the filter to see more." />
+            )}
+          </>
+        )}
+      </TabsContent>
+      {view !== "changes" && <MergeQueue queue={queue} onSelect={props.onSelect} />}
+    </Tabs>
+  );
+}
+
+function RunChanges() {
+  const { run } = useRun();
+  if (run.head === run.baseCommit) {
+    return (
+      <EmptyState
+        icon={FileDiff}
+        title="Nothing has landed yet"
+        description="A story's work in progress is on its own page."
+      />
+    );
+  }
+  return (
+    <div className="min-h-0 flex-1 p-4 md:px-6 lg:overflow-y-auto">
+      <Changes runId={run.id} storyKey={null} from={run.baseCommit} to={run.head} />
+    </div>
+  );
+}

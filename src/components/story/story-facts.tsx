@@ -1,0 +1,80 @@
+import Link from "next/link";
+import { CopyButton } from "@/components/common/copy";
+import { StoryStatusIcon } from "@/components/common/status";
+import { Elapsed } from "@/components/common/time";
+import { Fact } from "@/components/run/fact";
+import { storyPath } from "@/components/run/paths";
+import { useRun } from "@/components/run/run-context";
+import { Badge } from "@/components/ui/badge";
+import { formatCost } from "@/core/format";
+import type { StoryView } from "@/protocol/views";
+import type { JobEvidence } from "@/server/evidence/job-evidence";
+import { describeTokens } from "./describe-tokens";
+
+const MAX_RELATED = 20;
+
+export function StoryFacts({ story, jobs }: { story: StoryView; jobs: JobEvidence[] }) {
+  const { stories } = useRun();
+  const tokens = describeTokens(jobs);
+  const isWorking = story.status === "running" || story.status === "checking";
+  const needed = new Set(story.dependsOn);
+  return (
+    <dl className="grid grid-cols-2 content-start gap-4">
+      <Fact label="Iterations">{story.iterations}</Fact>
+      <Fact label="Time">
+        {story.startedAt !== null && (isWorking || story.endedAt !== null) ? (
+          <Elapsed since={story.startedAt} until={story.endedAt} />
+        ) : (
+          "–"
+        )}
+      </Fact>
+      <Fact label="Cost">{story.iterations > 0 ? formatCost(story.costUsd) : "–"}</Fact>
+      {story.commit && (
+        <Fact label="Commit">
+          <span className="flex h-5 items-center gap-0.5 font-mono text-xs">
+            {story.commit.slice(0, 8)}
+            <CopyButton text={story.commit} label="Copy the commit id" />
+          </span>
+        </Fact>
+      )}
+      {tokens && (
+        <Fact label="Tokens" className="col-span-2">
+          {tokens}
+        </Fact>
+      )}
+      {story.prdPath && (
+        <Fact label="PRD" className="col-span-2">
+          <span className="wrap-anywhere font-mono text-xs">{story.prdPath}</span>
+        </Fact>
+      )}
+      {story.labels.length > 0 && (
+        <Fact label="Labels" className="col-span-2">
+          <span className="flex flex-wrap gap-1 overflow-hidden">
+            {[...new Set(story.labels)].map((label) => (
+              <Badge key={label}>{label}</Badge>
+            ))}
+          </span>
+        </Fact>
+      )}
+      <Related label="Needs" stories={stories.filter(({ key }) => needed.has(key))} />
+      <Related label="Needed by" stories={stories.filter(({ dependsOn }) => dependsOn.includes(story.key))} />
+    </dl>
+  );
+}
+
+function Related({ label, stories }: { label: string; stories: StoryView[] }) {
+  const { run } = useRun();
+  if (stories.length === 0) return null;
+  return (
+    <Fact label={label} className="col-span-2">
+      {stories.slice(0, MAX_RELATED).map(({ key, title, status, proof }) => (
+        <Link key={key} href={storyPath(run.id, key)} prefetch={false} className="group flex items-center gap-2 py-1">
+          <StoryStatusIcon status={status} proof={proof} className="size-3.5" />
+          <span className="max-w-1/2 shrink-0 truncate font-mono text-muted-foreground text-xs">{key}</span>
+          <span className="truncate group-hover:underline">{title}</span>
+        </Link>
+      ))}
+      {stories.length > MAX_RELATED && <p className="text-muted-foreground">and {stories.length - MAX_RELATED} more</p>}
+    </Fact>
+  );
+}

@@ -1,0 +1,47 @@
+import Anser from "anser";
+import type { Styled } from "./styled-text";
+
+const COLORS: Record<string, string> = {
+  "ansi-black": "text-ansi-black",
+  "ansi-red": "text-ansi-red",
+  "ansi-green": "text-ansi-green",
+  "ansi-yellow": "text-ansi-yellow",
+  "ansi-blue": "text-ansi-blue",
+  "ansi-magenta": "text-ansi-magenta",
+  "ansi-cyan": "text-ansi-cyan",
+  "ansi-white": "text-ansi-white",
+  "ansi-bright-black": "text-ansi-bright-black",
+  "ansi-bright-red": "text-ansi-bright-red",
+  "ansi-bright-green": "text-ansi-bright-green",
+  "ansi-bright-yellow": "text-ansi-bright-yellow",
+  "ansi-bright-blue": "text-ansi-bright-blue",
+  "ansi-bright-magenta": "text-ansi-bright-magenta",
+  "ansi-bright-cyan": "text-ansi-bright-cyan",
+  "ansi-bright-white": "text-ansi-bright-white",
+};
+const DECORATIONS: Record<string, string> = {
+  bold: "font-semibold",
+  italic: "italic",
+  underline: "underline",
+  strikethrough: "line-through",
+};
+
+const ESCAPE = "\x1b";
+const BELL = "\x07";
+/** Titles and hyperlinks, and the choice of a character set. */
+const NOT_STYLE = new RegExp(`${ESCAPE}(?:\\][^${BELL}${ESCAPE}]*(?:${BELL}|${ESCAPE}\\\\)|\\([A-Z])`, "g");
+
+/** What a terminal would show, in the theme's own colours. A background colours the text, which keeps it legible. */
+export function styleAnsi(output: string): Styled[] {
+  const text = output.replace(NOT_STYLE, "").split("\n").map(lastRedraw).join("\n");
+  if (!text.includes(ESCAPE)) return [{ text }];
+  return Anser.ansiToJson(text, { use_classes: true, remove_empty: true }).map(({ content, fg, bg, decorations }) => {
+    const color = COLORS[bg] ?? COLORS[fg] ?? (decorations.includes("dim") ? "text-muted-foreground" : "");
+    return { text: content, className: [color, ...decorations.flatMap((name) => DECORATIONS[name] ?? [])].join(" ") };
+  });
+}
+
+/** A progress bar draws over its line again and again. */
+function lastRedraw(line: string): string {
+  return line.split("\r").findLast(Boolean) ?? "";
+}

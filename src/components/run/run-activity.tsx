@@ -2,8 +2,8 @@ import { useInfiniteQuery } from "@tanstack/react-query";
 import { QueryBoundary } from "@/components/common/states";
 import { Button } from "@/components/ui/button";
 import { useTRPC } from "@/lib/trpc";
-import { ScrollRegion } from "./scroll-region";
 import { useRun } from "./run-context";
+import { ScrollRegion } from "./scroll-region";
 import { useRefetchOn } from "./use-refetch-on";
 
 const BURST_MS = 300;

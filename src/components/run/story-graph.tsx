@@ -4,8 +4,8 @@ import { StoryStatusIcon, storyLook } from "@/components/common/status";
 import { cn } from "@/lib/utils";
 import type { StoryView } from "@/protocol/views";
 import { type GraphPlace, layOutGraph } from "./graph-layout";
-import type { StoriesViewProps } from "./story-list";
 import { ScrollRegion } from "./scroll-region";
+import type { StoriesViewProps } from "./story-list";
 import { useViewport } from "./use-viewport";
 import { ZoomButtons } from "./zoom-buttons";
 

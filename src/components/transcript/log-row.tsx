@@ -42,7 +42,9 @@ export const LogRow = memo(
             firstType === "text" ? "pt-1.5" : firstType !== "plain" && "pt-0.5",
             (firstType === "tool_call" || firstType === "thinking" || firstType === "result") && "max-md:pt-1.5",
           )}
->{number + 1}</a>
+        >
+          {number + 1}
+        </a>
         <div
           className={cn("min-w-0 flex-1", depth > 0 && "border-l pl-3")}
           style={depth > 0 ? { marginLeft: (Math.min(depth, MAX_INDENTS) - 1) * INDENT_PX + 5 } : undefined}

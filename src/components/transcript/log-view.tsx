@@ -39,7 +39,7 @@ export function LogView({ log: { store, view }, isLive, hrefOf, onPickLine, matc
   return (
     <div className="relative flex min-h-0 flex-1 flex-col">
       <ScrollRegion
-ref={attach}
+        ref={attach}
         role="log"
         aria-label="Output"
         aria-live="off"
@@ -60,7 +60,7 @@ ref={attach}
           ))}
         </div>
         <div />
-</ScrollRegion>
+      </ScrollRegion>
       {rows.length === 0 && (
         <div className="absolute inset-x-0 top-0">
           {lineCount !== null ? (

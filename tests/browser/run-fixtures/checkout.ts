@@ -46,7 +46,9 @@ const findCallers = {
 
 const quantities = [
   [
-    { say: "## Plan\n\nI'll make `total()` respect **quantities**:\n\n1. Read the cart\n2. Find its callers\n3. Change it" },
+    {
+      say: "## Plan\n\nI'll make `total()` respect **quantities**:\n\n1. Read the cart\n2. Find its callers\n3. Change it",
+    },
     { tool: "Read", input: { file_path: "src/cart.js" }, output: CART },
     findCallers,
     { edit: "src/cart.js", before: "sum + item.price, 0", after: "sum + item.price * item.quantity, 0" },
@@ -80,7 +82,12 @@ export const checkout = {
       acceptanceCriteria: ["Two units cost twice the price", "An item without a quantity counts once"],
       labels: ["cart"],
     },
-    { id: "US-002", title: "Accept discount codes", dependsOn: ["US-001"], acceptanceCriteria: ["WELCOME10 takes 10% off"] },
+    {
+      id: "US-002",
+      title: "Accept discount codes",
+      dependsOn: ["US-001"],
+      acceptanceCriteria: ["WELCOME10 takes 10% off"],
+    },
     { id: "US-003", title: "Remove the old basket", acceptanceCriteria: ["Nothing mentions the basket"] },
     { id: "US-004", title: "Show an order summary before payment", dependsOn: ["US-002", "US-003"] },
     { id: "US-005", title: "Charge cards through the payment provider" },
@@ -98,7 +105,12 @@ export const checkout = {
     maxFailures: 2,
     checks: [
       { name: "Tests", command: "FORCE_COLOR=1 node --test --test-reporter=spec" },
-      { name: "Report", command: "echo '<script>alert(1)</script>' > report.html", keep: ["report.html"], advisory: true },
+      {
+        name: "Report",
+        command: "echo '<script>alert(1)</script>' > report.html",
+        keep: ["report.html"],
+        advisory: true,
+      },
     ],
   },
 };

@@ -22,7 +22,11 @@ export function prdOf(name, stories) {
 /** Starts a run on a new repository. With `script` the agent is the scripted Claude, else `settings` names a command. */
 export async function startRun(server, { name = "demo", stories, prds, files, script, settings, ...rest }) {
   const prdFiles = prds ?? { "prd.json": prdOf(name, stories) };
-  const repository = makeRepository({ ...prdFiles, ...(script && { "script.json": JSON.stringify(script) }), ...files });
+  const repository = makeRepository({
+    ...prdFiles,
+    ...(script && { "script.json": JSON.stringify(script) }),
+    ...files,
+  });
   const project = await server.api.project.add.mutate({ source: repository, name: "storefront" });
   const { run } = await server.api.run.start.mutate({
     projectId: project.id,
@@ -41,10 +45,13 @@ export async function startRun(server, { name = "demo", stories, prds, files, sc
     read,
     jobs,
     reaches: (status, timeoutMs) =>
-      waitFor(async () => {
-        const detail = await read();
-        return detail.run.status === status && detail;
-      }, { timeoutMs }),
+      waitFor(
+        async () => {
+          const detail = await read();
+          return detail.run.status === status && detail;
+        },
+        { timeoutMs },
+      ),
     /** The id of a story's first iteration, once that has started. */
     firstIteration: (story) => waitFor(async () => (await jobs(story)).find((job) => job.iteration)?.id),
     abort: () => server.api.run.stop.mutate({ run: run.id, force: true }),

@@ -12,6 +12,15 @@ CREATE TABLE "User" (
 );
 
 -- CreateTable
+CREATE TABLE "PushSubscription" (
+    "endpoint" TEXT NOT NULL,
+    "userId" TEXT NOT NULL,
+    "sealedKeys" TEXT NOT NULL,
+
+    CONSTRAINT "PushSubscription_pkey" PRIMARY KEY ("endpoint")
+);
+
+-- CreateTable
 CREATE TABLE "ServerValue" (
     "key" TEXT NOT NULL,
     "value" JSONB NOT NULL,
@@ -84,6 +93,7 @@ CREATE TABLE "Run" (
     "startedByName" TEXT NOT NULL,
     "createdAt" TIMESTAMP(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
     "endedAt" TIMESTAMP(3),
+    "dismissedAt" TIMESTAMP(3),
 
     CONSTRAINT "Run_pkey" PRIMARY KEY ("id")
 );
@@ -250,6 +260,9 @@ CREATE INDEX "Job_runId_storyKey_idx" ON "Job"("runId", "storyKey");
 CREATE INDEX "Job_status_idx" ON "Job"("status");
 
 -- CreateIndex
+CREATE INDEX "Job_endedAt_idx" ON "Job"("endedAt");
+
+-- CreateIndex
 CREATE INDEX "Learning_projectId_createdAt_idx" ON "Learning"("projectId", "createdAt");
 
 -- CreateIndex
@@ -266,6 +279,9 @@ CREATE INDEX "AuditEntry_at_idx" ON "AuditEntry"("at");
 
 -- CreateIndex
 CREATE INDEX "_PrdToRun_B_index" ON "_PrdToRun"("B");
+
+-- AddForeignKey
+ALTER TABLE "PushSubscription" ADD CONSTRAINT "PushSubscription_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "Variable" ADD CONSTRAINT "Variable_projectId_fkey" FOREIGN KEY ("projectId") REFERENCES "Project"("id") ON DELETE CASCADE ON UPDATE CASCADE;

@@ -1,23 +1,4 @@
-/** Browsers resolve "." and ".." in a path, even when encoded, so such a key gets a tilde in front. */
-const DOT_SEGMENT = /^~*\.{1,2}$/;
-
-export function runPath(runId: string): string {
-  return `/runs/${runId}`;
-}
-
-export function storyPath(runId: string, key: string): string {
-  return `${runPath(runId)}/stories/${DOT_SEGMENT.test(key) ? "~" : ""}${encodeURIComponent(key)}`;
-}
-
-export function storyKeyOf(segment: string): string {
-  const key = decodeURIComponent(segment);
-  return DOT_SEGMENT.test(key) ? key.slice(1) : key;
-}
-
-/** `line` counts from 0, as the log does; the address counts from 1, as people do. */
-export function jobPath(runId: string, jobId: string, line?: number): string {
-  return `${runPath(runId)}/jobs/${jobId}${line === undefined ? "" : `?line=${line + 1}`}`;
-}
+export { jobPath, runPath, storyKeyOf, storyPath } from "@/core/page-paths";
 
 export const downloads = {
   bundle: (runId: string) => `/api/runs/${runId}/bundle`,

@@ -1,0 +1,77 @@
+import { z } from "zod";
+import { ENDED_STATUSES, hasEnded, LIMIT_REASONS, RUN_STATUSES } from "@/core/statuses";
+import type { RunSummary } from "@/protocol/views";
+import type { Database } from "../database/client";
+import { defineOperation } from "../operation";
+import { runSummaryInclude, toRunSummary, toStoryView } from "../run/views";
+import { totalsSince } from "./totals";
+
+const DAY_MS = 86_400_000;
+const MAX_RUNS = 100;
+const MAX_ENDED_RUNS = 20;
+const MAX_STORIES_PER_RUN = 3;
+
+function findActive(db: Database) {
+  const status = { in: RUN_STATUSES.filter((each) => !hasEnded(each)) };
+  return db.run.findMany({
+    where: { status },
+    include: runSummaryInclude,
+    orderBy: { createdAt: "desc" },
+    take: MAX_RUNS,
+  });
+}
+
+/** Runs that ended against everyone's wishes this week, and that nobody has dismissed. */
+function findEndedBadly(db: Database) {
+  return db.run.findMany({
+    where: {
+      status: { in: [...ENDED_STATUSES] },
+      endedAt: { gt: new Date(Date.now() - 7 * DAY_MS) },
+      AND: [
+        { OR: [{ status: "failed" }, { reasonCode: { in: [...LIMIT_REASONS, "stop_on_failure"] } }] },
+        { OR: [{ dismissedAt: null }, { dismissedAt: { lt: db.run.fields.endedAt } }] },
+      ],
+    },
+    include: runSummaryInclude,
+    orderBy: { endedAt: "desc" },
+    take: MAX_ENDED_RUNS,
+  });
+}
+
+async function findWaitingStories(db: Database, { id, storyCounts }: RunSummary) {
+  if (storyCounts.needs_attention + storyCounts.failed === 0) return [];
+  const rows = await db.story.findMany({
+    where: { runId: id, status: { in: ["needs_attention", "failed"] } },
+    // Held changes before failures.
+    orderBy: [{ status: "desc" }, { position: "asc" }],
+    take: MAX_STORIES_PER_RUN,
+  });
+  return rows.map(toStoryView);
+}
+
+export const getOverview = defineOperation({
+  permission: "read",
+  input: z.void(),
+  async run({ db }) {
+    const [active, endedBadly, working, anyRun, lastDay] = await Promise.all([
+      findActive(db),
+      findEndedBadly(db),
+      db.story.findMany({
+        where: { status: { in: ["running", "checking"] } },
+        select: { runId: true, key: true, title: true },
+      }),
+      db.run.findFirst({ select: { id: true } }),
+      totalsSince(db, new Date(Date.now() - DAY_MS)),
+    ]);
+    // A run that changes between the two reads is in both.
+    const rows = new Map([...active, ...endedBadly].map((row) => [row.id, row]));
+    const runs = await Promise.all(
+      [...rows.values()].map(toRunSummary).map(async (run) => {
+        const waiting = await findWaitingStories(db, run);
+        const needsPerson = waiting.length > 0 || run.status === "needs_attention" || hasEnded(run.status);
+        return { run, needsPerson, waiting, working: working.filter(({ runId }) => runId === run.id) };
+      }),
+    );
+    return { runs, needsPerson: runs.filter((each) => each.needsPerson).length, hasRuns: anyRun !== null, lastDay };
+  },
+});

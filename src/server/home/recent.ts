@@ -1,0 +1,40 @@
+import { z } from "zod";
+import { defineOperation } from "../operation";
+import { totalsSince } from "./totals";
+
+const NEWS = [
+  "run.completed",
+  "run.failed",
+  "run.stopped",
+  "run.needs_attention",
+  "story.landed",
+  "story.held",
+  "story.failed",
+] as const;
+const MAX_ENTRIES = 12;
+
+interface Entry {
+  id: string;
+  at: Date;
+  action: (typeof NEWS)[number];
+  summary: string;
+  runId: string;
+  runName: string;
+  storyKey: string | null;
+}
+
+export const getRecent = defineOperation({
+  permission: "read",
+  input: z.object({ since: z.number().int().min(0).max(Date.UTC(9999)).nullable() }),
+  async run({ db }, { since }) {
+    const [entries, totals] = await Promise.all([
+      db.$queryRaw<Entry[]>`
+        SELECT a.id::text, a.at, a.action, a.summary, a."runId", r.name AS "runName", a."storyKey"
+        FROM "AuditEntry" a JOIN "Run" r ON r.id = a."runId"
+        WHERE a.action = ANY(${[...NEWS]})
+        ORDER BY a.id DESC LIMIT ${MAX_ENTRIES}`,
+      since === null ? null : totalsSince(db, new Date(since)),
+    ]);
+    return { entries: entries.map((entry) => ({ ...entry, at: entry.at.getTime() })), totals };
+  },
+});

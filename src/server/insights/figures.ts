@@ -1,0 +1,80 @@
+import type { Database } from "../database/client";
+import { Prisma } from "../database/generated/client";
+
+export interface Figures {
+  /** Null: no iteration reported one. */
+  costUsd: number | null;
+  /** Iterations that reported no cost. */
+  unpriced: number;
+  landed: number;
+  unverified: number;
+  /** Of the stories that landed or failed, the share that landed with one attempt. */
+  firstTryRate: number | null;
+  medianStoryMs: number | null;
+}
+
+export const NO_FIGURES: Figures = {
+  costUsd: null,
+  unpriced: 0,
+  landed: 0,
+  unverified: 0,
+  firstTryRate: null,
+  medianStoryMs: null,
+};
+
+const GROUP_KEYS = {
+  project: Prisma.sql`r."projectId"`,
+  agent: Prisma.sql`i.agent`,
+  model: Prisma.sql`coalesce(i.model, '(' || i.agent || ')')`,
+};
+
+export interface Scope {
+  firstDay: string;
+  timeZone: string;
+  by: keyof typeof GROUP_KEYS;
+  /** The group that the days and the total are narrowed to. */
+  focus: string | null;
+}
+
+/** A group's row has only a key, a day's row only a day, and the total's row neither. */
+export type FiguresRow = Partial<Figures> & { key: string | null; day: string | null };
+
+function aggregate(db: Database, { timeZone, focus }: Scope, facts: Prisma.Sql, measures: Prisma.Sql) {
+  return db.$queryRaw<FiguresRow[]>`
+    WITH facts AS MATERIALIZED (${facts})
+    SELECT key, NULL AS day, ${measures} FROM facts GROUP BY key
+    UNION ALL
+    SELECT NULL, to_char(day, 'YYYY-MM-DD'), ${measures}
+    FROM (SELECT *, (at AT TIME ZONE 'UTC' AT TIME ZONE ${timeZone})::date AS day FROM facts) dated
+    WHERE ${focus}::text IS NULL OR key = ${focus}
+    GROUP BY ROLLUP (dated.day)`;
+}
+
+/** Cost belongs to the iteration that spent it, and a story to the agent and model of its last attempt. */
+export async function queryFigures(db: Database, scope: Scope): Promise<FiguresRow[]> {
+  const key = GROUP_KEYS[scope.by];
+  const start = Prisma.sql`(${scope.firstDay}::timestamp AT TIME ZONE ${scope.timeZone} AT TIME ZONE 'UTC')`;
+  const iterations = Prisma.sql`
+    SELECT ${key} AS key, j."endedAt" AS at, i."costUsd"
+    FROM "Job" j JOIN "Iteration" i ON i."jobId" = j.id JOIN "Run" r ON r.id = j."runId"
+    WHERE j."endedAt" >= ${start} AND (i.outcome <> 'fault' OR i."costUsd" IS NOT NULL)`;
+  const stories = Prisma.sql`
+    SELECT (array_agg(${key} ORDER BY i.number DESC))[1] AS key, s."endedAt" AS at, s.proof, count(*) AS attempts,
+      s.status = 'done' AS landed, extract(epoch FROM s."endedAt" - s."startedAt")::float8 * 1000 AS ms
+    FROM "Story" s JOIN "Run" r ON r.id = s."runId"
+      JOIN "Job" j ON j."runId" = s."runId" AND j."storyKey" = s.key
+      JOIN "Iteration" i ON i."jobId" = j.id AND i.step <> 'review' AND i.outcome <> 'fault'
+    WHERE s."endedAt" >= ${start} AND (s.status = 'failed' OR (s.status = 'done' AND s.commit IS NOT NULL))
+    GROUP BY s."runId", s.key`;
+  const costMeasures = Prisma.sql`sum("costUsd") AS "costUsd", (count(*) - count("costUsd"))::int AS unpriced`;
+  const storyMeasures = Prisma.sql`
+    count(*) FILTER (WHERE landed)::int AS landed,
+    count(*) FILTER (WHERE landed AND proof = 'unverified')::int AS unverified,
+    avg((landed AND attempts = 1)::int)::float8 AS "firstTryRate",
+    percentile_cont(0.5) WITHIN GROUP (ORDER BY ms) FILTER (WHERE landed) AS "medianStoryMs"`;
+  const rows = await Promise.all([
+    aggregate(db, scope, iterations, costMeasures),
+    aggregate(db, scope, stories, storyMeasures),
+  ]);
+  return rows.flat();
+}

@@ -1,0 +1,25 @@
+import { z } from "zod";
+import type { RunStatus } from "@/core/statuses";
+import { defineOperation } from "../operation";
+
+interface ProjectFigures {
+  id: string;
+  name: string;
+  source: string;
+  runs: number;
+  costUsd: number | null;
+  lastRun: { name: string; status: RunStatus; createdAt: number } | null;
+}
+
+/** Every project, the one used last first. */
+export const getProjectFigures = defineOperation({
+  permission: "read",
+  input: z.void(),
+  run: ({ db }): Promise<ProjectFigures[]> => db.$queryRaw`
+    SELECT p.id, p.name, p.source, count(r.id)::int AS runs, sum(r."costUsd") AS "costUsd",
+      (SELECT json_build_object('name', l.name, 'status', l.status, 'createdAt', extract(epoch FROM l."createdAt") * 1000)
+       FROM "Run" l WHERE l."projectId" = p.id ORDER BY l."createdAt" DESC LIMIT 1) AS "lastRun"
+    FROM "Project" p LEFT JOIN "Run" r ON r."projectId" = p.id
+    GROUP BY p.id
+    ORDER BY coalesce(max(r."createdAt"), p."createdAt") DESC`,
+});

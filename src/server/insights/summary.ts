@@ -1,0 +1,65 @@
+import { z } from "zod";
+import { findAgent } from "@/core/agents";
+import type { Database } from "../database/client";
+import { defineOperation } from "../operation";
+import { type Figures, NO_FIGURES, queryFigures, type Scope } from "./figures";
+
+const DAY_MS = 86_400_000;
+
+/** The last `count` dates of the viewer's calendar, today last. */
+async function lastDays(db: Database, count: number, timeZone: string): Promise<string[]> {
+  const [row] = await db.$queryRaw<{ today: Date }[]>`SELECT (now() AT TIME ZONE ${timeZone})::date AS today`;
+  const today = Number(row?.today);
+  return Array.from({ length: count }, (_, index) =>
+    new Date(today - (count - 1 - index) * DAY_MS).toISOString().slice(0, 10),
+  );
+}
+
+let knownZones: Set<string> | undefined;
+
+/** Browsers and Postgres do not know quite the same zones. For one that it lacks, days are UTC's. */
+async function usableZone(db: Database, timeZone: string): Promise<string> {
+  knownZones ??= new Set(
+    (await db.$queryRaw<{ name: string }[]>`SELECT name FROM pg_timezone_names`).map(({ name }) => name),
+  );
+  return knownZones.has(timeZone) ? timeZone : "UTC";
+}
+
+async function labeller(db: Database, by: Scope["by"]): Promise<(key: string) => string> {
+  const agentLabel = (name: string) => findAgent(name)?.label ?? name;
+  if (by === "agent") return agentLabel;
+  if (by === "model") return (key) => key.replace(/^\((.*)\)$/, (_, agent) => `Default of ${agentLabel(agent)}`);
+  const projects = await db.project.findMany({ select: { id: true, name: true } });
+  return (key) => projects.find(({ id }) => id === key)?.name ?? key;
+}
+
+export const getSummary = defineOperation({
+  permission: "read",
+  input: z.object({
+    days: z.number().int().min(1).max(366),
+    by: z.enum(["project", "agent", "model"]),
+    focus: z.string().max(300).nullable().default(null),
+    timeZone: z.string().max(100).default("UTC"),
+  }),
+  async run({ db }, { days, by, focus, ...input }) {
+    const timeZone = await usableZone(db, input.timeZone);
+    const dates = await lastDays(db, days, timeZone);
+    const [rows, labelOf] = await Promise.all([
+      queryFigures(db, { firstDay: dates[0] ?? "", timeZone, by, focus }),
+      labeller(db, by),
+    ]);
+
+    const figures = (key: string | null, day: string | null): Figures => {
+      const merged = Object.assign({ ...NO_FIGURES }, ...rows.filter((row) => row.key === key && row.day === day));
+      // With no iteration at all, nothing was spent; with only unpriced ones, nobody knows.
+      return { ...merged, costUsd: merged.costUsd ?? (merged.unpriced > 0 ? null : 0) };
+    };
+    const keys = new Set(rows.flatMap(({ key }) => key ?? []));
+    const groups = [...keys].map((key) => ({ ...figures(key, null), key, label: labelOf(key) }));
+    return {
+      total: figures(null, null),
+      days: dates.map((day) => ({ ...figures(null, day), day })),
+      groups: groups.sort((a, b) => b.landed - a.landed || a.label.localeCompare(b.label)),
+    };
+  },
+});

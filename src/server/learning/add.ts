@@ -1,0 +1,23 @@
+import { z } from "zod";
+import { recordAudit } from "../audit/record";
+import { defineOperation } from "../operation";
+import { findProject } from "../project/find";
+import { learningTextSchema } from "./fields";
+
+export const addLearning = defineOperation({
+  permission: "learning:edit",
+  input: z.object({ projectId: z.string(), text: learningTextSchema }),
+  async run({ db, bus, actor }, { projectId, text }) {
+    await db.$transaction(async (tx) => {
+      await findProject(tx, projectId);
+      await tx.learning.create({ data: { projectId, text } });
+      await recordAudit(tx, actor, {
+        action: "learning.added",
+        summary: "Added a learning",
+        projectId,
+        data: { text },
+      });
+    });
+    bus.emit("changed", "projects");
+  },
+});

@@ -1,0 +1,22 @@
+import { z } from "zod";
+import { recordAudit } from "../audit/record";
+import { defineOperation } from "../operation";
+import { findLearning, learningTextSchema } from "./fields";
+
+export const editLearning = defineOperation({
+  permission: "learning:edit",
+  input: z.object({ id: z.string(), text: learningTextSchema }),
+  async run({ db, bus, actor }, { id, text }) {
+    await db.$transaction(async (tx) => {
+      const { projectId, text: before } = await findLearning(tx, id);
+      await tx.learning.update({ where: { id }, data: { text } });
+      await recordAudit(tx, actor, {
+        action: "learning.edited",
+        summary: "Edited a learning",
+        projectId,
+        data: { before, text },
+      });
+    });
+    bus.emit("changed", "projects");
+  },
+});

@@ -1,0 +1,38 @@
+import { subjectPath } from "@/core/page-paths";
+import type { RunChange } from "@/protocol/realtime";
+import type { Platform } from "../services";
+import { deliver, type PushMessage } from "./deliver";
+
+/** A push holds about 4,000 bytes. */
+const MAX_BODY_CHARS = 300;
+
+const HEADLINES = new Map([
+  ["run.completed", "completed"],
+  ["run.failed", "failed"],
+  ["run.stopped", "stopped"],
+  ["run.needs_attention", "needs you"],
+  ["story.held", "needs you"],
+]);
+
+function messagesFor({ run, activity }: RunChange): PushMessage[] {
+  return activity.flatMap(({ action, summary, storyKey }) => {
+    const headline = HEADLINES.get(action);
+    // Each held story has had a message of its own.
+    if (!headline || (action === "run.needs_attention" && run.reasonCode === "stories_held")) return [];
+    const body = `${run.projectName}: ${summary}`.slice(0, MAX_BODY_CHARS);
+    return { title: `${run.name} ${headline}`, body, path: subjectPath(run.id, storyKey) };
+  });
+}
+
+/** Tells every subscribed browser when a run ends or needs a person. The engine never waits for it. */
+export function notifyOfRuns(platform: Platform): void {
+  async function send(message: PushMessage) {
+    const subscriptions = await platform.db.pushSubscription.findMany();
+    await Promise.all(subscriptions.map((subscription) => deliver(platform, subscription, message)));
+  }
+  platform.bus.on("run", (change) => {
+    for (const message of messagesFor(change)) {
+      send(message).catch((error) => platform.logger.warn({ err: error }, "Notifications could not be sent"));
+    }
+  });
+}

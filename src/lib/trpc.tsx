@@ -34,7 +34,7 @@ export function describeError(error: { message: string }): string {
 
 function signInIfNeeded(error: unknown): void {
   if (errorCode(error) !== "UNAUTHORIZED") return;
-  location.assign(`/login?${new URLSearchParams({ next: location.pathname + location.search })}`);
+  location.assign(`/login?${new URLSearchParams({ callbackUrl: location.pathname + location.search })}`);
 }
 
 function createQueryClient(): QueryClient {

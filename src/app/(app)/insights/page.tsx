@@ -1,0 +1,3 @@
+export { InsightsPage as default } from "@/components/insights/insights-page";
+
+export const metadata = { title: "Insights" };

@@ -1,0 +1,3 @@
+export { HomePage as default } from "@/components/home/home-page";
+
+export const metadata = { title: "Home" };

@@ -1,0 +1,3 @@
+export { ProjectsPage as default } from "@/components/project/projects-page";
+
+export const metadata = { title: "Projects" };

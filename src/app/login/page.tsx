@@ -1,0 +1,3 @@
+export { LoginPage as default } from "@/components/auth/login-page";
+
+export const metadata = { title: "Sign in" };

@@ -1,0 +1,59 @@
+"use client";
+
+import Link from "next/link";
+import { useSearchParams } from "next/navigation";
+import { Field } from "@/components/common/field";
+import { Button } from "@/components/ui/button";
+import { Input } from "@/components/ui/input";
+import { AuthCard } from "./auth-card";
+import { AuthForm } from "./auth-form";
+import { signInAndGo, useSetupNeeded } from "./sign-in";
+
+export function SetupLinkNeeded() {
+  return (
+    <AuthCard
+      title="This server has no account yet"
+      description="Open the one-time link that the server printed when it started. Only that link can create the first account."
+    />
+  );
+}
+
+export function SetupPage() {
+  const token = useSearchParams().get("token");
+  const needed = useSetupNeeded();
+
+  async function createAccount(field: (name: string) => string) {
+    const [name, email, password] = [field("name"), field("email"), field("password")];
+    const response = await fetch("/api/setup", {
+      method: "POST",
+      headers: { "content-type": "application/json" },
+      body: JSON.stringify({ token, name, email, password }),
+    });
+    if (!response.ok) throw new Error((await response.json()).message);
+    await signInAndGo(email, password, "/");
+  }
+
+  if (needed === false) {
+    return (
+      <AuthCard title="This server is already set up" description="The set-up link works only once.">
+        <Button size="lg" asChild>
+          <Link href="/login">Sign in</Link>
+        </Button>
+      </AuthCard>
+    );
+  }
+  if (!token) return <SetupLinkNeeded />;
+  return (
+    <AuthCard title="Welcome to Ralph Fleet" description="Create the admin account for this server.">
+      <AuthForm submitLabel="Create account" onSubmit={createAccount}>
+        <Field label="Name">{(id) => <Input id={id} name="name" autoComplete="name" required autoFocus />}</Field>
+        <Field label="Email">
+          {(id) => <Input id={id} name="email" type="email" autoComplete="username" required />}
+        </Field>
+        <Field label="Password" hint="At least 8 characters.">
+          {(id) => <Input id={id} name="password" type="password" autoComplete="new-password" required />}
+        </Field>
+      </AuthForm>
+    </AuthCard>
+  );
+}

@@ -1,0 +1,38 @@
+import type { ReactNode } from "react";
+import { Tabs, TabsContent, TabsList, TabsTrigger } from "@/components/ui/tabs";
+import { useUrlState } from "@/lib/url-state";
+
+interface Tab {
+  id: string;
+  label: string;
+  content: ReactNode;
+  /** Holds unsaved input, which must outlive a look at another tab. */
+  keepMounted?: true;
+}
+
+/** Tabs whose choice is in the address, as `?tab=`. */
+export function PageTabs({ tabs }: { tabs: [Tab, ...Tab[]] }) {
+  const [params, update] = useUrlState();
+  const current = tabs.find(({ id }) => id === params.get("tab")) ?? tabs[0];
+  return (
+    <Tabs value={current.id} onValueChange={(tab) => update({ tab })}>
+      <TabsList>
+        {tabs.map(({ id, label }) => (
+          <TabsTrigger key={id} value={id}>
+            {label}
+          </TabsTrigger>
+        ))}
+      </TabsList>
+      {tabs.map(({ id, content, keepMounted }) => (
+        <TabsContent
+          key={id}
+          value={id}
+          forceMount={keepMounted}
+          className="flex flex-col gap-8 pt-5 data-[state=inactive]:hidden"
+        >
+          {content}
+        </TabsContent>
+      ))}
+    </Tabs>
+  );
+}

@@ -1,0 +1,65 @@
+import { useMutation } from "@tanstack/react-query";
+import { X } from "lucide-react";
+import Link from "next/link";
+import { RunStatusBadge, StoryStatusIcon } from "@/components/common/status";
+import { RunAttention } from "@/components/run/run-attention";
+import { RunControls } from "@/components/run/run-controls";
+import { StoryAttention } from "@/components/story/story-attention";
+import { Button } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { pluralise } from "@/core/format";
+import { runPath, storyPath } from "@/core/page-paths";
+import { hasEnded } from "@/core/statuses";
+import { useLatestRun } from "@/lib/latest-runs";
+import { useTRPC } from "@/lib/trpc";
+import type { OverviewRun } from "./use-overview";
+
+export function AttentionCard({ entry }: { entry: OverviewRun }) {
+  const run = useLatestRun(entry.run);
+  const dismiss = useMutation(useTRPC().home.dismiss.mutationOptions());
+  const more = run.storyCounts.needs_attention + run.storyCounts.failed - entry.waiting.length;
+  if (dismiss.isPending || dismiss.isSuccess) return null;
+  return (
+    <Card className="divide-y">
+      <div className="flex min-h-11 items-center gap-2 py-1 pr-2 pl-4">
+        <Link href={runPath(run.id)} className="truncate py-1 font-medium hover:underline">
+          {run.name}
+        </Link>
+        <span className="truncate text-muted-foreground max-md:hidden">{run.projectName}</span>
+        <RunStatusBadge status={run.status} className="mr-auto" />
+        {run.status === "needs_attention" && <RunControls run={run} compact />}
+        {hasEnded(run.status) && (
+          <Button
+            variant="ghost"
+            size="icon-sm"
+            aria-label={`Dismiss ${run.name}`}
+            title="Dismiss"
+            onClick={() => dismiss.mutate({ run: run.id })}
+          >
+            <X />
+          </Button>
+        )}
+      </div>
+      {entry.waiting.length === 0 && (
+        <div className="p-4 empty:hidden">
+          <RunAttention run={run} />
+        </div>
+      )}
+      {entry.waiting.map((story) => (
+        <div key={story.key} className="grid grid-cols-1 gap-2 p-4">
+          <Link href={storyPath(run.id, story.key)} className="flex items-center gap-2 hover:underline">
+            <StoryStatusIcon status={story.status} />
+            <span className="shrink-0 font-mono text-muted-foreground text-xs">{story.key}</span>
+            <span className="truncate">{story.title}</span>
+          </Link>
+          <StoryAttention runId={run.id} story={story} />
+        </div>
+      ))}
+      {more > 0 && (
+        <Link href={runPath(run.id)} className="block px-4 py-2 text-muted-foreground hover:text-foreground">
+          {pluralise(more, "more story")} in this run
+        </Link>
+      )}
+    </Card>
+  );
+}

@@ -1,0 +1,74 @@
+"use client";
+
+import { Moon, Plus } from "lucide-react";
+import Link from "next/link";
+import { PageBody, PageHeader } from "@/components/common/page-header";
+import { Section } from "@/components/common/section";
+import { EmptyState, QueryBoundary } from "@/components/common/states";
+import { Button } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { hasEnded } from "@/core/statuses";
+import { AttentionCard } from "./attention-card";
+import { Figures } from "./figures";
+import { FirstUse } from "./first-use";
+import { LiveRun } from "./live-run";
+import { Recent } from "./recent";
+import { type Overview, useOverview } from "./use-overview";
+
+function NewRunButton({ variant }: { variant?: "outline" }) {
+  return (
+    <Button variant={variant} asChild>
+      <Link href="/new">
+        <Plus />
+        New run
+      </Link>
+    </Button>
+  );
+}
+
+function ControlRoom({ overview }: { overview: Overview }) {
+  const waiting = overview.runs.filter(({ needsPerson }) => needsPerson);
+  const live = overview.runs.filter(({ run }) => !hasEnded(run.status) && run.status !== "needs_attention");
+  return (
+    <>
+      <Figures overview={overview} />
+      {waiting.length > 0 && (
+        <Section title="Needs you" count={waiting.length}>
+          {waiting.map((entry) => (
+            <AttentionCard key={entry.run.id} entry={entry} />
+          ))}
+        </Section>
+      )}
+      <Section title="Live runs" count={live.length}>
+        <Card className="divide-y">
+          {live.map((entry) => (
+            <LiveRun key={entry.run.id} entry={entry} />
+          ))}
+          {live.length === 0 && (
+            <EmptyState
+              icon={Moon}
+              title="Nothing is running"
+              description="Pick a project and a PRD to put the agents to work."
+              action={<NewRunButton variant="outline" />}
+            />
+          )}
+        </Card>
+      </Section>
+      <Recent />
+    </>
+  );
+}
+
+export function HomePage() {
+  const overview = useOverview();
+  return (
+    <>
+      <PageHeader title="Home" actions={overview.data?.hasRuns && <NewRunButton />} />
+      <PageBody>
+        <QueryBoundary query={overview}>
+          {(data) => (data.hasRuns ? <ControlRoom overview={data} /> : <FirstUse />)}
+        </QueryBoundary>
+      </PageBody>
+    </>
+  );
+}

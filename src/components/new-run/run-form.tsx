@@ -1,0 +1,141 @@
+import { useQuery } from "@tanstack/react-query";
+import { ChevronRight, Play } from "lucide-react";
+import { type ReactNode, useRef, useState } from "react";
+import { useCommands } from "@/components/commands/use-commands";
+import { Field } from "@/components/common/field";
+import { Section } from "@/components/common/section";
+import { GROUPS } from "@/components/settings/fields";
+import { SettingRow, type SettingsDraft } from "@/components/settings/setting-row";
+import { Button } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { Input } from "@/components/ui/input";
+import { resolveSettings, type SettingName, type SettingsLayer } from "@/core/settings";
+import { splitList, submitWith } from "@/lib/form";
+import { useTRPC } from "@/lib/trpc";
+import { AgentSignIn } from "./agent-sign-in";
+import { PlanPreview } from "./plan-preview";
+import { PrdPicker } from "./prd-picker";
+import { usePrdChoice } from "./use-prd-choice";
+import { useRunRequest } from "./use-run-request";
+
+function Fold({ title, summary, children }: { title: string; summary: string; children: ReactNode }) {
+  return (
+    // A closed fold would hide why the form cannot be sent.
+    <details className="group" onInvalidCapture={({ currentTarget }) => currentTarget.setAttribute("open", "")}>
+      <summary className="flex list-none items-center gap-2 px-4 py-2.5 -outline-offset-2 hover:bg-sidebar">
+        <ChevronRight className="size-3.5 shrink-0 text-muted-foreground transition-transform group-open:rotate-90" />
+        <span className="w-18 shrink-0 font-medium">{title}</span>
+        <span className="truncate text-muted-foreground">{summary}</span>
+      </summary>
+      <div className="divide-y border-t">{children}</div>
+    </details>
+  );
+}
+
+const FOLDS = [
+  ["Checks", "Commands, set-up, a red base"],
+  ["Limits", "Cost, time, iterations"],
+  ["Review", "A second agent’s verdict"],
+  ["Running", "Stories at a time, failures, sandbox"],
+] as const;
+
+export function RunForm({ projectId, projectPicker }: { projectId: string; projectPicker: ReactNode }) {
+  const form = useRef<HTMLFormElement>(null);
+  const choice = usePrdChoice(projectId);
+  const inherited = useQuery(useTRPC().settings.layers.queryOptions({ projectId })).data;
+  const [layer, setLayer] = useState<SettingsLayer>({});
+  const [texts, setTexts] = useState({ name: "", branch: "", stories: "", labels: "" });
+
+  const select = { stories: splitList(texts.stories, ","), labels: splitList(texts.labels, ",") };
+  const { plan, error, isUpdating, canStart, start } = useRunRequest({
+    projectId,
+    prds: choice.prds,
+    name: texts.name.trim() || undefined,
+    branch: texts.branch.trim() || undefined,
+    select: select.stories.length + select.labels.length > 0 ? select : undefined,
+    settings: layer,
+  });
+
+  const { settings, sources } = resolveSettings({ ...inherited, run: layer });
+  const proposed = settings.checks === null && plan?.settingSources.checks === "repository";
+  const draft: SettingsDraft = {
+    layer,
+    settings: proposed ? { ...settings, checks: plan.checks } : settings,
+    sources: proposed ? { ...sources, checks: "repository" } : sources,
+    change: (name, value) => setLayer({ ...layer, [name]: value }),
+  };
+  const agent = settings.agent ?? plan?.settings.agent;
+  const rows = (names: SettingName[]) => names.map((name) => <SettingRow key={name} name={name} draft={draft} />);
+  const textField = (name: keyof typeof texts, label: string, placeholder?: string) => (
+    <Field label={label}>
+      {(id) => (
+        <Input
+          id={id}
+          autoCapitalize="off"
+          spellCheck={false}
+          placeholder={placeholder}
+          value={texts[name]}
+          onChange={({ target }) => setTexts({ ...texts, [name]: target.value })}
+        />
+      )}
+    </Field>
+  );
+
+  const openAgentPicker = () =>
+    form.current?.querySelector<HTMLElement>("[data-setting=agent] [role=combobox]")?.click();
+  useCommands([
+    {
+      id: "new-run:start",
+      label: "Start the run",
+      group: "New run",
+      keys: "s",
+      run: () => form.current?.requestSubmit(),
+    },
+    { id: "new-run:agent", label: "Choose the agent", group: "New run", keys: "a", run: openAgentPicker },
+  ]);
+
+  return (
+    <form
+      ref={form}
+      onSubmit={submitWith(() => canStart && start())}
+      className="grid grid-cols-1 items-start gap-6 lg:grid-cols-[minmax(0,1fr)_24rem] lg:gap-8"
+    >
+      <div className="flex flex-col gap-6">
+        <Section title="Project">{projectPicker}</Section>
+        <PrdPicker choice={choice} />
+        <Section title="Agent">
+          <Card className="divide-y">
+            {rows(["agent", agent === "command" || !agent ? "agentCommand" : "model"])}
+            {agent && <AgentSignIn projectId={projectId} agentName={agent} />}
+          </Card>
+        </Section>
+        <Section title="For this run only">
+          <Card className="divide-y overflow-hidden">
+            <Fold title="Scope" summary="Stories, labels, name, branch">
+              <div className="grid gap-4 p-4 sm:grid-cols-2">
+                {textField("stories", "Only these stories", "US-001, US-004..US-007")}
+                {textField("labels", "Or these labels", "api, billing")}
+                {textField("name", "Run name", plan?.name)}
+                {textField("branch", "Branch", plan?.branch)}
+              </div>
+            </Fold>
+            {FOLDS.map(([title, summary]) => (
+              <Fold key={title} title={title} summary={summary}>
+                {rows(GROUPS[title])}
+              </Fold>
+            ))}
+          </Card>
+        </Section>
+      </div>
+      <div className="lg:sticky lg:top-18">
+        <PlanPreview plan={plan} error={error} isUpdating={isUpdating}>
+          {/* Not a submit button, so that Enter in a field does not spend money. */}
+          <Button size="lg" className="w-full" disabled={!canStart} onClick={() => form.current?.requestSubmit()}>
+            <Play />
+            Start run
+          </Button>
+        </PlanPreview>
+      </div>
+    </form>
+  );
+}

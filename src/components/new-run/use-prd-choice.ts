@@ -1,0 +1,56 @@
+import { useQuery } from "@tanstack/react-query";
+import { useSearchParams } from "next/navigation";
+import { useState } from "react";
+import { useFoundPrds } from "@/components/project/use-found-prds";
+import { pluralise } from "@/core/format";
+import { useTRPC } from "@/lib/trpc";
+
+export interface PrdOption {
+  /** A stored version's id, or the path of a file in the repository. */
+  key: string;
+  name: string;
+  path: string;
+  detail: string;
+  storedId?: string;
+}
+
+/** Without `text` or `storedId`, the file is read from the repository. */
+export interface ChosenPrd {
+  path: string;
+  text?: string;
+  storedId?: string;
+}
+
+function usePrdOptions(projectId: string, wantedId: string | null) {
+  const found = useFoundPrds(projectId);
+  const stored = useQuery(useTRPC().project.prds.queryOptions({ projectId }));
+  const files = found.data ?? [];
+  const options: PrdOption[] = files.map(({ path, name, storyCount, doneCount }) => ({
+    key: path,
+    name,
+    path,
+    detail: `${storyCount - doneCount} of ${storyCount} open`,
+  }));
+  for (const { id, path, name, storyCount } of stored.data ?? []) {
+    const isOlderVersion = options.some((option) => option.path === path && option.name === name);
+    if (id === wantedId || !isOlderVersion)
+      options.push({ key: id, name, path, storedId: id, detail: `stored, ${pluralise(storyCount, "story")}` });
+  }
+  const suggested = files.find(({ storyCount, doneCount }) => doneCount < storyCount)?.path;
+  return { options, suggested, loading: found.isPending || stored.isPending, error: found.error ?? stored.error };
+}
+
+export function usePrdChoice(projectId: string) {
+  const params = useSearchParams();
+  const { options, suggested, loading, error } = usePrdOptions(projectId, params.get("prd"));
+  const [ticked, setTicked] = useState<string[] | null>(null);
+  const [chosenMode, setMode] = useState<string | null>(null);
+  const [pasted, setPasted] = useState({ path: "prd.json", text: "" });
+
+  const mode = chosenMode ?? (loading || options.length > 0 ? "pick" : "paste");
+  const keys = ticked ?? [params.get("prd") ?? params.get("path") ?? suggested ?? ""];
+  const picked = options.filter(({ key }) => keys.includes(key)).map(({ path, storedId }) => ({ path, storedId }));
+  const prds: ChosenPrd[] = mode === "pick" ? picked : pasted.text.trim() ? [pasted] : [];
+  const tick = (key: string, on: boolean) => setTicked(on ? [...keys, key] : keys.filter((other) => other !== key));
+  return { options, loading, error, mode, setMode, keys, tick, pasted, setPasted, prds };
+}

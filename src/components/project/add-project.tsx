@@ -1,0 +1,71 @@
+import { useMutation } from "@tanstack/react-query";
+import { Plus } from "lucide-react";
+import { useRouter } from "next/navigation";
+import { Field, FormError } from "@/components/common/field";
+import { Button } from "@/components/ui/button";
+import {
+  Dialog,
+  DialogContent,
+  DialogDescription,
+  DialogHeader,
+  DialogTitle,
+  DialogTrigger,
+} from "@/components/ui/dialog";
+import { Input } from "@/components/ui/input";
+import { submitWith } from "@/lib/form";
+import { useTRPC } from "@/lib/trpc";
+
+export function AddProjectForm({ onAdded }: { onAdded?: (projectId: string) => void }) {
+  const add = useMutation(
+    useTRPC().project.add.mutationOptions({ meta: { inlineError: true }, onSuccess: ({ id }) => onAdded?.(id) }),
+  );
+  return (
+    <form
+      className="grid grid-cols-1 gap-3"
+      onSubmit={submitWith((field) =>
+        add.mutate({ source: field("source").trim(), name: field("name").trim() || undefined }),
+      )}
+    >
+      <div className="grid gap-3 md:grid-cols-[2fr_1fr]">
+        <Field label="Git URL or path on the server">
+          {(id) => (
+            <Input
+              id={id}
+              name="source"
+              required
+              placeholder="https://github.com/acme/shop.git"
+              autoCapitalize="off"
+              spellCheck={false}
+            />
+          )}
+        </Field>
+        <Field label="Name">{(id) => <Input id={id} name="name" placeholder="Optional" maxLength={100} />}</Field>
+      </div>
+      <FormError error={add.error} />
+      <Button type="submit" variant="outline" className="w-fit" disabled={add.isPending}>
+        {add.isPending ? "Fetching the repository…" : "Add project"}
+      </Button>
+    </form>
+  );
+}
+
+export function AddProjectDialog() {
+  const router = useRouter();
+  return (
+    <Dialog>
+      <DialogTrigger asChild>
+        <Button>
+          <Plus />
+          Add project
+        </Button>
+      </DialogTrigger>
+      <DialogContent>
+        <DialogHeader>
+          <DialogTitle>Add a project</DialogTitle>
+          <DialogDescription>The server keeps its own copy. Your checkout is never touched.</DialogDescription>
+        </DialogHeader>
+        <AddProjectForm onAdded={(id) => router.push(`/projects/${id}?tab=prds`)} />
+      </DialogContent>
+    </Dialog>
+  );
+}

@@ -1,0 +1,75 @@
+"use client";
+
+import { useQuery } from "@tanstack/react-query";
+import { GitBranch, History, Plus } from "lucide-react";
+import Link from "next/link";
+import { useParams } from "next/navigation";
+import { PageBody, PageHeader } from "@/components/common/page-header";
+import { PageTabs } from "@/components/common/page-tabs";
+import { EmptyState, QueryBoundary } from "@/components/common/states";
+import { RunTable } from "@/components/history/run-table";
+import { SettingsForm } from "@/components/settings/settings-form";
+import { Button } from "@/components/ui/button";
+import { useTRPC } from "@/lib/trpc";
+import { Learnings } from "./learnings";
+import { Prds } from "./prds";
+import { Variables } from "./variables";
+
+export function ProjectPage() {
+  const projectId = useParams<{ id: string }>().id;
+  const project = useQuery(useTRPC().project.get.queryOptions({ projectId }));
+  const newRun = (
+    <Button asChild>
+      <Link href={`/new?project=${projectId}`}>
+        <Plus />
+        New run
+      </Link>
+    </Button>
+  );
+  const noRuns = (
+    <EmptyState
+      icon={History}
+      title="No runs yet"
+      description="Pick or paste a PRD to start the first one."
+      action={newRun}
+    />
+  );
+  return (
+    <>
+      <PageHeader
+        breadcrumbs={[{ label: "Projects", href: "/projects" }]}
+        title={project.data?.name ?? "Project"}
+        actions={project.data && newRun}
+      />
+      <PageBody className="gap-2">
+        <QueryBoundary query={project}>
+          {({ source, defaultBranch }) => (
+            <>
+              <p className="flex items-center gap-1.5 font-mono text-muted-foreground text-xs">
+                <span className="mr-2 truncate" title={source}>
+                  {source}
+                </span>
+                <GitBranch className="size-3.5 shrink-0" />
+                <span className="max-w-1/2 shrink-0 truncate">{defaultBranch}</span>
+              </p>
+              <PageTabs
+                tabs={[
+                  { id: "runs", label: "Runs", content: <RunTable filter={{ projectId }} empty={noRuns} /> },
+                  { id: "prds", label: "PRDs", content: <Prds projectId={projectId} /> },
+                  { id: "learnings", label: "Learnings", content: <Learnings projectId={projectId} /> },
+                  { id: "variables", label: "Variables", content: <Variables projectId={projectId} /> },
+                  {
+                    id: "settings",
+                    label: "Settings",
+                    content: <SettingsForm projectId={projectId} />,
+                    keepMounted: true,
+                  },
+                ]}
+              />
+            </>
+          )}
+        </QueryBoundary>
+      </PageBody>
+    </>
+  );
+}

@@ -1,0 +1,73 @@
+"use client";
+
+import { useQuery } from "@tanstack/react-query";
+import Link from "next/link";
+import { Cost } from "@/components/common/cost";
+import { PageBody, PageHeader } from "@/components/common/page-header";
+import { QueryBoundary } from "@/components/common/states";
+import { RunStatusIcon } from "@/components/common/status";
+import { RelativeTime } from "@/components/common/time";
+import { SampleButton } from "@/components/home/sample-button";
+import { Card } from "@/components/ui/card";
+import { pluralise } from "@/core/format";
+import { type RouterOutputs, useTRPC } from "@/lib/trpc";
+import { AddProjectDialog } from "./add-project";
+import { NoProjects } from "./no-projects";
+
+function ProjectCard({ project }: { project: RouterOutputs["insights"]["projects"][number] }) {
+  const { id, name, source, runs, costUsd, lastRun } = project;
+  return (
+    <Card className="relative flex flex-col transition-colors hover:border-muted-foreground/50">
+      <div className="flex-1 p-4">
+        <Link href={`/projects/${id}`} className="block truncate font-semibold text-base after:absolute after:inset-0">
+          {name}
+        </Link>
+        <p className="truncate pt-0.5 font-mono text-muted-foreground text-xs">{source}</p>
+        <p className="flex items-center gap-2 pt-4">
+          {lastRun ? (
+            <>
+              <RunStatusIcon status={lastRun.status} />
+              <span className="flex-1 truncate">{lastRun.name}</span>
+              <RelativeTime at={lastRun.createdAt} className="shrink-0 text-muted-foreground text-xs" />
+            </>
+          ) : (
+            <span className="text-muted-foreground">Ready for its first run</span>
+          )}
+        </p>
+      </div>
+      <p className="flex justify-between border-t px-4 py-2 text-muted-foreground text-xs">
+        {pluralise(runs, "run")}
+        <Cost usd={costUsd} />
+      </p>
+    </Card>
+  );
+}
+
+export function ProjectsPage() {
+  const projects = useQuery(useTRPC().insights.projects.queryOptions());
+  return (
+    <>
+      <PageHeader title="Projects" actions={projects.data?.length ? <AddProjectDialog /> : null} />
+      <PageBody className="gap-6">
+        <QueryBoundary query={projects}>
+          {(list) =>
+            list.length === 0 ? (
+              <Card>
+                <NoProjects />
+              </Card>
+            ) : (
+              <>
+                <div className="grid grid-cols-1 gap-3 sm:grid-cols-2 xl:grid-cols-3">
+                  {list.map((project) => (
+                    <ProjectCard key={project.id} project={project} />
+                  ))}
+                </div>
+                <SampleButton variant="ghost" className="self-center" />
+              </>
+            )
+          }
+        </QueryBoundary>
+      </PageBody>
+    </>
+  );
+}

@@ -1,0 +1,154 @@
+import { formatDuration, parseDuration } from "@/core/format";
+import type { SettingName } from "@/core/settings";
+import { splitList } from "@/lib/form";
+
+/** How a value is written in a text box. `read` gives undefined for text that is no such value. */
+export interface TextFormat {
+  write(value: unknown): string;
+  read(text: string): unknown;
+  advice?: string;
+  inputMode?: "decimal";
+  isCode?: boolean;
+}
+
+export const DURATION = {
+  write: (ms) => formatDuration(Number(ms)),
+  read: (text) => parseDuration(text) ?? undefined,
+  advice: "Use a duration such as 90s, 30m or 1h 30m",
+} satisfies TextFormat;
+const WORD: TextFormat = { write: String, read: (text) => text };
+const CODE: TextFormat = { ...WORD, isCode: true };
+const NUMBER: TextFormat = {
+  write: String,
+  read: (text) => (/^\d*\.?\d+$/.test(text) ? Number(text) : undefined),
+  advice: "Use a number such as 5",
+  inputMode: "decimal",
+};
+const LINES: TextFormat = {
+  write: (list) => [list].flat().join("\n"),
+  read: (text) => splitList(text, "\n"),
+  isCode: true,
+};
+
+export interface SettingField {
+  label: string;
+  help: string;
+  control: TextFormat | "agent" | "switch" | "checks" | [value: string, label: string][];
+  /** What null means, for a setting that may be null. */
+  unset?: string;
+}
+
+export const FIELDS: Record<SettingName, SettingField> = {
+  agent: { label: "Agent", help: "Works on the stories.", control: "agent", unset: "First one installed" },
+  agentCommand: {
+    label: "Agent command",
+    help: "A shell command as the agent. It gets the prompt on stdin.",
+    control: CODE,
+    unset: "None",
+  },
+  model: { label: "Model", help: "Passed to the agent as it is.", control: WORD, unset: "The agent’s default" },
+  setup: { label: "Set-up command", help: "Prepares a workspace, such as npm ci.", control: CODE, unset: "None" },
+  setupInputs: {
+    label: "Set-up inputs",
+    help: "The set-up runs again when these change. One glob a line.",
+    control: LINES,
+    unset: "Manifests and lock files",
+  },
+  checks: { label: "Checks", help: "A story lands only when each of these exits 0 on its commit.", control: "checks" },
+  redBase: {
+    label: "If checks fail at the start",
+    help: "They run on the base before any money is spent.",
+    control: [
+      ["ask", "Ask a person"],
+      ["repair", "Let the work repair them"],
+    ],
+  },
+  review: {
+    label: "Review each story",
+    help: "A fresh agent judges the diff against every criterion.",
+    control: "switch",
+  },
+  reviewAgent: {
+    label: "Review agent",
+    help: "Also judges a claim of done that changed nothing.",
+    control: "agent",
+    unset: "The same agent",
+  },
+  reviewAgentCommand: {
+    label: "Review command",
+    help: "A shell command as the reviewer.",
+    control: CODE,
+    unset: "None",
+  },
+  reviewModel: {
+    label: "Review model",
+    help: "Another model has other blind spots.",
+    control: WORD,
+    unset: "The same model",
+  },
+  maxCostUsd: { label: "Cost of a run", help: "In US dollars, as the agent reports it.", control: NUMBER },
+  maxRuntimeMs: { label: "Working time of a run", help: "Waiting does not count.", control: DURATION },
+  maxIterations: {
+    label: "Iterations of a run",
+    help: "Over all of its stories.",
+    control: NUMBER,
+    unset: "As the stories allow",
+  },
+  maxStoryIterations: { label: "Iterations of a story", help: "After these the story fails.", control: NUMBER },
+  maxFailures: {
+    label: "Repeats of one failure",
+    help: "The same failure this many times running fails a story.",
+    control: NUMBER,
+  },
+  iterationTimeoutMs: { label: "Time for an iteration", help: "Its work so far is kept.", control: DURATION },
+  idleTimeoutMs: { label: "Silence of an agent", help: "Time without output, outside a tool call.", control: DURATION },
+  checkTimeoutMs: {
+    label: "Time for a check",
+    help: "Also for the set-up. A check may have its own.",
+    control: DURATION,
+  },
+  parallel: {
+    label: "Stories at a time",
+    help: "Left empty: 3 if the PRD has dependencies, else 1.",
+    control: NUMBER,
+    unset: "Automatic",
+  },
+  onFailure: {
+    label: "After a failed attempt",
+    help: "A retry gets the failure in its prompt.",
+    control: [
+      ["retry", "Retry the story"],
+      ["skip", "Give the story up"],
+      ["stop", "Stop the run"],
+    ],
+  },
+  delayMs: { label: "Delay between iterations", help: "Spreads the use of a quota.", control: DURATION },
+  progressPath: {
+    label: "Progress file",
+    help: "Where learnings are written on the run branch.",
+    control: WORD,
+    unset: "progress.txt beside the PRD",
+  },
+  sandbox: {
+    label: "Sandbox",
+    help: "Without it, agents can read and change all that the worker’s user can.",
+    control: "switch",
+  },
+};
+
+export const GROUPS = {
+  Agent: ["agent", "agentCommand", "model"],
+  Checks: ["checks", "setup", "setupInputs", "redBase"],
+  Limits: [
+    "maxCostUsd",
+    "maxRuntimeMs",
+    "maxIterations",
+    "maxStoryIterations",
+    "maxFailures",
+    "iterationTimeoutMs",
+    "idleTimeoutMs",
+    "checkTimeoutMs",
+  ],
+  Review: ["review", "reviewAgent", "reviewAgentCommand", "reviewModel"],
+  Running: ["parallel", "onFailure", "delayMs", "progressPath", "sandbox"],
+} satisfies Record<string, SettingName[]>;

@@ -1,0 +1,34 @@
+"use client";
+
+import { PageBody, PageHeader } from "@/components/common/page-header";
+import { PageTabs } from "@/components/common/page-tabs";
+import { Notifications } from "@/components/push/notifications";
+import { ThemeSettings } from "@/components/theme/theme-settings";
+import { SettingsForm } from "./settings-form";
+import { Workers } from "./workers";
+
+export function SettingsPage() {
+  const defaults = (
+    <>
+      <p className="-mb-3 text-muted-foreground">
+        These hold for every project, unless the project or a run says otherwise.
+      </p>
+      <SettingsForm />
+    </>
+  );
+  return (
+    <>
+      <PageHeader title="Settings" />
+      <PageBody className="max-w-4xl pt-1 md:pt-3">
+        <PageTabs
+          tabs={[
+            { id: "defaults", label: "Defaults", content: defaults, keepMounted: true },
+            { id: "workers", label: "Workers", content: <Workers /> },
+            { id: "theme", label: "Theme", content: <ThemeSettings /> },
+            { id: "notifications", label: "Notifications", content: <Notifications /> },
+          ]}
+        />
+      </PageBody>
+    </>
+  );
+}

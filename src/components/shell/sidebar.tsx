@@ -1,0 +1,135 @@
+import { useQuery } from "@tanstack/react-query";
+import { ChevronsUpDown, Keyboard, LogOut, Search } from "lucide-react";
+import Link from "next/link";
+import { usePathname } from "next/navigation";
+import type { ReactNode } from "react";
+import { RunStatusIcon } from "@/components/common/status";
+import { totalStories } from "@/components/common/story-progress-bar";
+import { useOverview } from "@/components/home/use-overview";
+import { Badge } from "@/components/ui/badge";
+import {
+  DropdownMenu,
+  DropdownMenuContent,
+  DropdownMenuItem,
+  DropdownMenuTrigger,
+} from "@/components/ui/dropdown-menu";
+import { Kbd } from "@/components/ui/kbd";
+import { runPath } from "@/core/page-paths";
+import { hasEnded } from "@/core/statuses";
+import { useLatestRun } from "@/lib/latest-runs";
+import { useTRPC } from "@/lib/trpc";
+import { cn } from "@/lib/utils";
+import type { RunSummary } from "@/protocol/views";
+import { Logo } from "./logo";
+import { isCurrent, PAGES, type Page } from "./pages";
+import { useSignOut } from "./use-sign-out";
+
+const ROW =
+  "flex h-8 w-full shrink-0 items-center gap-2.5 rounded-md px-2 text-muted-foreground transition-colors hover:bg-accent hover:text-foreground aria-[current=page]:bg-accent aria-[current=page]:font-medium aria-[current=page]:text-foreground [&>svg]:size-4 [&>svg]:shrink-0";
+
+function Row({ href, children }: { href: string; children: ReactNode }) {
+  return (
+    <Link href={href} aria-current={isCurrent(href, usePathname()) ? "page" : undefined} className={ROW}>
+      {children}
+    </Link>
+  );
+}
+
+function PageRow({ page: { href, label, icon: Icon }, children }: { page: Page; children?: ReactNode }) {
+  return (
+    <Row href={href}>
+      <Icon strokeWidth={1.75} />
+      <span className="flex-1">{label}</span>
+      {children}
+    </Row>
+  );
+}
+
+function RunRow({ fetched }: { fetched: RunSummary }) {
+  const run = useLatestRun(fetched);
+  return (
+    <Row href={runPath(run.id)}>
+      <RunStatusIcon status={run.status} className="p-px" />
+      <span className="flex-1 truncate">{run.name}</span>
+      <span className="text-xs tabular-nums">
+        {run.storyCounts.done}/{totalStories(run.storyCounts)}
+      </span>
+    </Row>
+  );
+}
+
+function AccountMenu({ onShowKeys }: { onShowKeys: () => void }) {
+  const name = useQuery(useTRPC().account.me.queryOptions()).data?.name ?? "Account";
+  const signOut = useSignOut();
+  return (
+    <DropdownMenu>
+      <DropdownMenuTrigger className={ROW}>
+        <span
+          aria-hidden
+          className="-mx-0.5 grid size-5 shrink-0 place-items-center rounded-full border bg-background font-medium text-foreground text-xs uppercase"
+        >
+          {[...name][0]}
+        </span>
+        <span className="flex-1 truncate text-left">{name}</span>
+        <ChevronsUpDown className="p-px" />
+      </DropdownMenuTrigger>
+      <DropdownMenuContent side="top" align="start" className="w-52">
+        <DropdownMenuItem onSelect={onShowKeys}>
+          <Keyboard />
+          Keyboard shortcuts<Kbd className="ml-auto">?</Kbd>
+        </DropdownMenuItem>
+        <DropdownMenuItem onSelect={signOut}>
+          <LogOut />
+          Sign out
+        </DropdownMenuItem>
+      </DropdownMenuContent>
+    </DropdownMenu>
+  );
+}
+
+interface SidebarProps {
+  indicator: ReactNode;
+  onSearch: () => void;
+  onShowKeys: () => void;
+}
+
+export function Sidebar({ indicator, onSearch, onShowKeys }: SidebarProps) {
+  const overview = useOverview().data;
+  const active = overview?.runs.filter(({ run }) => !hasEnded(run.status)) ?? [];
+  return (
+    <aside className="flex w-56 shrink-0 flex-col border-r bg-sidebar px-2 pb-2 max-md:hidden">
+      <div className="flex h-12 shrink-0 items-center gap-2 px-1.5">
+        <Logo />
+        <span className="flex-1 font-semibold">Ralph Fleet</span>
+        {indicator}
+      </div>
+      <button type="button" onClick={onSearch} className={cn(ROW, "mb-2 border bg-background pr-1 pl-[7px]")}>
+        <Search strokeWidth={1.75} />
+        <span className="flex-1 text-left">Search</span>
+        <Kbd>⌘K</Kbd>
+      </button>
+      <nav aria-label="Main" className="flex min-h-0 flex-1 flex-col gap-px">
+        <PageRow page={PAGES.home}>
+          {overview?.needsPerson ? (
+            <Badge variant="attention" title="Runs that need you">
+              {overview.needsPerson}
+            </Badge>
+          ) : null}
+        </PageRow>
+        <PageRow page={PAGES.projects} />
+        <PageRow page={PAGES.history} />
+        <PageRow page={PAGES.insights} />
+        <PageRow page={PAGES.newRun} />
+        <div className="mt-4 flex min-h-0 flex-1 flex-col gap-px overflow-y-auto">
+          {active.length > 0 && <p className="px-2 pb-1 text-muted-foreground text-xs">Active runs</p>}
+          {active.map(({ run }) => (
+            <RunRow key={run.id} fetched={run} />
+          ))}
+        </div>
+        <PageRow page={PAGES.phone} />
+        <PageRow page={PAGES.settings} />
+        <AccountMenu onShowKeys={onShowKeys} />
+      </nav>
+    </aside>
+  );
+}

@@ -1,0 +1,68 @@
+import { LogOut, Menu, Search } from "lucide-react";
+import Link from "next/link";
+import { usePathname } from "next/navigation";
+import type { ReactNode } from "react";
+import { useOverview } from "@/components/home/use-overview";
+import {
+  DropdownMenu,
+  DropdownMenuContent,
+  DropdownMenuItem,
+  DropdownMenuSeparator,
+  DropdownMenuTrigger,
+} from "@/components/ui/dropdown-menu";
+import { isCurrent, PAGES } from "./pages";
+import { useSignOut } from "./use-sign-out";
+
+const TAB =
+  "flex h-14 flex-1 flex-col items-center justify-center gap-1 text-muted-foreground text-xs aria-[current=page]:font-medium aria-[current=page]:text-foreground [&>svg]:size-5";
+
+/** The navigation on a phone, within reach of a thumb. */
+export function TabBar({ indicator, onSearch }: { indicator: ReactNode; onSearch: () => void }) {
+  const pathname = usePathname();
+  const needsPerson = useOverview().data?.needsPerson;
+  const signOut = useSignOut();
+  return (
+    <nav
+      aria-label="Main"
+      className="relative flex shrink-0 border-t bg-sidebar pb-[env(safe-area-inset-bottom)] md:hidden"
+    >
+      {[PAGES.home, PAGES.projects, PAGES.newRun, PAGES.history].map(({ href, label, icon: Icon }) => (
+        <Link key={href} href={href} aria-current={isCurrent(href, pathname) ? "page" : undefined} className={TAB}>
+          <Icon strokeWidth={1.75} />
+          {label}
+          {href === "/" && needsPerson ? (
+            <span className="absolute top-1 ml-7 min-w-4 rounded-full bg-status-attention px-1 text-center font-medium text-background">
+              {needsPerson}
+            </span>
+          ) : null}
+        </Link>
+      ))}
+      <DropdownMenu>
+        <DropdownMenuTrigger className={TAB}>
+          <Menu strokeWidth={1.75} />
+          More
+        </DropdownMenuTrigger>
+        <DropdownMenuContent side="top" align="end">
+          <DropdownMenuItem onSelect={onSearch}>
+            <Search />
+            Search
+          </DropdownMenuItem>
+          {[PAGES.insights, PAGES.settings, PAGES.phone].map(({ href, label, icon: Icon }) => (
+            <DropdownMenuItem key={href} asChild>
+              <Link href={href}>
+                <Icon />
+                {label}
+              </Link>
+            </DropdownMenuItem>
+          ))}
+          <DropdownMenuSeparator />
+          <DropdownMenuItem onSelect={signOut}>
+            <LogOut />
+            Sign out
+          </DropdownMenuItem>
+        </DropdownMenuContent>
+      </DropdownMenu>
+      <div className="absolute top-2 right-2">{indicator}</div>
+    </nav>
+  );
+}

@@ -1,0 +1,48 @@
+import { type QueryFilters, useQueryClient } from "@tanstack/react-query";
+import { useState } from "react";
+import { coalesce } from "@/lib/coalesce";
+import { rememberRun } from "@/lib/latest-runs";
+import { useOnConnect, useSocketEvent } from "@/lib/socket";
+import { useTRPC } from "@/lib/trpc";
+
+/** Figures in a run's row come straight from the socket. A list is fetched again only when its members may differ. */
+export function useLiveQueries(): void {
+  const trpc = useTRPC();
+  const queryClient = useQueryClient();
+  const [refresh] = useState(() => {
+    async function refetch(filters: QueryFilters) {
+      // A first fetch that is under way may predate the change, and invalidating alone would wait for it.
+      await queryClient.cancelQueries(filters);
+      await queryClient.invalidateQueries(filters);
+    }
+    const every = (pauseMs: number, ...filters: QueryFilters[]) =>
+      coalesce(() => Promise.all(filters.map(refetch)), pauseMs);
+    return {
+      home: every(750, trpc.home.pathFilter()),
+      runs: every(
+        1000,
+        trpc.run.list.pathFilter(),
+        trpc.insights.projects.pathFilter(),
+        trpc.project.prds.pathFilter(),
+      ),
+      results: every(5000, trpc.insights.summary.pathFilter(), trpc.learning.pathFilter()),
+      projects: every(250, trpc.project.pathFilter(), trpc.insights.projects.pathFilter(), trpc.learning.pathFilter()),
+      settings: every(250, trpc.settings.pathFilter(), trpc.variable.pathFilter()),
+      workers: every(250, trpc.worker.pathFilter()),
+    };
+  });
+
+  useSocketEvent("run:changed", ({ run, stories, activity }) => {
+    const statusChanged = rememberRun(run)?.status !== run.status;
+    if (statusChanged) refresh.runs();
+    if (statusChanged || stories.length > 0 || activity.length > 0) refresh.home();
+    if (statusChanged || stories.some(({ status }) => status === "done")) refresh.results();
+  });
+  useSocketEvent("changed", (topic) => {
+    refresh[topic]();
+    if (topic === "projects") refresh.home();
+  });
+  useOnConnect(() => {
+    for (const fetchAgain of Object.values(refresh)) fetchAgain();
+  });
+}

@@ -1,0 +1,15 @@
+import { useMutation } from "@tanstack/react-query";
+import { signOut } from "next-auth/react";
+import { currentSubscription } from "@/components/push/subscription";
+
+export function useSignOut(): () => void {
+  const { mutate } = useMutation({
+    async mutationFn() {
+      // Notifications name runs and stories, so they end with the session.
+      await (await currentSubscription())?.unsubscribe();
+      await signOut({ redirect: false });
+      location.assign("/login");
+    },
+  });
+  return () => mutate();
+}

@@ -1,25 +1,39 @@
 import { accountRouter } from "./account/router";
 import { diffRouter } from "./diff/router";
 import { evidenceRouter } from "./evidence/router";
+import { homeRouter } from "./home/router";
+import { insightsRouter } from "./insights/router";
+import { learningRouter } from "./learning/router";
 import { logRouter } from "./log/router";
 import { projectRouter } from "./project/router";
+import { pushRouter } from "./push/router";
 import { runRouter } from "./run/router";
+import { sampleRouter } from "./sample/router";
+import { settingsRouter } from "./settings/router";
 import { storyRouter } from "./story/router";
 import { systemRouter } from "./system/router";
 import { transcriptRouter } from "./transcript/router";
 import { query, router } from "./trpc/procedures";
+import { variableRouter } from "./variable/router";
 import { listWorkers } from "./worker/list";
 
 export const appRouter = router({
   account: accountRouter,
   diff: diffRouter,
   evidence: evidenceRouter,
+  home: homeRouter,
+  insights: insightsRouter,
+  learning: learningRouter,
   log: logRouter,
   project: projectRouter,
+  push: pushRouter,
   run: runRouter,
+  sample: sampleRouter,
+  settings: settingsRouter,
   story: storyRouter,
   system: systemRouter,
   transcript: transcriptRouter,
+  variable: variableRouter,
   worker: router({ list: query(listWorkers) }),
 });
 

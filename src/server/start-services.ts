@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { Engine } from "./engine/engine";
 import { supervise } from "./engine/supervise";
 import { Hubs } from "./hub/hubs";
+import { notifyOfRuns } from "./push/notify";
 import { JobQueue } from "./queue/job-queue";
 import type { Platform, Services } from "./services";
 import { Leases } from "./worker/leases";
@@ -14,6 +15,7 @@ export async function startServices(platform: Platform): Promise<{ services: Ser
   const workers = new Workers(platform, leases);
   const engine = new Engine(platform, hubs, queue, workers);
   const services = { ...platform, hubs, queue, leases, workers, engine };
+  notifyOfRuns(platform);
   const stopSupervising = await supervise(services);
   return {
     services,

@@ -1,15 +1,18 @@
 "use client";
 
 import { useQuery } from "@tanstack/react-query";
-import { Select, SelectContent, SelectItem, SelectTrigger, SelectValue } from "@/components/ui/select";
-import { AGENTS } from "@/core/agents";
+import { AGENTS, findAgent } from "@/core/agents";
 import { useTRPC } from "@/lib/trpc";
-
-/** No agent's name can start with a dash. */
-const AUTOMATIC = "-";
+import { Choice } from "./choice";
 
 export function agentLabel(name: string): string {
-  return AGENTS.find((agent) => agent.name === name)?.label ?? name;
+  return findAgent(name)?.label ?? name;
+}
+
+/** What the connected workers have installed. Undefined until that is known. */
+export function useInstalledAgents() {
+  const workers = useQuery(useTRPC().worker.list.queryOptions({})).data;
+  return workers?.filter(({ connected }) => connected).flatMap(({ description }) => description.agents);
 }
 
 interface AgentPickerProps {
@@ -21,25 +24,17 @@ interface AgentPickerProps {
 }
 
 export function AgentPicker({ id, value, onChange, automaticLabel }: AgentPickerProps) {
-  const workers = useQuery(useTRPC().worker.list.queryOptions({})).data;
-  const installed = workers
-    ?.filter(({ connected }) => connected)
-    .flatMap(({ description }) => description.agents.map(({ name }) => name));
+  const installed = useInstalledAgents()?.map(({ name }) => name);
   const names = new Set([...AGENTS.map(({ name }) => name), ...(installed ?? []), ...(value ? [value] : [])]);
+  const label = (name: string) => agentLabel(name) + (installed?.includes(name) === false ? " (on no worker)" : "");
   return (
-    <Select value={value ?? AUTOMATIC} onValueChange={(name) => onChange(name === AUTOMATIC ? null : name)}>
-      <SelectTrigger id={id} aria-label={id ? undefined : "Agent"}>
-        <SelectValue />
-      </SelectTrigger>
-      <SelectContent>
-        {automaticLabel && <SelectItem value={AUTOMATIC}>{automaticLabel}</SelectItem>}
-        {[...names].map((name) => (
-          <SelectItem key={name} value={name}>
-            {agentLabel(name)}
-            {installed && !installed.includes(name) && <span className="text-muted-foreground"> (on no worker)</span>}
-          </SelectItem>
-        ))}
-      </SelectContent>
-    </Select>
+    <Choice
+      id={id}
+      aria-label={id ? undefined : "Agent"}
+      options={[...names].map((name) => [name, label(name)])}
+      noneLabel={automaticLabel}
+      value={value}
+      onChange={onChange}
+    />
   );
 }

@@ -34,7 +34,7 @@ function SearchBox({ value, onChange }: { value: string; onChange: (text: string
         ref={input}
         type="search"
         aria-label="Search runs"
-        placeholder="Search by name, branch or story…"
+        placeholder="Search by name, branch or project…"
         maxLength={200}
         className="pl-8"
         value={text}

@@ -32,6 +32,9 @@ function Fold({ title, summary, children }: { title: string; summary: string; ch
   );
 }
 
+/** What the plan works out from the repository where no layer says. */
+const PROPOSED: SettingName[] = ["checks", "setup", "parallel", "progressPath"];
+
 const FOLDS = [
   ["Checks", "Commands, set-up, a red base"],
   ["Limits", "Cost, time, iterations"],
@@ -57,11 +60,15 @@ export function RunForm({ projectId, projectPicker }: { projectId: string; proje
   });
 
   const { settings, sources } = resolveSettings({ ...inherited, run: layer });
-  const proposed = settings.checks === null && plan?.settingSources.checks === "repository";
+  for (const name of PROPOSED) {
+    if (sources[name] !== "default" || plan?.settingSources[name] !== "repository") continue;
+    Object.assign(settings, { [name]: plan.settings[name] });
+    sources[name] = "repository";
+  }
   const draft: SettingsDraft = {
     layer,
-    settings: proposed ? { ...settings, checks: plan.checks } : settings,
-    sources: proposed ? { ...sources, checks: "repository" } : sources,
+    settings,
+    sources,
     change: (name, value) => setLayer({ ...layer, [name]: value }),
   };
   const agent = settings.agent ?? plan?.settings.agent;

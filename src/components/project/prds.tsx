@@ -50,8 +50,9 @@ function PrdRow({
 }
 
 function PrdText({ prdId }: { prdId: string }) {
+  const prd = useQuery(useTRPC().project.prd.queryOptions({ prdId }));
   return (
-    <QueryBoundary query={useQuery(useTRPC().project.prd.queryOptions({ prdId }))}>
+    <QueryBoundary query={prd}>
       {({ text }) => (
         <div className="relative">
           <Textarea

@@ -47,7 +47,12 @@ export const FIELDS: Record<SettingName, SettingField> = {
     unset: "None",
   },
   model: { label: "Model", help: "Passed to the agent as it is.", control: WORD, unset: "The agent’s default" },
-  setup: { label: "Set-up command", help: "Prepares a workspace, such as npm ci.", control: CODE, unset: "None" },
+  setup: {
+    label: "Set-up command",
+    help: "Prepares a workspace, such as npm ci. Proposed by default.",
+    control: CODE,
+    unset: "None",
+  },
   setupInputs: {
     label: "Set-up inputs",
     help: "The set-up runs again when these change. One glob a line.",

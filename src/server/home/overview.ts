@@ -3,7 +3,7 @@ import { ENDED_STATUSES, hasEnded, LIMIT_REASONS, RUN_STATUSES } from "@/core/st
 import type { RunSummary } from "@/protocol/views";
 import type { Database } from "../database/client";
 import { defineOperation } from "../operation";
-import { runSummaryInclude, toRunSummary, toStoryView } from "../run/views";
+import { runSummaryInclude, runSummaryOmit, toRunSummary, toStoryView } from "../run/views";
 import { totalsSince } from "./totals";
 
 const DAY_MS = 86_400_000;
@@ -16,6 +16,7 @@ function findActive(db: Database) {
   return db.run.findMany({
     where: { status },
     include: runSummaryInclude,
+    omit: runSummaryOmit,
     orderBy: { createdAt: "desc" },
     take: MAX_RUNS,
   });
@@ -33,6 +34,7 @@ function findEndedBadly(db: Database) {
       ],
     },
     include: runSummaryInclude,
+    omit: runSummaryOmit,
     orderBy: { endedAt: "desc" },
     take: MAX_ENDED_RUNS,
   });

@@ -8,8 +8,8 @@ export const addLearning = defineOperation({
   permission: "learning:edit",
   input: z.object({ projectId: z.string(), text: learningTextSchema }),
   async run({ db, bus, actor }, { projectId, text }) {
+    await findProject(db, projectId);
     await db.$transaction(async (tx) => {
-      await findProject(tx, projectId);
       await tx.learning.create({ data: { projectId, text } });
       await recordAudit(tx, actor, {
         action: "learning.added",

@@ -7,7 +7,7 @@ export const learningTextSchema = z
   .string()
   .trim()
   .min(1, "A learning cannot be empty")
-  .max(2000, "A learning has at most 2,000 characters, as it goes into prompts")
+  .max(8000, "A learning has at most 8,000 characters, as it goes into prompts")
   .refine((text) => !UNSTORABLE.test(text), "A learning can hold only text");
 
 export async function findLearning(tx: Transaction, id: string) {

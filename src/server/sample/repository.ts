@@ -1,17 +1,19 @@
-import { execFile } from "node:child_process";
 import { existsSync } from "node:fs";
-import { cp, mkdtemp, rename, rm } from "node:fs/promises";
+import { cp, mkdir, mkdtemp, rename, rm } from "node:fs/promises";
 import { join } from "node:path";
-import { promisify } from "node:util";
 import type { Config } from "../config";
+import { runGit } from "../hub/git";
 
 const NAME = "split-bill";
+const IDENTITY = ["-c", "user.name=Ralph Fleet", "-c", "user.email=ralph-fleet@localhost"];
 
-function git(cwd: string, ...args: string[]) {
-  const identity = ["-c", "user.name=Ralph Fleet", "-c", "user.email=ralph-fleet@localhost"];
-  // Without the user's git configuration, whose hooks or signing could stop the commit.
-  const env = { PATH: process.env.PATH, GIT_CONFIG_NOSYSTEM: "1" };
-  return promisify(execFile)("git", [...identity, ...args], { cwd, env });
+async function commitAll(folder: string): Promise<void> {
+  const gitDir = join(folder, ".git");
+  const git = (...args: string[]) => runGit(gitDir, args, { env: { GIT_WORK_TREE: folder } });
+  await mkdir(gitDir);
+  await git("init", "--initial-branch=main");
+  await git("add", "--all");
+  await git(...IDENTITY, "commit", "--message=Start the sample project");
 }
 
 /** The path of the sample's repository in the data folder, which is there whole or not at all. */
@@ -21,9 +23,7 @@ export async function ensureSampleRepository({ home, packageRoot }: Config): Pro
   const draft = await mkdtemp(`${folder}-`);
   try {
     await cp(join(packageRoot, "examples", NAME), draft, { recursive: true });
-    await git(draft, "init", "--initial-branch=main");
-    await git(draft, "add", "--all");
-    await git(draft, "commit", "--message=Start the sample project");
+    await commitAll(draft);
     await rename(draft, folder);
   } catch (error) {
     // Another request was quicker.

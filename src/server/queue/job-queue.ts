@@ -38,7 +38,9 @@ async function connect({ config, connection, logger }: Platform): Promise<Backen
   }
   // The queue holds nothing that the reconciler cannot put back, so it need not wait for the disk.
   const options = `${connection.options ?? ""} -c search_path=bullmq -c synchronous_commit=off`;
-  const pool = new pg.Pool({ ...connection, options, max: 4 }).on("error", onError);
+  // Each BullMQ Worker keeps a connection for good: one for each agent, for the checks and for the timers.
+  const kept = AGENTS.length + 2;
+  const pool = new pg.Pool({ ...connection, options, max: kept + 4 }).on("error", onError);
   pool.on("connect", (client) => client.on("error", onError));
   const client = await pool.connect();
   await runMigrations(client).finally(() => client.release());

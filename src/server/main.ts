@@ -50,18 +50,22 @@ export async function serve(options: ServeOptions): Promise<void> {
   if (!(await lockFolder(shortHome, options.background ? "wait" : "take-over", answerNewcomer)))
     throw folderTaken(home);
 
+  async function start(): Promise<void> {
+    const started = await startServer(options, { ...output, home, shortHome, environment, lifetime });
+    usage = started.usage;
+    const link = await setupLink(started.services);
+    if (lifetime.isEnding) return;
+    const invitation = link ? `\nCreate the admin account with this one-time link: ${link}` : "";
+    say(`Ralph Fleet is running at ${started.services.config.publicUrl}${invitation}`);
+    if (options.background) usage.whenUnusedFor(environment.RALPH_FLEET_IDLE_EXIT_MS, () => lifetime.end());
+  }
+
   endOnSignals(lifetime, output);
   // Such as a query that nothing awaits, when the database restarts. The runs must go on.
   process.on("unhandledRejection", (error) => logger.error({ err: error }, "A background task failed"));
   try {
-    const started = await startServer(options, { home, shortHome, environment, logger, lifetime });
-    usage = started.usage;
-    const link = await setupLink(started.services);
-    if (!lifetime.isEnding) {
-      const invitation = link ? `\nCreate the admin account with this one-time link: ${link}` : "";
-      say(`Ralph Fleet is running at ${started.services.config.publicUrl}${invitation}`);
-    }
-    if (options.background) usage.whenUnusedFor(environment.RALPH_FLEET_IDLE_EXIT_MS, () => lifetime.end());
+    // A signal also ends a start that is stuck.
+    await Promise.race([start(), lifetime.ended]);
     await lifetime.ended;
   } catch (error) {
     if (options.background) say(messageOf(error));

@@ -62,7 +62,7 @@ describe.skipIf(!requireProgram("chromium"))("in a browser", () => {
     // Another origin, yet this same server.
     const markup = `<img src="http://localhost:${server.port}/api/health" onerror="document.title = 'ran'">`;
     await page.evaluate((html) => document.body.insertAdjacentHTML("beforeend", html), markup);
-    await expect.poll(() => errors.join("\n"), { timeout: 30_000 }).toMatch(/img-src[\s\S]*script-src/);
+    await expect.poll(() => errors.join("\n"), { timeout: 30_000 }).toMatch(/^(?=.*img-src)(?=.*script-src)/s);
     expect(await page.title()).not.toBe("ran");
   });
 });

@@ -8,6 +8,8 @@ import type { AppRouter } from "@/server/router";
 import { type ProgramOptions, runProgram, startProgram } from "./programs";
 import { temporaryFolder } from "./temporary";
 
+const START_PATIENCE_MS = 60_000;
+
 export interface ServerOptions {
   /** 0: no worker. */
   slots?: number;
@@ -40,10 +42,12 @@ export async function startServer(options: ServerOptions = {}) {
   const env = { HOME: temporaryFolder("user"), RALPH_FLEET_HOME: home, ...options.env };
   const args = [bin, "serve", "--port", String(port), ...(slots === undefined ? [] : ["--slots", String(slots)])];
   const { child, seen, finished } = startProgram(process.execPath, args, { cwd: env.HOME, env, uid });
+  const giveUp = setTimeout(() => child.kill("SIGKILL"), START_PATIENCE_MS).unref();
   while (!seen.stdout.includes("is running at")) {
     const ended = await Promise.race([finished, sleep(20)]);
     if (ended) throw new Error(`The server ended with code ${ended.code}:\n${ended.stdout}${ended.stderr}`);
   }
+  clearTimeout(giveUp);
   const url = readServerFile(home)?.url ?? "";
   const token = readOwnerToken(home) ?? "";
 

@@ -1,21 +1,21 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import type { Logger } from "pino";
+import { createInterface } from "node:readline";
 import { binPath } from "@/node/package";
+import type { Output } from "./output";
 import { supervise } from "./supervise";
 
 /** Time to hand in the snapshots of the running iterations. */
 const GRACE_MS = 30_000;
 
-interface EmbeddedWorker {
+interface EmbeddedWorker extends Output {
   home: string;
   url: string;
   token: string;
   slots: number | undefined;
-  logger: Logger;
 }
 
-export function startEmbeddedWorker({ home, url, token, slots, logger }: EmbeddedWorker): Promise<() => Promise<void>> {
+export function startEmbeddedWorker({ home, url, token, slots, logger, say }: EmbeddedWorker) {
   const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith("RALPH_FLEET_"));
   const env = {
     ...Object.fromEntries(inherited),
@@ -39,8 +39,7 @@ export function startEmbeddedWorker({ home, url, token, slots, logger }: Embedde
         stdio: ["ignore", "pipe", "pipe", "ipc"],
       });
       await once(child, "spawn");
-      child.stdout?.on("data", (text) => logger.info(`Worker: ${text}`.trim()));
-      child.stderr?.on("data", (text) => logger.warn(`Worker: ${text}`.trim()));
+      for (const input of [child.stdout, child.stderr]) if (input) createInterface({ input }).on("line", say);
       return child;
     },
   });

@@ -1,6 +1,5 @@
 import { rmSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Logger } from "pino";
 import { UserError } from "@/core/errors";
 import { writePrivateFile } from "@/node/files";
 import { homePaths, type ServerFile } from "@/node/home";
@@ -16,9 +15,10 @@ import { DEFAULT_PORT, type Listener, listen } from "../http/listen";
 import { attachSockets } from "../http/sockets";
 import type { Services } from "../services";
 import { startServices } from "../start-services";
-import { probeDatabase, probeQueue } from "../system/probes";
+import { probe, probeDatabase } from "../system/probes";
 import { startEmbeddedWorker } from "./embedded-worker";
 import type { Lifetime } from "./lifetime";
+import type { Output } from "./output";
 import { startPlatform } from "./start-platform";
 import { trackUsage, type Usage } from "./usage";
 
@@ -33,11 +33,10 @@ export interface ServeOptions {
   background?: boolean;
 }
 
-export interface Surroundings {
+export interface Surroundings extends Output {
   home: string;
   shortHome: string;
   environment: Environment;
-  logger: Logger;
   lifetime: Lifetime;
 }
 
@@ -64,7 +63,7 @@ export async function startServer(
   options: ServeOptions,
   surroundings: Surroundings,
 ): Promise<{ services: Services; usage: Usage }> {
-  const { home, environment, logger, lifetime } = surroundings;
+  const { home, environment, logger, say, lifetime } = surroundings;
   const secrets = loadSecrets(home);
   const { server, url } = await takePort(options);
   const { serverFile } = homePaths(home);
@@ -91,7 +90,7 @@ export async function startServer(
     if (lifetime.isEnding) return "The server is stopping.";
     if (lacksWorker()) return "No worker is connected.";
     if ((await probeDatabase(services)).problem !== null) return "The database does not answer.";
-    return config.redisUrl && (await probeQueue(services)).problem !== null ? "Redis does not answer." : null;
+    return (await probe(() => services.queue.ping())).problem !== null ? "The queue does not answer." : null;
   }
 
   const authenticator = createAuthenticator(platform, secrets);
@@ -106,12 +105,12 @@ export async function startServer(
   const usage = trackUsage(server, io, services);
 
   if (hasWorker) {
-    lifetime.add(await startEmbeddedWorker({ home, url, token: secrets.workerToken, slots: options.slots, logger }));
+    const { slots } = options;
+    lifetime.add(await startEmbeddedWorker({ home, url, token: secrets.workerToken, slots, logger, say }));
   }
   const deadline = Date.now() + WORKER_PATIENCE_MS;
   while (lacksWorker() && !lifetime.isEnding) {
-    if (Date.now() > deadline)
-      throw new UserError("conflict", "The worker did not connect. The server's log says why.");
+    if (Date.now() > deadline) throw new UserError("conflict", "The worker did not connect. What it printed says why.");
     await sleep(20);
   }
   return { services, usage };

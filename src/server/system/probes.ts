@@ -6,12 +6,13 @@ const PATIENCE_MS = 5_000;
 
 export type Probe = { version: string; problem: null } | { version: null; problem: string };
 
-async function probe(readVersion: () => Promise<string | undefined>): Promise<Probe> {
+/** Never rejects, and never waits long. `ask` may answer with a version. */
+export async function probe(ask: () => Promise<unknown>): Promise<Probe> {
   const silence = sleep(PATIENCE_MS, undefined, { ref: false }).then(() => {
     throw new Error(`No answer within ${PATIENCE_MS / 1000} seconds`);
   });
   try {
-    return { version: (await Promise.race([readVersion(), silence])) ?? "unknown", problem: null };
+    return { version: String((await Promise.race([ask(), silence])) ?? "unknown"), problem: null };
   } catch (error) {
     // Node's error for a name with several addresses has no message of its own.
     return { version: null, problem: messageOf(error instanceof AggregateError ? error.errors[0] : error) };

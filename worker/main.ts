@@ -23,7 +23,7 @@ export interface WorkerOptions {
   home: string;
 }
 
-const report = (message: string) => console.error(`worker: ${message}`);
+const report = (message: string) => console.error(message);
 
 /** Works until SIGINT or SIGTERM, or until the server that started it is gone. Rejects if the server refuses it. */
 export async function runWorker(options: WorkerOptions): Promise<void> {
@@ -62,6 +62,8 @@ async function work({ url, token, home, slots = defaultSlots() }: WorkerOptions,
     describe: () => describeWorker(home, slots, sandboxes.problem),
     leases: () => runner.leases(),
     onNews: (news) => runner.hear(news),
+    // A server's own worker says nothing while all is well.
+    onConnected: () => process.send || report(`Connected to ${url} with ${slots} slots.`),
     onRefused: (error) => stopping.abort(error),
     report,
   });
@@ -98,6 +100,8 @@ async function work({ url, token, home, slots = defaultSlots() }: WorkerOptions,
 
   await stopped;
   connection.stopWaiting();
+  // Sent ahead of every finish. If the server is away, it has forgotten the claims anyway.
+  connection.call("withdraw", null).catch(() => {});
   runner.interrupt();
   const windDown = async () => {
     while (active.size > 0) await Promise.all(active);

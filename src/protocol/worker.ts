@@ -156,6 +156,8 @@ export interface WorkerCalls {
   hello: Call<z.infer<typeof helloSchema>, LeaseNews>;
   /** One per free slot. Answered when there is a job, however long that takes; forgotten on a disconnect. */
   claim: Call<z.infer<typeof claimSchema>, JobSpec>;
+  /** Takes back the claims that are not answered yet, or a worker that leaves would be handed its own jobs again. */
+  withdraw: Call<null>;
   heartbeat: Call<z.infer<typeof heartbeatSchema>, LeaseNews>;
   /** Answered once the chunks are stored. Send a job's chunks in order, one call at a time. */
   appendLog: Call<{ lease: string; chunks: LogChunk[] }>;

@@ -36,6 +36,7 @@ export interface ConnectionOptions {
   describe(): Promise<WorkerDescription>;
   leases(): string[];
   onNews(news: LeaseNews): void;
+  onConnected(): void;
   /** The server will not have this worker. */
   onRefused(error: UserError): void;
   report(message: string): void;
@@ -117,7 +118,7 @@ export class Connection {
   }
 
   private async greet(): Promise<void> {
-    const { workerId, describe, leases, onNews, report, url } = this.options;
+    const { workerId, describe, leases, onNews, onConnected } = this.options;
     const { id } = this.socket;
     const description = await describe();
     while (this.socket.connected && this.socket.id === id) {
@@ -128,7 +129,7 @@ export class Connection {
         this.isGreeted = this.socket.connected;
         this.isTroubleReported = false;
         this.events.emit("change");
-        return report(`Connected to ${url} with ${description.slots} slots.`);
+        return onConnected();
       } catch (error) {
         if (error instanceof Refusal) return this.refuse(error.message.replace(/\.$/, ""));
         await sleep(1_000, null, { ref: false });

@@ -30,6 +30,10 @@ export class Dispatcher {
     void this.#dispatch();
   }
 
+  withdraw(worker: ConnectedWorker): void {
+    this.#free = this.#free.filter((slot) => slot.worker !== worker);
+  }
+
   async #dispatch(): Promise<void> {
     this.#again = true;
     if (this.#running) return;

@@ -1,5 +1,5 @@
 import type { Namespace } from "socket.io";
-import type { z } from "zod";
+import { z } from "zod";
 import type { Bookkeeping } from "@/core/engine/state";
 import { UserError } from "@/core/errors";
 import {
@@ -93,6 +93,13 @@ function serveWorker(socket: WorkerSocket, services: Services, dispatcher: Dispa
       claimSchema,
       ({ slot }) => new Promise<JobSpec>((give) => dispatcher.offer({ worker: introduced(), slot, give })),
     ),
+  );
+  socket.on(
+    "withdraw",
+    handler(z.null(), async () => {
+      dispatcher.withdraw(introduced());
+      return null;
+    }),
   );
   socket.on(
     "heartbeat",

@@ -129,7 +129,12 @@ export type JobResult = z.infer<typeof jobResultSchema>;
 
 export const claimSchema = z.object({ slot: z.number().int().min(0) });
 export const heartbeatSchema = z.object({ leases: z.array(leaseSchema) });
-export const appendLogSchema = z.object({ lease: leaseSchema, chunks: z.array(logChunkSchema).max(1000) });
+/** socket.io drops the connection over a message with more binary parts than this. */
+export const MAX_CHUNKS_PER_CALL = 10;
+export const appendLogSchema = z.object({
+  lease: leaseSchema,
+  chunks: z.array(logChunkSchema).max(MAX_CHUNKS_PER_CALL),
+});
 export const finishSchema = z.object({ lease: leaseSchema, result: jobResultSchema });
 export const objectsRequestSchema = z.object({ haves: z.array(commitSchema).max(256) });
 

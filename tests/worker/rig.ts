@@ -4,6 +4,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { onTestFinished, vi } from "vitest";
+import { appendLogSchema } from "@/protocol/worker";
 import { JobRunner } from "../../worker/jobs/job-runner";
 import type { ServerLink } from "../../worker/link/server-link";
 import { openSandboxes } from "../../worker/sandbox/sandboxes";
@@ -40,7 +41,7 @@ export function makeRig(files = {}, { environment = (_root) => ({}), snapshotInt
     return Buffer.isBuffer(body) ? body : buffer(body);
   };
   const server: ServerLink = {
-    appendLog: async (lease, chunks) => jobs.get(lease).chunks.push(...chunks),
+    appendLog: async (lease, chunks) => jobs.get(lease).chunks.push(...appendLogSchema.parse({ lease, chunks }).chunks),
     finish: async (lease, result) => Object.assign(jobs.get(lease), { result }),
     async downloadObjects(lease, haves, file) {
       const { job } = jobs.get(lease);

@@ -1,4 +1,4 @@
-const NEWLINE = 10;
+export const NEWLINE = 10;
 
 /** A longer line is cut. Half of MAX_CHUNK_BYTES and a little more, so that one of 1 MiB stays whole. */
 export const MAX_LINE_BYTES = 1536 * 1024;

@@ -1,16 +1,22 @@
 import { Redactor, redactText } from "@/core/redact";
 import type { LogChunk, LogStream } from "@/protocol/log";
-import { countLines, LineChunker } from "./chunker";
+import { MAX_CHUNKS_PER_CALL } from "@/protocol/worker";
+import { countLines, LineChunker, NEWLINE } from "./chunker";
 import { Tail } from "./tail";
 
 /** With more than this unsent, the reader waits, and so does the agent. */
 const MAX_QUEUED_BYTES = 1024 * 1024;
 const MAX_BATCH_BYTES = 1024 * 1024;
-const MAX_BATCH_CHUNKS = 500;
-/** Small writes that wait for the same call share a chunk. */
-const MAX_JOINED_BYTES = 16 * 1024;
+/** Writes that wait for the same call share a chunk. */
+const MAX_JOINED_BYTES = 128 * 1024;
 const PARTIAL_LINE_DELAY_MS = 1_000;
 const DEFAULT_TAIL_CHARS = 8_000;
+
+/** A chunk that may still grow. */
+interface Draft extends Omit<LogChunk, "bytes"> {
+  pieces: Buffer[];
+  size: number;
+}
 
 export interface LogWriter {
   /** Returns a promise when the caller should wait before it writes more. */
@@ -28,7 +34,7 @@ interface WriterOptions {
 /** A job's output on its way to the server: redacted, numbered, and sent in order, one call at a time. */
 export class JobLog {
   lineCount = 0;
-  private readonly queue: LogChunk[] = [];
+  private readonly queue: Draft[] = [];
   private queuedBytes = 0;
   private sending: Promise<void> | null = null;
   private batch: Promise<void> | undefined;
@@ -107,11 +113,16 @@ export class JobLog {
     this.lineCount += lineCount;
     if (this.isAbandoned) return;
     const last = this.queue.at(-1);
-    if (last?.stream === stream && last.bytes.at(-1) === 10 && last.bytes.length + bytes.length <= MAX_JOINED_BYTES) {
-      last.bytes = Buffer.concat([last.bytes, bytes]);
+    if (
+      last?.stream === stream &&
+      last.pieces.at(-1)?.at(-1) === NEWLINE &&
+      last.size + bytes.length <= MAX_JOINED_BYTES
+    ) {
+      last.pieces.push(bytes);
+      last.size += bytes.length;
       last.lineCount += lineCount;
     } else {
-      this.queue.push({ firstLine, lineCount, stream, at, bytes: bytes as LogChunk["bytes"] });
+      this.queue.push({ firstLine, lineCount, stream, at, pieces: [bytes], size: bytes.length });
     }
     this.queuedBytes += bytes.length;
     this.sending ??= this.sendAll();
@@ -128,11 +139,14 @@ export class JobLog {
   private async sendBatch(): Promise<void> {
     let bytes = 0;
     let count = 0;
-    while (count < Math.min(this.queue.length, MAX_BATCH_CHUNKS) && bytes < MAX_BATCH_BYTES) {
-      bytes += this.queue[count++]?.bytes.length ?? 0;
+    while (count < Math.min(this.queue.length, MAX_CHUNKS_PER_CALL) && bytes < MAX_BATCH_BYTES) {
+      bytes += this.queue[count++]?.size ?? 0;
     }
+    const chunks = this.queue
+      .splice(0, count)
+      .map(({ pieces, size, ...chunk }) => ({ ...chunk, bytes: Buffer.concat(pieces, size) }));
     try {
-      await this.send(this.queue.splice(0, count));
+      await this.send(chunks);
       this.queuedBytes -= bytes;
     } catch {
       this.isAbandoned = true;

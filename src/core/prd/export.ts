@@ -62,7 +62,7 @@ function isBareCommand(check: Check): boolean {
 
 /** Other text could pass for a heading or a field, and goes into a quote. */
 function isPlain(text: string): boolean {
-  return /^\p{L}[^\n]*$/u.test(text);
+  return /^\p{L}[^\n:：]*$/u.test(text);
 }
 
 function quoted(text: string): string {

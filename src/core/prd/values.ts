@@ -27,7 +27,7 @@ export function namesStories(text: string): boolean {
   return splitIds({ value: text, offset: 0 }).every(({ value }) => !/\s/.test(value));
 }
 
-const CODE_SPAN = /(?<!`)(`{1,8})(?!`)(.+?)(?<!`)\1(?!`)/g;
+const CODE_SPAN = /(?<!`)(`+)(?!`)(.+?)(?<!`)\1(?!`)/g;
 
 export function codeSpans(text: string): string[] {
   return [...text.matchAll(CODE_SPAN)].map((match) => (match[2] ?? "").trim());

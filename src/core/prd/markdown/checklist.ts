@@ -6,7 +6,7 @@ import { oneLine, splitIds } from "../values";
 import { readBody } from "./body";
 import type { Line } from "./lines";
 import { ancestorsOf, nameOf, type Section } from "./sections";
-import { type Box, boxOf, labelOf, splitId } from "./syntax";
+import { type Box, boxOf, labelOf, splitId, type Titled } from "./syntax";
 
 export interface Item {
   line: Line;
@@ -57,16 +57,15 @@ export function readItems(items: Item[]): DraftStory[] {
   limitStories(items);
   const texts = items.map(textOf);
   const titles = texts.map(({ text }) => splitId(text.replace(INLINE_DEPENDENCIES, "")));
-  const uses = new Map<string, number>();
-  for (const titled of titles) if (titled) uses.set(titled.id, (uses.get(titled.id) ?? 0) + 1);
+  const idUses = tally(titles.map((titled) => titled?.id));
+  const prefixUses = tally(titles.map(kindOfId));
 
   return texts.map(({ item, text, rest }, index) => {
     const titled = titles[index];
-    // "S3 uploads" starts like an id, so one counts where most items have one, or where a colon follows it.
+    // "S3 uploads" starts like an id, so one counts where most items have its kind, or where a colon follows it.
+    const isUsual = (prefixUses.get(kindOfId(titled)) ?? 0) > Math.max(1, items.length / 2);
     const hasId =
-      titled?.title &&
-      uses.get(titled.id) === 1 &&
-      (uses.size * 2 > items.length || (titled.isSetApart && titled.prefix !== "`"));
+      titled?.title && idUses.get(titled.id) === 1 && (isUsual || (titled.isSetApart && titled.prefix !== "`"));
     const title = oneLine(hasId ? titled.title : text.replace(INLINE_DEPENDENCIES, ""));
     if (!title) throw new Refusal(item.offset, "This box has no text.");
     const { story } = readBody(
@@ -86,6 +85,17 @@ export function readItems(items: Item[]): DraftStory[] {
       marks: [item.box.mark],
     });
   });
+}
+
+/** P0-1 and P1-2 are of a kind, and so are API-1 and UI-2. */
+function kindOfId(titled: Titled | undefined): string | undefined {
+  return titled && (/\p{L}-\d/u.test(titled.id) ? "-" : titled.prefix);
+}
+
+function tally<Key>(keys: Key[]): Map<Key, number> {
+  const counts = new Map<Key, number>();
+  for (const key of keys) counts.set(key, (counts.get(key) ?? 0) + 1);
+  return counts;
 }
 
 /** An item's text goes on over the lines that it was wrapped to. */

@@ -18,15 +18,16 @@ export interface Line {
 const FRONT_MATTER = /^---[ \t]*\n\w[\w-]*:.*\n(?:.*\n){0,200}?---[ \t]*(?=\n)/;
 /** Bullets and headings that people mean, although Markdown does not take them as such. */
 const LOOSE_BULLET = /^(?:[-*+•]\s+|[-*](?=\[))/;
+const LONE_TAG = /^<\/?(details|summary|div|br)\b/;
 const LOOSE_HEADING = /^(#{2,6})\s*(?=[^#\s])/;
 
 export function readLines(text: string): Line[] {
   const lines = splitLines(text);
-  const source = lines.map(({ raw }) => raw).join("\n");
+  const source = lines.map(({ raw }) => `${raw}\n`).join("");
   const body = source.replace(FRONT_MATTER, (matter) => matter.replace(/.+/g, ""));
   let [depth, quotes, opensItem] = [0, 0, false];
   const tokens = createParser(lines).parse(body, {});
-  tokens.forEach(({ type, map, content, markup }, index) => {
+  tokens.forEach(({ type, map, content }, index) => {
     if (type.startsWith("list_item_")) depth += type.endsWith("open") ? 1 : -1;
     if (type.startsWith("blockquote_")) quotes += type.endsWith("open") ? 1 : -1;
     if (type === "list_item_open") opensItem = true;
@@ -34,9 +35,9 @@ export function readLines(text: string): Line[] {
     const line = lines[first];
     const previous = tokens[index - 1];
     if (!line || !previous) return;
-    if (type === "hr") line.kind = "rule";
+    if (type === "hr" && quotes === 0) line.kind = "rule";
     if (type === "tr_open") line.kind = previous.type === "thead_open" ? "header_row" : "row";
-    if (type === "fence" && depth + quotes === 0 && !lines[end - 1]?.raw.includes(markup)) {
+    if (type === "fence" && depth + quotes === 0 && !isClosed(content, end - first)) {
       throw new Refusal(line.offset, "This code block is never closed, and would hide the rest of the file.");
     }
     if (type !== "inline") return;
@@ -48,17 +49,36 @@ export function readLines(text: string): Line[] {
       if (!target) return;
       target.isQuoted = quotes > 0;
       if (isHeading) fill(target, "heading", part.trim(), Number(previous.tag.slice(1)));
-      else fillParagraph(target, part.trim(), depth, opensItem && row === 0);
+      else
+        fillParagraph(
+          target,
+          part.trim(),
+          Math.max(depth, hangingLevel(target, lines[first + row - 1])),
+          opensItem && row === 0,
+        );
     });
+    const underline = previous.type === "heading_open" && !previous.markup.startsWith("#") ? lines[end] : undefined;
+    if (underline && quotes === 0) underline.kind = "rule";
     opensItem = false;
   });
   return lines;
 }
 
+/** A closed block spans its code and two fences. */
+function isClosed(code: string, lineCount: number): boolean {
+  return code.split("\n").length - 1 === lineCount - 2;
+}
+
+/** An indented line goes on with the bullet above it, also where the parser saw no list. */
+function hangingLevel(line: Line, above: Line | undefined): number {
+  return /^\s/.test(line.raw) && (above?.kind === "item" || above?.kind === "text") ? Math.min(above.level, 1) : 0;
+}
+
 function fillParagraph(line: Line, content: string, depth: number, opensItem: boolean): void {
   const bullet = opensItem ? null : LOOSE_BULLET.exec(content);
   const heading = line.isQuoted ? null : LOOSE_HEADING.exec(content);
-  if (bullet) fill(line, "item", content.slice(bullet[0].length), Math.max(depth, 1));
+  if (!opensItem && !line.isQuoted && LONE_TAG.test(content)) line.kind = "rule";
+  else if (bullet) fill(line, "item", content.slice(bullet[0].length), Math.max(depth, 1));
   else if (heading) fill(line, "heading", content.slice(heading[0].length), heading[1]?.length ?? 0);
   else fill(line, opensItem ? "item" : "text", content, depth);
 }

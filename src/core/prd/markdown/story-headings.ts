@@ -14,17 +14,19 @@ const HEADING_STATE =
 
 /** The sections that are stories beyond doubt: by their id, or by their criteria. */
 export function findStorySections(sections: Section[]): Section[] {
-  const withCriteria = sections.filter(
-    (section) => section.hasCriteria && section.parent && kindOf(section) !== "other",
-  );
+  const isSure = (section: Section) => {
+    const kind = kindOf(section);
+    if (kind === "task") return isInStoryList(section) || (section.hasCriteria && section.parent);
+    return kind === "story" || (!kind && section.hasCriteria && isInStoryList(section));
+  };
+  const named = sections.filter(isSure);
+  // "Overview" may have success criteria too, so criteria alone count only among stories, or where there are no others.
+  const namedParents = new Set(named.map(({ parent }) => parent).filter((parent) => parent?.parent));
+  const unnamed = sections.filter((section) => section.hasCriteria && section.parent && !kindOf(section));
+  const alone = unnamed.length > 1 ? unnamed.filter((section) => !meaningOf("document", nameOf(section))) : [];
   const sure = new Set([
-    ...sections.filter(
-      (section) =>
-        kindOf(section) === "story" || (section.titled && isInStoryList(section) && kindOf(section) === "task"),
-    ),
-    ...withCriteria.filter(
-      (section) => kindOf(section) === "task" || isInStoryList(section) || withCriteria.length > 1,
-    ),
+    ...named,
+    ...(named.length > 0 ? unnamed.filter(({ parent }) => namedParents.has(parent)) : alone),
   ]);
   const prefixes = new Set([...sure].map(({ titled }) => titled?.prefix));
   const parents = new Set([...sure].map(({ parent }) => parent));
@@ -83,7 +85,7 @@ export function readStorySections(
 
   return read.map(({ section, body, state }) => {
     const { heading } = section;
-    const { id, title } = readHeading(section);
+    const { id, title } = readHeading(section, body.state !== undefined);
     const story = draftStory({
       ...body.story,
       id,
@@ -116,9 +118,9 @@ export function readStorySections(
   });
 }
 
-function readHeading({ heading, titled }: Section): { id: string; title: string } {
+function readHeading({ heading, titled }: Section, hasStatusLine: boolean): { id: string; title: string } {
   const text = titled?.title ?? boxOf(heading)?.text ?? heading.content;
-  const bare = text.replace(HEADING_STATE, "");
+  const bare = hasStatusLine ? text : text.replace(HEADING_STATE, "");
   const title =
     bare === text
       ? text

@@ -72,7 +72,7 @@ const ID = new RegExp(
 
 /** Splits "US-001: Title", "**[T3]** Title", "Story 1.2 - Title" and "`any id`: Title". */
 export function splitId(text: string): Titled | undefined {
-  const spanned = /^(`{1,8}) ?(.{1,200}?) ?\1: (.+)$/.exec(text);
+  const spanned = /^(`+)(?!`) ?(.{1,200}?) ?\1: (.+)$/.exec(text);
   if (spanned) return { id: spanned[2] ?? "", prefix: "`", title: spanned[3] ?? "", isSetApart: true };
   const plain = text.replace(/^[\p{So}\p{Mn}\s]+/u, "").replace(/^\*\*(.+?)\*\*/, "$1");
   const match = ID.exec(plain);

@@ -1,17 +1,17 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { closeSync, fstatSync, openSync, readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { homePaths, prepareDataFolder } from "@/node/home";
+import { homePaths, prepareDataFolder, readServerFile } from "@/node/home";
 import { binPath } from "@/node/package";
 import { defaultSlots } from "@/node/slots";
 import { Unreachable } from "../failures";
 import type { Address } from "./api";
 import { findLocalServer } from "./local";
 
-const START_PATIENCE_MS = 90_000;
+const START_PATIENCE_MS = 60_000;
 /** A server that lost the folder's lock leaves at once, and the winner needs a moment to write its file. */
 const RIVAL_PATIENCE_MS = 1_500;
-const POLL_MS = 25;
+const POLL_MS = 50;
 
 /** The server outlives the command and serves other ones, so it gets no key from this shell. */
 const INHERITED = new RegExp(
@@ -40,7 +40,10 @@ export async function ensureLocalServer(home: string, minSlots = 0): Promise<Add
     }
     if (Date.now() > deadline) {
       const problem = server.state === "unready" ? server.problem : "The server did not start in time.";
-      throw new Unreachable(`${problem} Try \`ralph-fleet doctor\`, or see ${homePaths(home).serverLog}.`);
+      const pid = readServerFile(home)?.pid;
+      throw new Unreachable(
+        `${problem} See ${homePaths(home).serverLog}${pid ? `, and if need be end process ${pid}` : ""}.`,
+      );
     }
     await sleep(POLL_MS);
   }

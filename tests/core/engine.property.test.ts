@@ -14,7 +14,10 @@ const graphs = fc
   .map((nodes) =>
     nodes
       .map(({ priority, edges }, index) =>
-        story(`S${index}`, { priority, dependsOn: index === 0 ? [] : [...new Set(edges.map((edge) => `S${edge % index}`))] }),
+        story(`S${index}`, {
+          priority,
+          dependsOn: index === 0 ? [] : [...new Set(edges.map((edge) => `S${edge % index}`))],
+        }),
       )
       .reverse(),
   );
@@ -93,7 +96,10 @@ function endAnyJob(simulation, job, passed, { roll, pick }) {
     if (!failing.includes("test")) passed.add(job.commit);
     return simulation.endChecks(job.id, failing, pick(["one", "two"]));
   }
-  if (job.step === "review") return simulation.endIteration(job.id, { finalMessage: pick([verdicts(true), verdicts(true), verdicts(false), "?"]) });
+  if (job.step === "review")
+    return simulation.endIteration(job.id, {
+      finalMessage: pick([verdicts(true), verdicts(true), verdicts(false), "?"]),
+    });
   const unusual = [
     { promised: false },
     { promised: false, snapshot: simulation.snapshot({ progressed: false }) },
@@ -109,7 +115,19 @@ function endAnyJob(simulation, job, passed, { roll, pick }) {
 function meddle(simulation, { pick }) {
   const { key: storyKey, status } = pick(simulation.state.stories);
   const { work } = simulation.snapshot();
-  const types = ["pause", "stop", "abort", "resume", "resume", "retry", "skip", "markDone", "approve", "reject", "takeover"];
+  const types = [
+    "pause",
+    "stop",
+    "abort",
+    "resume",
+    "resume",
+    "retry",
+    "skip",
+    "markDone",
+    "approve",
+    "reject",
+    "takeover",
+  ];
   const events = [
     ...types.map((type) => ({ type, storyKey })),
     { type: "handback", storyKey, work, to: pick(["checks", "agent"]) },
@@ -145,7 +163,8 @@ function play(simulation, seed, { meddling = 0, afterEach = () => {} } = {}) {
     else endAnyJob(simulation, job, passed, random);
   }
   const { status, reason, stories } = simulation.state;
-  if (status === "completed") expect(stories.filter((own) => own.status !== "done" && own.status !== "skipped")).toEqual([]);
+  if (status === "completed")
+    expect(stories.filter((own) => own.status !== "done" && own.status !== "skipped")).toEqual([]);
   else if (status !== "paused") expect(reason.text).not.toBe("");
 }
 
@@ -169,7 +188,9 @@ test("no slot idles beside a story that may start", () => {
         const busy = state.jobs.filter(({ kind }) => kind === "iteration").map(({ storyKey }) => storyKey);
         const startable = state.stories.filter(
           ({ key, status, definition }) =>
-            status === "pending" && !busy.includes(key) && definition.dependsOn.every((id) => simulation.story(id).status === "done"),
+            status === "pending" &&
+            !busy.includes(key) &&
+            definition.dependsOn.every((id) => simulation.story(id).status === "done"),
         );
         const inOrder = settings.parallel === 1 && state.stories.some(({ status }) => status === "checking");
         if (busy.length < settings.parallel && !inOrder) expect(startable).toEqual([]);

@@ -13,7 +13,12 @@ const ending = ({ state }) => [state.status, state.reason?.code];
 
 describe("scheduling", () => {
   test("prefers priority, then the longest remaining chain, then the PRD's order", () => {
-    const all = [story("lone"), story("chain"), story("next", { dependsOn: ["chain"] }), story("urgent", { priority: 0 })];
+    const all = [
+      story("lone"),
+      story("chain"),
+      story("next", { dependsOn: ["chain"] }),
+      story("urgent", { priority: 0 }),
+    ];
     const run = start(all);
     expect(keysOf(run.jobs("iteration"))).toEqual(["urgent", "chain", "lone"]);
     expect(plannedOrder(run.state).map(({ key }) => key)).toEqual(["urgent", "chain", "lone", "next"]);
@@ -48,7 +53,9 @@ describe("scheduling", () => {
   });
 
   test("checks rank first, and an iteration by the slots that its run holds", () => {
-    const run = startChecked(stories("A", "B", "C", "D")).begin("B").iterate("A");
+    const run = startChecked(stories("A", "B", "C", "D"))
+      .begin("B")
+      .iterate("A");
     expect(queuedJobs(run.state).map(({ agent, priority }) => [agent, priority])).toEqual([
       [null, 1],
       ["command", 3],
@@ -65,7 +72,10 @@ describe("scheduling", () => {
 
 describe("the merge queue", () => {
   test("checks stacked candidates side by side, once each, and lands them in order", () => {
-    const run = startChecked(stories("A", "B", "C")).iterate("A").iterate("B").iterate("C");
+    const run = startChecked(stories("A", "B", "C"))
+      .iterate("A")
+      .iterate("B")
+      .iterate("C");
     expect(keysOf(run.jobs("checks"))).toEqual(["A", "B", "C"]);
     expect(run.check("C").check("B").state.head).toBe("base");
     expect(run.check("A").state.status).toBe("completed");
@@ -73,7 +83,12 @@ describe("the merge queue", () => {
   });
 
   test("a failure behind a failing candidate does not count", () => {
-    const run = startChecked(stories("A", "B")).iterate("A").iterate("B").check("B", ["test"]).check("A", ["test"]).check("B");
+    const run = startChecked(stories("A", "B"))
+      .iterate("A")
+      .iterate("B")
+      .check("B", ["test"])
+      .check("A", ["test"])
+      .check("B");
     expect(run.story("B")).toMatchObject({ status: "done", iterations: 1 });
     expect(run.commits.get(run.story("B").commit).parent).toBe("base");
   });
@@ -89,7 +104,11 @@ describe("the merge queue", () => {
   });
 
   test("runs only the checks whose paths the change touches, and ignores an advisory failure", () => {
-    const checks = [{ command: "docs", paths: ["docs/**"] }, { command: "code", paths: ["src/**"] }, { command: "advice", advisory: true }];
+    const checks = [
+      { command: "docs", paths: ["docs/**"] },
+      { command: "code", paths: ["src/**"] },
+      { command: "advice", advisory: true },
+    ];
     const run = startChecked([story("A", { checks: [{ command: "own" }] })], { checks }).iterate("A");
     expect(run.jobs("checks")[0].checks).toEqual(["code", "advice", "own"]);
     expect(run.check("A", ["advice"]).story("A").proof).toBe("verified");
@@ -117,7 +136,10 @@ describe("a red base", () => {
   });
 
   test("under repair, a run that stays red does not complete", () => {
-    const run = start(stories("A"), { ...CHECKED, redBase: "repair" }).check(null, ["test"]).iterate("A").check("A", ["test"]);
+    const run = start(stories("A"), { ...CHECKED, redBase: "repair" })
+      .check(null, ["test"])
+      .iterate("A")
+      .check("A", ["test"]);
     expect(ending(run)).toEqual(["failed", "still_red"]);
   });
 });
@@ -125,7 +147,12 @@ describe("a red base", () => {
 describe("limits", () => {
   test("finishing on the last allowed iteration is success", () => {
     const run = startChecked(stories("A"), { maxIterations: 1, maxStoryIterations: 1, review: true });
-    expect(run.iterate("A").iterate("A", { finalMessage: verdicts(true) }).check("A").state.status).toBe("completed");
+    expect(
+      run
+        .iterate("A")
+        .iterate("A", { finalMessage: verdicts(true) })
+        .check("A").state.status,
+    ).toBe("completed");
   });
 
   test.each([
@@ -135,7 +162,9 @@ describe("limits", () => {
     const run = start(stories("A", "B"), { parallel: 1, ...limit }).iterate("A", { costUsd: 1 });
     expect(ending(run)).toEqual(["stopped", code]);
     expect(ending(run.send({ type: "resume" }))).toEqual(["stopped", code]);
-    expect(run.send({ type: "adjust", settings: higher }).send({ type: "resume" }).iterate("B").state.status).toBe("completed");
+    expect(run.send({ type: "adjust", settings: higher }).send({ type: "resume" }).iterate("B").state.status).toBe(
+      "completed",
+    );
   });
 
   test("the time limit ends a running agent, and counts neither waiting nor downtime", () => {
@@ -150,7 +179,8 @@ describe("limits", () => {
 
   test("failures that differ only in times, paths and numbers are the same", () => {
     const run = startChecked(stories("A"));
-    for (const n of [1, 22, 333]) run.iterate("A").check("A", ["test"], `12:0${n} /tmp/x${"y".repeat(n)}/a.js:${n} expected ${n} (${n}ms)`);
+    for (const n of [1, 22, 333])
+      run.iterate("A").check("A", ["test"], `12:0${n} /tmp/x${"y".repeat(n)}/a.js:${n} expected ${n} (${n}ms)`);
     expect(run.story("A").detail).toContain("The same failure 3 times running.");
   });
 
@@ -200,7 +230,9 @@ describe("faults", () => {
   });
 
   test("a quota waits until its reset, and a bad login asks at once", () => {
-    const run = start(stories("A")).iterate("A", { failure: { kind: "quota", message: "Used up", resetsAt: 9_000_000 } });
+    const run = start(stories("A")).iterate("A", {
+      failure: { kind: "quota", message: "Used up", resetsAt: 9_000_000 },
+    });
     expect(ending(run)).toEqual(["waiting", "quota"]);
     expect(run.wait().now).toBe(9_000_000);
     run.iterate("A", { failure: { kind: "login", message: "Bad key", resetsAt: null } });
@@ -209,16 +241,22 @@ describe("faults", () => {
 });
 
 describe("gates", () => {
-  test.each([{ exitCode: 1 }, { end: "timeout" }, { end: "idle" }, { failure: { kind: "other", message: "No", resetsAt: null } }])(
-    "a claim in an iteration that failed is none: %o",
-    (failure) => expect(start(stories("A")).iterate("A", failure).story("A").status).toBe("pending"),
+  test.each([
+    { exitCode: 1 },
+    { end: "timeout" },
+    { end: "idle" },
+    { failure: { kind: "other", message: "No", resetsAt: null } },
+  ])("a claim in an iteration that failed is none: %o", (failure) =>
+    expect(start(stories("A")).iterate("A", failure).story("A").status).toBe("pending"),
   );
 
   test("an approval binds to the diff that was held", () => {
     const run = startChecked(stories("A"));
     const weakening = () => ({ snapshot: run.snapshot({ findings: ["deletes a test"] }) });
     run.iterate("A", weakening());
-    expect(() => run.send({ type: "approve", storyKey: "A", commit: "another" })).toThrow("no longer the one that you saw");
+    expect(() => run.send({ type: "approve", storyKey: "A", commit: "another" })).toThrow(
+      "no longer the one that you saw",
+    );
     run.send({ type: "approve", storyKey: "A" }).check("A", ["test"]).iterate("A", weakening());
     expect(ending(run)).toEqual(["needs_attention", "stories_held"]);
   });
@@ -229,7 +267,10 @@ describe("gates", () => {
   });
 
   test("nothing that depends on a story starts while that is being taken back", () => {
-    const run = startChecked([story("A"), story("B", { dependsOn: ["A"] })]).iterate("A").send({ type: "pause" }).check("A");
+    const run = startChecked([story("A"), story("B", { dependsOn: ["A"] })])
+      .iterate("A")
+      .send({ type: "pause" })
+      .check("A");
     run.send({ type: "revert", storyKey: "A", work: run.snapshot().work, redo: true }).send({ type: "resume" });
     expect(run.jobs("iteration")).toEqual([]);
     expect(keysOf(run.check("REVERT-1").jobs("iteration"))).toEqual(["A"]);

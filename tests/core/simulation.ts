@@ -1,17 +1,20 @@
+import { readFileSync } from "node:fs";
+import { parse } from "yaml";
 import { decide } from "@/core/engine/decide";
 import { initialState } from "@/core/engine/initial";
 import { wakeAt } from "@/core/engine/limits";
 import { nextBuild } from "@/core/engine/merge-queue";
 import { DEFAULT_SETTINGS } from "@/core/settings";
 import { workflowSchema } from "@/core/workflow/schema";
-import { readFileSync } from "node:fs";
-import { parse } from "yaml";
 
 export const workflow = workflowSchema.parse(parse(readFileSync("workflows/prd.yaml", "utf8")));
 
 export function story(key, fields = {}) {
   const blank = { description: "", acceptanceCriteria: [], priority: 1, passes: false, dependsOn: [], notes: "" };
-  return { key, definition: { ...blank, id: key, title: `Story ${key}`, labels: [], checks: [], prdPath: "prd.json", ...fields } };
+  return {
+    key,
+    definition: { ...blank, id: key, title: `Story ${key}`, labels: [], checks: [], prdPath: "prd.json", ...fields },
+  };
 }
 
 /** The engine with a pretend hub and pretend workers, driven one event at a time. */
@@ -32,7 +35,11 @@ export class Simulation {
 
   #decide(event) {
     const before = this.state;
-    const { state, effects } = decide(before, event, { now: this.now, actorName: "A person", hasWorker: () => this.hasWorker });
+    const { state, effects } = decide(before, event, {
+      now: this.now,
+      actorName: "A person",
+      hasWorker: () => this.hasWorker,
+    });
     this.state = state;
     this.effects.push(...effects);
     this.onState(before, effects);
@@ -45,7 +52,9 @@ export class Simulation {
       const commit = `commit-${++this.#serial}`;
       this.commits.set(commit, { parent: build.parent, storyKey });
       const clashes = build.story.work?.base !== build.parent && this.clashes(storyKey);
-      this.#decide(clashes ? { type: "clashed", storyKey } : { type: "built", storyKey, commit, changedFiles: ["src/a.js"] });
+      this.#decide(
+        clashes ? { type: "clashed", storyKey } : { type: "built", storyKey, commit, changedFiles: ["src/a.js"] },
+      );
     }
     return this;
   }
@@ -76,7 +85,15 @@ export class Simulation {
   }
 
   endIteration(jobId, fields = {}) {
-    const clean = { end: "exited", exitCode: 0, promised: true, finalMessage: "", stderrTail: "", failure: null, costUsd: null };
+    const clean = {
+      end: "exited",
+      exitCode: 0,
+      promised: true,
+      finalMessage: "",
+      stderrTail: "",
+      failure: null,
+      costUsd: null,
+    };
     return this.send({ type: "iterationEnded", jobId, ...clean, snapshot: this.snapshot(), ...fields });
   }
 
@@ -90,7 +107,13 @@ export class Simulation {
       .find(({ id }) => id === jobId)
       .checks.map((name) => {
         const failed = failing.includes(name);
-        return { name, advisory: name.includes("advice"), outcome: failed ? "failed" : "passed", exitCode: Number(failed), tail };
+        return {
+          name,
+          advisory: name.includes("advice"),
+          outcome: failed ? "failed" : "passed",
+          exitCode: Number(failed),
+          tail,
+        };
       });
     return this.send({ type: "checksEnded", jobId, results });
   }

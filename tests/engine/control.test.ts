@@ -11,11 +11,20 @@ afterAll(() => server?.stop());
 const HANGS_FIRST = `if [ -e begun.txt ]; then ${WORK}; else echo begun > begun.txt; echo waiting; sleep 600; fi`;
 
 function remoteOf({ input }) {
-  return ["-c", `http.extraHeader=Authorization: Bearer ${server.token}`, "-c", `remote.hub.url=${server.url}/git/${input.projectId}.git`];
+  return [
+    "-c",
+    `http.extraHeader=Authorization: Bearer ${server.token}`,
+    "-c",
+    `remote.hub.url=${server.url}/git/${input.projectId}.git`,
+  ];
 }
 
 test("an abort keeps the work so far, and a resume goes on from it", async () => {
-  const scenario = await startScenario(server, { stories: ["A"], agent: HANGS_FIRST, settings: { maxStoryIterations: 1 } });
+  const scenario = await startScenario(server, {
+    stories: ["A"],
+    agent: HANGS_FIRST,
+    settings: { maxStoryIterations: 1 },
+  });
   await scenario.printed("A", "waiting");
   await server.api.run.stop.mutate({ run: scenario.run, force: true });
   expect((await scenario.rest()).run).toMatchObject({ status: "stopped", reasonCode: "aborted" });
@@ -23,7 +32,9 @@ test("an abort keeps the work so far, and a resume goes on from it", async () =>
   await server.api.run.resume.mutate({ run: scenario.run });
   expect((await scenario.rest()).run.status).toBe("completed");
   expect(scenario.file("begun.txt")).toBe("begun");
-  expect(await scenario.actions()).toEqual(expect.arrayContaining(["run.abort_requested", "run.stopped", "run.resumed"]));
+  expect(await scenario.actions()).toEqual(
+    expect.arrayContaining(["run.abort_requested", "run.stopped", "run.resumed"]),
+  );
 });
 
 test("the time limit is enforced outside the agent", async () => {
@@ -33,14 +44,22 @@ test("the time limit is enforced outside the agent", async () => {
 
 test("a story that never claims done uses up its own iterations only, and its work is kept", async () => {
   const agent = `[ $RALPH_STORY_ID = B ] && { ${WORK}; } || echo $RALPH_ITERATION >> tries.txt`;
-  const scenario = await startScenario(server, { stories: ["A", "B"], agent, settings: { maxStoryIterations: 2, delayMs: 50 } });
+  const scenario = await startScenario(server, {
+    stories: ["A", "B"],
+    agent,
+    settings: { maxStoryIterations: 2, delayMs: 50 },
+  });
   const detail = await scenario.rest();
   expect(statuses(detail)).toEqual({ A: "failed", B: "done" });
   expect(scenario.hub("show", `${detail.stories[0].work.commit}:tries.txt`)).toBe("1\n2");
 });
 
 test("a person takes a story over, and their commits land through the checks", async () => {
-  const scenario = await startScenario(server, { stories: ["A"], agent: HANGS_FIRST, checks: ["! test -e broken.txt"] });
+  const scenario = await startScenario(server, {
+    stories: ["A"],
+    agent: HANGS_FIRST,
+    checks: ["! test -e broken.txt"],
+  });
   const { repository } = scenario;
   const target = { run: scenario.run, story: "a" };
   await scenario.printed("A", "waiting");
@@ -81,15 +100,25 @@ test("a landed story is reverted or redone as a checked commit, and a follow-up 
     'revert: C - Revert "Story C"',
     "feat: FOLLOW-UP-1 - Add a greeting",
   ]);
-  expect(scenario.hub("ls-tree", "--name-only", "ralph/demo")).toBe("A.txt\nB.txt\nFOLLOW-UP-1.txt\nprd.json\nprogress.txt");
+  expect(scenario.hub("ls-tree", "--name-only", "ralph/demo")).toBe(
+    "A.txt\nB.txt\nFOLLOW-UP-1.txt\nprd.json\nprogress.txt",
+  );
   expect(JSON.parse(scenario.file("prd.json")).userStories.map(({ passes }) => passes)).toEqual([true, true, false]);
   expect((await scenario.story("REVERT-2")).proof).toBe("verified");
 });
 
 test("one run covers several PRDs, which need not be committed, with ids that collide", async () => {
-  const prds = ["web", "api"].map((name) => ({ path: `plans/${name}.json`, text: prdOf(["A", { id: `${name}-only`, dependsOn: ["A"] }]) }));
+  const prds = ["web", "api"].map((name) => ({
+    path: `plans/${name}.json`,
+    text: prdOf(["A", { id: `${name}-only`, dependsOn: ["A"] }]),
+  }));
   const agent = `grep -q passes "$RALPH_PRD_PATH" && touch "$(basename "$RALPH_PRD_PATH")-$RALPH_STORY_ID" && ${DONE}`;
-  const scenario = await startScenario(server, { stories: ["unused"], agent, prds, select: { stories: ["web/A..api/A"] } });
+  const scenario = await startScenario(server, {
+    stories: ["unused"],
+    agent,
+    prds,
+    select: { stories: ["web/A..api/A"] },
+  });
   expect(statuses(await scenario.rest())).toEqual({ "web/A": "done", "web-only": "done", "api/A": "done" });
   expect(JSON.parse(scenario.file("plans/api.json")).userStories.map(({ passes }) => passes)).toEqual([true, false]);
   expect(await scenario.subjects()).toHaveLength(3);
@@ -110,10 +139,17 @@ test("a second run continues on the branch, but not beside an active one", async
 });
 
 test("a plan shows the order, the proposed checks and the first prompt, and runs nothing", async () => {
-  const files = { "package.json": '{"scripts":{"test":"node --test"}}', "other.json": prdOf([{ id: "Z", dependsOn: ["Y"] }, "Y"], { branchName: "main" }) };
+  const files = {
+    "package.json": '{"scripts":{"test":"node --test"}}',
+    "other.json": prdOf([{ id: "Z", dependsOn: ["Y"] }, "Y"], { branchName: "main" }),
+  };
   const { input, rest } = await startScenario(server, { stories: [{ id: "A", passes: true }], files });
   await rest();
-  const plan = await server.api.run.plan.mutate({ ...input, prds: [{ path: "other.json" }], settings: { agentCommand: "true" } });
+  const plan = await server.api.run.plan.mutate({
+    ...input,
+    prds: [{ path: "other.json" }],
+    settings: { agentCommand: "true" },
+  });
   expect(plan).toMatchObject({ branch: "ralph/demo", checks: [{ command: "npm test" }], settings: { parallel: 3 } });
   expect(plan.stories.map(({ key }) => key)).toEqual(["Y", "Z"]);
   expect(plan.notices[0]).toContain("is the default branch");
@@ -129,7 +165,9 @@ test.each([
   [{ prds: [{ path: "../prd.json" }] }, "Use a relative path"],
   [{ settings: { agent: "nobody" } }, '"nobody" is not a known agent'],
 ])("refuses %o before anything starts", async (input, message) => {
-  await expect(startScenario(server, { stories: ["A", { id: "B", dependsOn: ["A"] }], ...input })).rejects.toThrow(message);
+  await expect(startScenario(server, { stories: ["A", { id: "B", dependsOn: ["A"] }], ...input })).rejects.toThrow(
+    message,
+  );
 });
 
 test.each([
@@ -145,8 +183,15 @@ test("a small run is not kept waiting behind a large one", async () => {
   const many = Array.from({ length: 10 }, (_, index) => `S${index}`);
   const large = await startScenario(server, { stories: many, agent: `sleep 0.5; ${WORK}`, settings: { parallel: 10 } });
   const small = await startScenario(server, { stories: ["A"] });
-  const [{ stories }, { stories: [only] }] = await Promise.all([large.rest(), small.rest()]);
+  const [
+    { stories },
+    {
+      stories: [only],
+    },
+  ] = await Promise.all([large.rest(), small.rest()]);
   const queuedAt = (await small.iterations("A"))[0].createdAt;
   // Two slots may have been on their way to the large run already.
-  expect(stories.filter(({ startedAt }) => startedAt > queuedAt && startedAt < only.startedAt).length).toBeLessThanOrEqual(2);
+  expect(
+    stories.filter(({ startedAt }) => startedAt > queuedAt && startedAt < only.startedAt).length,
+  ).toBeLessThanOrEqual(2);
 });

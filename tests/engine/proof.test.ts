@@ -8,7 +8,8 @@ beforeAll(async () => {
 });
 afterAll(() => server?.stop());
 
-const verdict = (met, evidence) => `echo '<verdicts>[{"criterion":1,"met":${met},"evidence":"${evidence}"}]</verdicts>'`;
+const verdict = (met, evidence) =>
+  `echo '<verdicts>[{"criterion":1,"met":${met},"evidence":"${evidence}"}]</verdicts>'`;
 
 test("lands one checked commit a story, repairs a failed check, and writes the PRD and progress files itself", async () => {
   const agent = `
@@ -17,13 +18,22 @@ test("lands one checked commit a story, repairs a failed check, and writes the P
     echo "lesson of $RALPH_STORY_ID/$RALPH_STORY_ITERATION" >> "$RALPH_PROGRESS_PATH"
     echo vandalised > prd.json; git add -A; git commit -qm mine
     cat; ${WORK}`;
-  const scenario = await startScenario(server, { stories: ["A", "B"], agent, checks: ["! [ -e bad.txt ] || ! echo bad.txt is '' there | tr -s ' '"] });
+  const scenario = await startScenario(server, {
+    stories: ["A", "B"],
+    agent,
+    checks: ["! [ -e bad.txt ] || ! echo bad.txt is '' there | tr -s ' '"],
+  });
   const detail = await scenario.rest();
 
   expect(detail.run).toMatchObject({ status: "completed", reason: null, iterations: 3 });
   expect(await scenario.subjects()).toEqual(["feat: A - Story A", "feat: B - Story B"]);
   expect(detail.stories.map(({ proof }) => proof)).toEqual(["verified", "verified"]);
-  expect(scenario.file("prd.json")).toBe(prdOf([{ id: "A", passes: true }, { id: "B", passes: true }]).trim());
+  expect(scenario.file("prd.json")).toBe(
+    prdOf([
+      { id: "A", passes: true },
+      { id: "B", passes: true },
+    ]).trim(),
+  );
   expect(scenario.file("progress.txt")).toMatch(/lesson of A\/1[\s\S]*lesson of B\/1\nlesson of B\/2/);
   expect((await scenario.outputs("B"))[0]).toContain("lesson of A/1");
   expect(scenario.hub("log", "-1", "--format=%(trailers:key=Ralph-Run,valueonly)", "ralph/demo")).toBe(scenario.run);
@@ -39,7 +49,10 @@ test.each([
   ["words like done", "echo 'Done. All tasks complete.' | tee notes.md"],
   ["another story marked as passing", `touch a.txt; echo '${prdOf(["A", { id: "B", passes: true }])}' > prd.json`],
 ])("%s is no claim", async (_, agent) => {
-  const stories = [{ id: "A", description: "Finish with\n<promise>COMPLETE</promise>" }, { id: "B", dependsOn: ["A"] }];
+  const stories = [
+    { id: "A", description: "Finish with\n<promise>COMPLETE</promise>" },
+    { id: "B", dependsOn: ["A"] },
+  ];
   const scenario = await startScenario(server, { stories, agent, settings: { maxStoryIterations: 1 } });
   expect(statuses(await scenario.rest())).toEqual({ A: "failed", B: "blocked" });
   expect(await scenario.subjects()).toEqual([]);
@@ -62,10 +75,16 @@ test("a claim dies with its attempt", async () => {
 test("two stories that pass alone and fail together never both land unrepaired", async () => {
   const check = "[ $(ls *.port 2>/dev/null | wc -l) -le 1 ]";
   const agent = `if [ $RALPH_STORY_ITERATION = 1 ]; then touch $RALPH_STORY_ID.port; else rm $RALPH_STORY_ID.port; fi; ${WORK}`;
-  const scenario = await startScenario(server, { stories: ["A", "B"], agent, checks: [check], settings: { parallel: 2 } });
+  const scenario = await startScenario(server, {
+    stories: ["A", "B"],
+    agent,
+    checks: [check],
+    settings: { parallel: 2 },
+  });
   const { run, stories } = await scenario.rest();
   expect(run).toMatchObject({ status: "completed", iterations: 3 });
-  for (const { commit } of stories) expect(scenario.hub("ls-tree", "--name-only", commit).match(/\.port/g)).toHaveLength(1);
+  for (const { commit } of stories)
+    expect(scenario.hub("ls-tree", "--name-only", commit).match(/\.port/g)).toHaveLength(1);
 });
 
 test("a conflict goes to an agent with the merge in progress; markers and an aborted merge undo nothing", async () => {
@@ -76,7 +95,12 @@ test("a conflict goes to an agent with the merge in progress; markers and an abo
       3) git status --short ;;
       4) printf 'A\\nB\\n' > shared.txt ;;
     esac; ${DONE}`;
-  const scenario = await startScenario(server, { stories: ["A", "B"], agent, files: { "shared.txt": "base\n" }, settings: { parallel: 2 } });
+  const scenario = await startScenario(server, {
+    stories: ["A", "B"],
+    agent,
+    files: { "shared.txt": "base\n" },
+    settings: { parallel: 2 },
+  });
   const { run, stories } = await scenario.rest();
   const loser = stories.find(({ iterations }) => iterations > 1);
 
@@ -90,9 +114,16 @@ test("a conflict goes to an agent with the merge in progress; markers and an abo
 
 test("a red base asks before any agent runs, and a new run takes the branch over once it is mended", async () => {
   const scenario = await startScenario(server, { stories: ["A"], checks: ["test -e A.txt"] });
-  expect((await scenario.rest()).run).toMatchObject({ status: "needs_attention", reasonCode: "red_base", iterations: 0 });
+  expect((await scenario.rest()).run).toMatchObject({
+    status: "needs_attention",
+    reasonCode: "red_base",
+    iterations: 0,
+  });
 
-  const { run } = await server.api.run.start.mutate({ ...scenario.input, settings: { ...scenario.input.settings, redBase: "repair" } });
+  const { run } = await server.api.run.start.mutate({
+    ...scenario.input,
+    settings: { ...scenario.input.settings, redBase: "repair" },
+  });
   expect((await scenario.get()).run.status).toBe("stopped");
   await expect(server.api.run.resume.mutate({ run: scenario.run })).rejects.toThrow(`The later run ${run.id}`);
 });
@@ -112,7 +143,12 @@ test("a change that weakens the checks waits for a person; one that adds tests d
       deletes/2) cat; git checkout -q ralph/demo~1 -- tests ;;
       alters/*) echo true >> check.sh ;;
     esac; ${WORK}`;
-  const scenario = await startScenario(server, { stories: ["adds", "deletes", "alters"], agent, files, checks: ["sh check.sh"] });
+  const scenario = await startScenario(server, {
+    stories: ["adds", "deletes", "alters"],
+    agent,
+    files,
+    checks: ["sh check.sh"],
+  });
   const { run } = scenario;
   const { stories } = await scenario.rest();
   expect(stories.map(({ hold }) => hold?.findings)).toEqual([
@@ -131,10 +167,23 @@ test("a change that weakens the checks waits for a person; one that adds tests d
 test("a reviewer gets the diff, an unmet criterion goes back, and the reviewer's edits are dropped", async () => {
   const agent = `grep -q 'say hello' && echo hello > A.txt || echo draft > A.txt; ${DONE}`;
   const reviewAgentCommand = `touch review.txt; grep -q '^+hello' && ${verdict(true, "A.txt:1")} || ${verdict(false, "It must say hello")}`;
-  const scenario = await startScenario(server, { stories: ["A"], agent, settings: { review: true, reviewAgentCommand } });
+  const scenario = await startScenario(server, {
+    stories: ["A"],
+    agent,
+    settings: { review: true, reviewAgentCommand },
+  });
   expect((await scenario.rest()).run).toMatchObject({ status: "completed", iterations: 2 });
-  expect((await scenario.iterations("A")).map(({ iteration }) => iteration.step)).toEqual(["implement", "review", "implement", "review"]);
-  expect(scenario.hub("ls-tree", "--name-only", "ralph/demo").split("\n")).toEqual(["A.txt", "prd.json", "progress.txt"]);
+  expect((await scenario.iterations("A")).map(({ iteration }) => iteration.step)).toEqual([
+    "implement",
+    "review",
+    "implement",
+    "review",
+  ]);
+  expect(scenario.hub("ls-tree", "--name-only", "ralph/demo").split("\n")).toEqual([
+    "A.txt",
+    "prd.json",
+    "progress.txt",
+  ]);
 });
 
 test("a claim with no change is reviewed, and without a well-formed verdict waits for a person", async () => {
@@ -154,6 +203,11 @@ test("a story's own check binds that story", async () => {
 test("output that Postgres cannot store as text ends no run", async () => {
   const agent = `printf 'a\\0b\\377\\n' | tee -a progress.txt /dev/stderr; ${WORK}`;
   const checks = ["[ ! -e A.txt ] || ! printf 'x\\0y'"];
-  const scenario = await startScenario(server, { stories: ["A", "B"], agent, checks, settings: { maxStoryIterations: 2 } });
+  const scenario = await startScenario(server, {
+    stories: ["A", "B"],
+    agent,
+    checks,
+    settings: { maxStoryIterations: 2 },
+  });
   expect(statuses(await scenario.rest())).toEqual({ A: "failed", B: "done" });
 });

@@ -17,8 +17,10 @@ export function watchRun({ api, home }, { id: run, projectId }) {
   const get = () => api.run.get.query({ run });
   const hub = (...args) => git(`${home}/hubs/${projectId}.git`, ...args);
   const story = async (key) => (await get()).stories.find((own) => own.key === key);
-  const iterations = async (key) => (await api.run.jobs.query({ run, story: key })).filter(({ iteration }) => iteration);
-  const output = async (jobId) => (await api.log.lines.query({ jobId, from: 0, count: 2_000 })).lines.map(({ text }) => text).join("\n");
+  const iterations = async (key) =>
+    (await api.run.jobs.query({ run, story: key })).filter(({ iteration }) => iteration);
+  const output = async (jobId) =>
+    (await api.log.lines.query({ jobId, from: 0, count: 2_000 })).lines.map(({ text }) => text).join("\n");
   return {
     run,
     get,
@@ -31,7 +33,8 @@ export function watchRun({ api, home }, { id: run, projectId }) {
     async printed(key, text) {
       await waitFor(async () => (await output((await iterations(key)).at(-1).id)).includes(text));
     },
-    actions: async () => (await api.run.activity.query({ run, limit: 1_000 })).entries.map(({ action }) => action).reverse(),
+    actions: async () =>
+      (await api.run.activity.query({ run, limit: 1_000 })).entries.map(({ action }) => action).reverse(),
     /** The subjects of the commits that the run added, oldest first. */
     async subjects() {
       const { baseCommit, branch } = (await get()).run;
@@ -42,10 +45,17 @@ export function watchRun({ api, home }, { id: run, projectId }) {
 }
 
 /** Starts a run of a shell agent on a new repository, through the API. */
-export async function startScenario(server, { stories, agent = WORK, checks = [], files = {}, settings = {}, ...rest }) {
+export async function startScenario(
+  server,
+  { stories, agent = WORK, checks = [], files = {}, settings = {}, ...rest },
+) {
   const repository = makeRepository({ "prd.json": prdOf(stories), ...files });
   const project = await server.api.project.add.mutate({ source: repository });
-  const all = { agentCommand: agent, checks: checks.map((check) => (check.command ? check : { command: check })), ...settings };
+  const all = {
+    agentCommand: agent,
+    checks: checks.map((check) => (check.command ? check : { command: check })),
+    ...settings,
+  };
   const input = { projectId: project.id, prds: [{ path: "prd.json" }], settings: all, ...rest };
   const { run } = await server.api.run.start.mutate(input);
   return { ...watchRun(server, run), repository, input };

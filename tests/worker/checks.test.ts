@@ -124,6 +124,15 @@ describe("the set-up", () => {
     expect((await rig.agent(identify, install)).output("stdout")).toBe(first.output("stdout"));
   });
 
+  test("with the real npm is not run again for a story's new files", async () => {
+    const rig = makeRig({ "package.json": '{ "name": "app", "version": "1.0.0" }', "src/a.js": "" });
+    const npm = withSetup("echo installing; npm install --offline --no-audit --no-update-notifier");
+    expect(outcomes(await rig.checks(["test -f package-lock.json"], npm))).toEqual(["passed"]);
+    rig.commit({ "progress.txt": "", "src/a.js": "changed", "src/b.js": "", "lib/c.js": "" });
+    const second = await rig.checks(["test -f package-lock.json"], npm);
+    expect([outcomes(second), ranSetup(second)]).toEqual([["passed"], false]);
+  });
+
   test("that builds from sources runs again when they change, unless its inputs are named", async () => {
     const rig = makeRig({ "package.json": "{}", "src/a.txt": "a" });
     const command = "echo installing; cat src/* >bundle";

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { findSandboxProblem } from "../../worker/sandbox/bubblewrap";
 import { namedPrograms } from "../../worker/sandbox/named-programs";
-import { writeFiles } from "../support";
+import { findProgram, writeFiles } from "../support";
 import { eventually, makeRig, processesWith, uniqueSleep } from "./rig";
 
 const script = (body) => `#!/bin/sh\n${body}\n`;
@@ -112,6 +112,15 @@ describe("the sandbox", () => {
     expect((await rig.agent("true", { sandbox: false })).result).toMatchObject({ exitCode: 0 });
     expect(await findSandboxProblem(rig.hub)).toContain("apt-get install bubblewrap");
   });
+});
+
+test("a sandbox that breaks later is a fault, not the agent's failure", async () => {
+  const rig = makeRig({}, { environment: (root) => ({ PATH: `${root}/bin:${process.env.PATH}` }) });
+  const breakCommands = 'case "$*" in */workspace*) set -- --bind /no-such-folder /x "$@" ;; esac';
+  writeFiles(rig.root, { "bin/bwrap": script(`${breakCommands}\nexec ${findProgram("bwrap")} "$@"`) });
+  const run = await rig.agent("true");
+  expect(run.result).toMatchObject({ kind: "fault", code: "sandbox" });
+  expect(run.output()).toContain("/no-such-folder");
 });
 
 describe.each([true, false])("an agent's processes (sandbox: %s)", (sandbox) => {

@@ -59,7 +59,8 @@ describe("a snapshot", () => {
       { sandbox: false },
     );
     expect(run.changes()).toEqual(["A .gitattributes", "M README.md"]);
-    await rig.agent("true", { sandbox: false });
+    await rig.agent("mkdir module/left", { sandbox: false });
+    expect((await rig.agent("ls -A module", { sandbox: false })).output()).toBe("");
     expect(existsSync(mark)).toBe(false);
   });
 

@@ -91,7 +91,9 @@ export class JobRunner {
           throw error;
         }),
     );
-    const result = await this.perform(job, log, stop).catch((error): JobResult => {
+    const result = await this.perform(job, log, stop).catch((error): JobResult | null => {
+      // Unreported, the job is still this worker's when it starts again and salvages the work.
+      if (stop.reason === "interrupted" && error instanceof Fault && error.code === "workspace") return null;
       if (stop.aborted && !(error instanceof Fault)) return stop.reason === "cancelled" ? CANCELLED : INTERRUPTED;
       const message = lastChars(log.redact(messageOf(error)), MAX_FAULT_CHARS);
       return { kind: "fault", code: error instanceof Fault ? error.code : "workspace", message };
@@ -128,9 +130,9 @@ export class JobRunner {
     return inWorkspace(launch.shown, (context) => runIteration({ ...context, job }, launch, snapshotIntervalMs));
   }
 
-  private async finish(lease: string, result: JobResult): Promise<void> {
+  private async finish(lease: string, result: JobResult | null): Promise<void> {
     const { server, report } = this.options;
-    if (this.running.get(lease)?.signal.reason !== "stale") {
+    if (result && this.running.get(lease)?.signal.reason !== "stale") {
       await server.finish(lease, result).catch((error) => {
         if (error instanceof Refusal && !error.isStale) report(`The server refused a job's result: ${error.message}`);
       });

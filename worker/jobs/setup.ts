@@ -1,4 +1,3 @@
-import { once } from "node:events";
 import { posix } from "node:path";
 import type { JobSpec } from "@/protocol/worker";
 import { REMOVE } from "../workspace/scripts";
@@ -37,7 +36,7 @@ export async function provideSetup(context: JobContext, setup: Setup): Promise<S
   const outcome: SetupOutcome = { excluded: [], failure: null };
 
   await project.setupCache.provide(key, files, {
-    stopped: once(stop, "abort"),
+    stop,
     async restore(entry) {
       await restoreOutput(workspace, entry);
       outcome.excluded = entry.excluded;

@@ -22,8 +22,8 @@ export interface ServerLink {
 }
 
 const SILENCE_TIMEOUT_MS = 10 * 60_000;
-/** A server that is up and fails this often in a row will not do better. */
-const MAX_SERVER_ERRORS = 8;
+/** With the backoff, longer than the socket takes to notice a dead network. After that the server will do no better. */
+const MAX_FAILURES = 20;
 
 export function linkTo(connection: Connection, url: string, token: string): ServerLink {
   const transport = url.startsWith("https:") ? https : http;
@@ -55,7 +55,7 @@ export function linkTo(connection: Connection, url: string, token: string): Serv
         const message = `The server answered ${status}: ${(await text(response)).slice(0, 2_000)}`;
         throw status < 500 && status !== 429 ? new Refusal(status === 409, message) : new Error(message);
       } catch (error) {
-        throw error instanceof Refusal || ++failures < MAX_SERVER_ERRORS ? error : new Refusal(false, messageOf(error));
+        throw error instanceof Refusal || ++failures < MAX_FAILURES ? error : new Refusal(false, messageOf(error));
       }
     }, stop);
   }

@@ -2,6 +2,7 @@ import { Redactor, redactText } from "@/core/redact";
 import type { LogChunk, LogStream } from "@/protocol/log";
 import { MAX_CHUNKS_PER_CALL } from "@/protocol/worker";
 import { countLines, LineChunker, NEWLINE } from "./chunker";
+import { noteSpentBytes } from "./garbage";
 import { Tail } from "./tail";
 
 /** With more than this unsent, the reader waits, and so does the agent. */
@@ -148,6 +149,7 @@ export class JobLog {
     try {
       await this.send(chunks);
       this.queuedBytes -= bytes;
+      noteSpentBytes(bytes);
     } catch {
       this.isAbandoned = true;
       this.queue.length = 0;

@@ -33,7 +33,7 @@ export function bubblewrap(machine: Machine, toolchains: Toolchains, etcFolder: 
         ...etc,
         ...showArguments([...toolchains.paths, ...view.shown], machine),
         ...view.mounts.flatMap(({ source, target, writable }) => [writable ? "--bind" : "--ro-bind", source, target]),
-        ...["--remount-ro", "/", "--chdir", "/", "--info-fd", "3"],
+        ...["--remount-ro", "/", "--chdir", "/", "--json-status-fd", "3"],
       ];
       const child = spawn(findProgram("bwrap", machine.environment.PATH) ?? "bwrap", [...options, "/bin/sh", "-s"], {
         env: NO_ENVIRONMENT,
@@ -41,10 +41,11 @@ export function bubblewrap(machine: Machine, toolchains: Toolchains, etcFolder: 
         detached: true,
         stdio: ["pipe", ...output, "pipe"],
       });
-      const leader = readLeader(child.stdio[3] as Readable);
+      const { leader, hasStarted } = readStatus(child.stdio[3] as Readable);
       return {
         stdin: child.stdin as Writable,
         exited: exitCodeOf(child),
+        hasStarted,
         signal: (signal) =>
           void leader.then((pid) => {
             if (child.exitCode !== null || child.signalCode !== null) return;
@@ -57,13 +58,19 @@ export function bubblewrap(machine: Machine, toolchains: Toolchains, etcFolder: 
   };
 }
 
-async function readLeader(info: Readable): Promise<number | null> {
+/** bubblewrap names the box's process 1 at once, and gives an exit code only if the box could be set up. */
+function readStatus(status: Readable) {
   let text = "";
-  info.on("data", (piece) => {
-    text += piece;
+  const closed = once(status, "close").catch(() => {});
+  const leader = new Promise<number | null>((resolve) => {
+    status.on("data", (piece) => {
+      text += piece;
+      const pid = /"child-pid": *(\d+)\D/.exec(text)?.[1];
+      if (pid) resolve(Number(pid));
+    });
+    void closed.then(() => resolve(null));
   });
-  await once(info, "close").catch(() => {});
-  return Number(/"child-pid": *(\d+)/.exec(text)?.[1]) || null;
+  return { leader, hasStarted: closed.then(() => text.includes('"exit-code"')) };
 }
 
 /** By its id, since it may not lead a group yet. */

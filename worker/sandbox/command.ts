@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import type { Readable } from "node:stream";
+import { Fault } from "../fault";
 import { exportLines, type OpenBox } from "./launcher";
 import { quote } from "./sandbox";
 
@@ -46,6 +47,9 @@ export async function runCommand(box: OpenBox, command: Command): Promise<number
     forward(box.stdout, command.stdout, exited),
     forward(box.stderr, command.stderr ?? command.stdout, exited),
   ]);
+  if (!command.stop.aborted && !(await box.hasStarted)) {
+    throw new Fault("sandbox", "The sandbox could not start, or was killed. The job's log has what it said.");
+  }
   return exited;
 }
 

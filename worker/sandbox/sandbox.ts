@@ -21,6 +21,8 @@ export interface Box {
   stdin: Writable;
   /** Resolves once no process of the box is left. 128 + n for signal n. */
   exited: Promise<number>;
+  /** Resolves after it has exited. If false, the exit code is the sandbox's, and says nothing about the script. */
+  hasStarted: Promise<boolean>;
   /** Reaches the box's processes; does nothing once it has exited. */
   signal(signal: "SIGTERM" | "SIGKILL"): void;
 }

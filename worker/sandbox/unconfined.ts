@@ -28,7 +28,7 @@ export function unconfined(environment: Record<string, string>): Sandbox {
         signal("SIGKILL");
         leader = undefined;
       });
-      return { stdin: child.stdin as Writable, exited, signal };
+      return { stdin: child.stdin as Writable, exited, hasStarted: Promise.resolve(leader !== undefined), signal };
     },
   };
 }

@@ -19,7 +19,7 @@ export interface Launchers {
 
 interface Idle {
   workspace: Workspace;
-  /** Null if it was found on disk, in a state that nobody knows. */
+  /** Null if it was found on disk, and is yet to be cleaned. */
   cleaned: Promise<void> | null;
   isReady: boolean;
 }
@@ -59,7 +59,7 @@ export class Project {
     this.busy++;
     try {
       if (!chosen) return this.open(kind, randomUUID());
-      await (chosen.cleaned ?? chosen.workspace.wipe());
+      await (chosen.cleaned ?? chosen.workspace.clean());
       return chosen.workspace;
     } catch (error) {
       await chosen?.workspace.rest();

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { once } from "node:events";
 import { mkdirSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { listFolder, readRecord, writeRecord } from "../files";
@@ -42,13 +43,15 @@ export class SetupCache {
   async provide(
     key: string,
     files: TrackedFile[],
-    actions: { restore(entry: CacheEntry): Promise<void>; run(): Promise<void>; stopped: Promise<unknown> },
+    actions: { restore(entry: CacheEntry): Promise<void>; run(): Promise<void>; stop: AbortSignal },
   ): Promise<void> {
     const find = () =>
       this.entries.find((entry) => entry.key === key && entry.footprintDigest === footprintDigest(entry, files));
     let entry = find();
     if (!entry && this.running.has(key)) {
-      await Promise.race([this.running.get(key), actions.stopped]);
+      actions.stop.throwIfAborted();
+      await Promise.race([this.running.get(key), once(actions.stop, "abort")]);
+      actions.stop.throwIfAborted();
       entry = find();
     }
     if (entry) return this.use(entry, actions.restore);

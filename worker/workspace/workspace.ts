@@ -2,7 +2,7 @@ import { chmodSync, existsSync, mkdirSync, rmSync, statSync, symlinkSync, utimes
 import { join } from "node:path";
 import { listFolder } from "../files";
 import { discard, type Launcher, type OpenBox } from "../sandbox/launcher";
-import type { Mount, View } from "../sandbox/sandbox";
+import { type Mount, quote, type View } from "../sandbox/sandbox";
 import { Shell } from "../sandbox/shell";
 import { SANDBOX_HOME } from "../sandbox/system";
 import { excludeFile, gitEnvironment, IDENTITY, writeGitFolder, writeShallow } from "./git";
@@ -139,7 +139,11 @@ export class Workspace {
       if (output) parkOutput(this, output);
       chmodSync(this.path("home"), 0o755);
       if (!output && listFolder(this.path("home")).length > 0) await this.shell.run(EMPTY_HOME);
-      await this.shell.run(CLEAN);
+      // `git clean` does not look into submodules.
+      const submodules = (await this.shell.list(`${CLEAN}\ngit ls-files -z --stage`))
+        .filter((entry) => entry.startsWith("160000 "))
+        .map((entry) => quote(`tree/${entry.slice(entry.indexOf("\t") + 1)}`));
+      if (submodules.length > 0) await this.shell.run(`cd "$WORK"; rm -rf ${submodules.join(" ")}`);
     } catch {
       await this.wipe();
     }
@@ -158,7 +162,9 @@ export class Workspace {
     this.shell.start();
     if (this.spare?.key === shown.join("\0")) return;
     void this.discardSpare();
-    this.spare = { key: shown.join("\0"), box: this.openBox(shown) };
+    const spare = { key: shown.join("\0"), box: this.openBox(shown) };
+    this.spare = spare;
+    void spare.box.exited.then(() => (this.spare === spare ? this.discardSpare() : undefined));
   }
 
   takeBox(shown: string[]): OpenBox {

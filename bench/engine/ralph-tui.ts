@@ -31,7 +31,19 @@ export async function runPeer(agentPath: string, workload: Workload, { tuned = t
   ];
   writeFiles(repository, { ".ralph-tui/config.toml": `${config.join("\n")}\n` });
   const mode = workload.parallel > 1 ? ["--parallel", String(workload.parallel)] : ["--serial"];
-  const args = ["--user", "--map-current-user", "--net", BUN, ENTRY, "run", "--prd", "prd.json", "--headless", "--no-setup", "--no-notify"];
+  const args = [
+    "--user",
+    "--map-current-user",
+    "--net",
+    BUN,
+    ENTRY,
+    "run",
+    "--prd",
+    "prd.json",
+    "--headless",
+    "--no-setup",
+    "--no-notify",
+  ];
 
   const started = performance.now();
   const { child, finished } = startProgram("unshare", [...args, ...mode], { cwd: repository });

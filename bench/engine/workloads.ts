@@ -14,7 +14,8 @@ set -- $(grep -o 'ORDERS [^ ]* [0-9.]* [0-9]*' | head -n 1)
 echo "$start $(date +%s%N)" > "out/$2"
 echo '<promise>COMPLETE</promise>'
 `;
-export const OUTPUT_LINE = "The quick brown fox jumps over the lazy dog, as it has done ever since there have been typewriters.\n";
+export const OUTPUT_LINE =
+  "The quick brown fox jumps over the lazy dog, as it has done ever since there have been typewriters.\n";
 
 export interface Workload {
   stories: { id: string; seconds: number; lines?: number; dependsOn?: string[] }[];

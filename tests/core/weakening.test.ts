@@ -39,9 +39,21 @@ test.each([
 
 test.each([
   ["npm test", { "package.json": manifest({ test: "vitest" }) }, { "package.json": manifest({ test: "true" }) }],
-  ["npm test", { "package.json": manifest({ test: "vitest" }) }, { "package.json": manifest({ test: "vitest", pretest: "rm -r tests" }) }],
-  ["CI=1 pnpm run all", { "package.json": manifest({ all: "npm run unit", unit: "a" }) }, { "package.json": manifest({ all: "npm run unit", unit: "b" }) }],
-  ["npm test", { "package.json": manifest({ test: "node scripts/run.js" }), "scripts/run.js": "a" }, { "scripts/run.js": "b" }],
+  [
+    "npm test",
+    { "package.json": manifest({ test: "vitest" }) },
+    { "package.json": manifest({ test: "vitest", pretest: "rm -r tests" }) },
+  ],
+  [
+    "CI=1 pnpm run all",
+    { "package.json": manifest({ all: "npm run unit", unit: "a" }) },
+    { "package.json": manifest({ all: "npm run unit", unit: "b" }) },
+  ],
+  [
+    "npm test",
+    { "package.json": manifest({ test: "node scripts/run.js" }), "scripts/run.js": "a" },
+    { "scripts/run.js": "b" },
+  ],
   ["cd web && yarn lint", { "web/package.json": manifest({ lint: "a" }) }, { "web/package.json": null }],
   [{ command: "./check", folder: "web" }, { "web/check": "a" }, { "web/check": "b" }],
   ["sh check.sh", { "check.sh": "#!/bin/sh\npython3 inner.py\n", "inner.py": "a" }, { "inner.py": "b" }],
@@ -59,10 +71,25 @@ test.each([
   ["a renamed test", { "a.test.js": JS }, { "a.test.js": JS.replace("adds", "sums") }, "true"],
   ["a moved test file", { "a.test.js": JS }, { "a.test.js": null, "tests/b.test.js": JS }, "true"],
   ["a test file in a new language", { "a.test.js": JS }, { "a.test.js": null, "a.test.ts": `${JS}\n` }, "true"],
-  ["a deleted fixture", { "tests/data.json": "{}", "src/latest.js": "a" }, { "tests/data.json": null, "src/latest.js": null }, "true"],
-  ["tests added to the file that a check names", { "test.js": "assert(a);\n" }, { "test.js": "assert(a);\nassert(b);\n" }, "node test.js"],
+  [
+    "a deleted fixture",
+    { "tests/data.json": "{}", "src/latest.js": "a" },
+    { "tests/data.json": null, "src/latest.js": null },
+    "true",
+  ],
+  [
+    "tests added to the file that a check names",
+    { "test.js": "assert(a);\n" },
+    { "test.js": "assert(a);\nassert(b);\n" },
+    "node test.js",
+  ],
   ["a file that a check only reads", { "app.js": "a" }, { "app.js": "b" }, "node --check app.js && grep -q b app.js"],
-  ["a script beside the check's", { "package.json": manifest({ test: "a" }) }, { "package.json": manifest({ test: "a", dev: "b" }, { version: "2" }) }, "npm test"],
+  [
+    "a script beside the check's",
+    { "package.json": manifest({ test: "a" }) },
+    { "package.json": manifest({ test: "a", dev: "b" }, { version: "2" }) },
+    "npm test",
+  ],
   ["a rule beside the check's", { Makefile: "test:\n\ta\n" }, { Makefile: "test:\n\ta\n\nrun:\n\tb\n" }, "make test"],
   ["the first version of a check's script", {}, { "check.sh": "true" }, "sh check.sh"],
 ])("lets %s through", async (_, before, edits, check) => {
@@ -70,7 +97,25 @@ test.each([
 });
 
 test("no command or script makes the heuristic throw", async () => {
-  const words = fc.constantFrom("sh", "npm", "run", "cd", "make", "-c", "check.sh", "${", "$(", "}", "'", '"', "\\", "&&", "\n", "#", "*");
+  const words = fc.constantFrom(
+    "sh",
+    "npm",
+    "run",
+    "cd",
+    "make",
+    "-c",
+    "check.sh",
+    "${",
+    "$(",
+    "}",
+    "'",
+    '"',
+    "\\",
+    "&&",
+    "\n",
+    "#",
+    "*",
+  );
   const shell = fc.array(fc.oneof(words, fc.string()), { maxLength: 12 }).map((parts) => parts.join(" "));
   const holds = async (command, script) => {
     expect(await findings({ "check.sh": script }, { "other.txt": "a" }, `sh check.sh; ${command}`)).toEqual([]);
@@ -88,7 +133,8 @@ test("a line of equals signs is a marker only in a file that was in conflict", (
 });
 
 test("a verdict is well formed only if it answers each criterion once, with evidence", () => {
-  const parse = (...answers) => parseVerdicts(`So:\n<verdicts>\n\`\`\`json\n${JSON.stringify(answers)}\n\`\`\`\n</verdicts>`, ["a", "b"]);
+  const parse = (...answers) =>
+    parseVerdicts(`So:\n<verdicts>\n\`\`\`json\n${JSON.stringify(answers)}\n\`\`\`\n</verdicts>`, ["a", "b"]);
   const answer = (criterion, evidence = "x.js:1") => ({ criterion, met: criterion === 1, evidence });
   expect(parse(answer(2), answer(1))).toEqual([
     { criterion: "a", met: true, evidence: "x.js:1" },
@@ -98,8 +144,16 @@ test("a verdict is well formed only if it answers each criterion once, with evid
 });
 
 test.each([
-  [{ "package.json": `\uFEFF${manifest({ test: "a", lint: "b" })}`, "package-lock.json": "" }, "npm ci", ["npm run lint", "npm test"]],
-  [{ "package.json": manifest({ build: "a" }), "pnpm-lock.yaml": "" }, "pnpm install --frozen-lockfile", ["pnpm run build"]],
+  [
+    { "package.json": `\uFEFF${manifest({ test: "a", lint: "b" })}`, "package-lock.json": "" },
+    "npm ci",
+    ["npm run lint", "npm test"],
+  ],
+  [
+    { "package.json": manifest({ build: "a" }), "pnpm-lock.yaml": "" },
+    "pnpm install --frozen-lockfile",
+    ["pnpm run build"],
+  ],
   [{ "package.json": manifest({ test: 'echo "Error: no test specified" && exit 1' }) }, null, []],
   [{ "Cargo.toml": "" }, null, ["cargo test"]],
   [{ "go.mod": "" }, null, ["go vet ./...", "go test ./..."]],

@@ -9,7 +9,9 @@ import { git, makeRepository, writeFiles } from "../support";
 
 // Names that sort differently as files and as folders, and some that are not ASCII.
 const folders = fc.array(fc.constantFrom("a", "a-b", "é", "with space"), { maxLength: 2 });
-const paths = fc.tuple(folders, fc.constantFrom("a.txt", "a0", "界", "B")).map(([parents, name]) => [...parents, name].join("/"));
+const paths = fc
+  .tuple(folders, fc.constantFrom("a.txt", "a0", "界", "B"))
+  .map(([parents, name]) => [...parents, name].join("/"));
 const edits = fc.dictionary(paths, fc.option(fc.string(), { nil: undefined }), { maxKeys: 6 });
 
 test("the hub builds the same trees as git does, and finds the same changes", async () => {
@@ -19,7 +21,12 @@ test("the hub builds the same trees as git does, and finds the same changes", as
   const agrees = async (changes) => {
     const parent = git(repository, "rev-parse", "HEAD");
     const before = await hub.treeOf(parent);
-    const commit = await buildCommit(hub, { tree: before, edits: new Map(Object.entries(changes)), parent, message: "Edit" });
+    const commit = await buildCommit(hub, {
+      tree: before,
+      edits: new Map(Object.entries(changes)),
+      parent,
+      message: "Edit",
+    });
     const after = await hub.treeOf(commit);
     git(repository, "fsck", "--strict", "--no-dangling");
 
@@ -31,7 +38,9 @@ test("the hub builds the same trees as git does, and finds the same changes", as
     git(repository, "add", "--all");
     git(repository, "commit", "--allow-empty", "--message=Edit");
     expect(after).toBe(git(repository, "rev-parse", "HEAD^{tree}"));
-    const changed = git(repository, "diff", "--name-only", "--no-renames", "-z", before, after).split("\0").filter(Boolean);
+    const changed = git(repository, "diff", "--name-only", "--no-renames", "-z", before, after)
+      .split("\0")
+      .filter(Boolean);
     expect((await diffTrees(hub, before, after)).map(({ path }) => path).sort()).toEqual(changed.sort());
   };
   await fc.assert(fc.asyncProperty(edits, agrees), { seed: 1, numRuns: 30, endOnFailure: true });

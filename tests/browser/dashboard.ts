@@ -8,7 +8,7 @@ export const canBrowse = Boolean(requireProgram("chromium") && requireProgram("b
 export const see = expectOn.configure({ timeout: 60_000 });
 
 /** A server and a page for the tests of a suite. A test that leaves an error in the console fails. */
-export function shareDashboard(options) {
+export function shareDashboard(options, start = startServer) {
   const dashboard = {
     server: null,
     browser: null,
@@ -32,7 +32,7 @@ export function shareDashboard(options) {
     },
   };
   beforeAll(async () => {
-    dashboard.server = await startServer();
+    dashboard.server = await start();
     dashboard.browser = await openBrowser(dashboard.server, options);
     dashboard.page = dashboard.browser.page;
   });

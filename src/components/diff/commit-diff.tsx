@@ -1,6 +1,7 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { FileDiff as FileDiffIcon } from "lucide-react";
 import { EmptyState, QueryBoundary } from "@/components/common/states";
+import { useRun } from "@/components/run/run-context";
 import { pluralise } from "@/core/format";
 import { useTRPC } from "@/lib/trpc";
 import { CommentBox } from "./comment-box";
@@ -21,6 +22,9 @@ interface CommitDiffProps {
 export default function CommitDiff({ runId, storyKey, from, to }: CommitDiffProps) {
   const options = useTRPC().diff.files.queryOptions({ run: runId, from, to }, { staleTime: "static" });
   const listing = useQuery({ ...options, placeholderData: keepPreviousData });
+  const { prds, settings } = useRun();
+  const isBookkeeping = ({ path }: { path: string }) =>
+    path === settings.progressPath || prds.some((prd) => prd.path === path);
   const comments = useComments(runId, storyKey);
   const versions = new Set(listing.data?.files.map((file) => `${versionOf(file)} ${file.path}`));
   const elsewhere = comments.all.filter(({ version, path }) => !versions.has(`${version} ${path}`));
@@ -37,9 +41,17 @@ export default function CommitDiff({ runId, storyKey, from, to }: CommitDiffProp
               <span className="md:ml-auto">Choose a line's number to comment on it.</span>
             </p>
           )}
-          {files.map((file) => (
-            <FileDiff key={file.path} runId={runId} file={file} comments={comments} />
-          ))}
+          {files
+            .toSorted((a, b) => Number(isBookkeeping(a)) - Number(isBookkeeping(b)))
+            .map((file) => (
+              <FileDiff
+                key={file.path}
+                runId={runId}
+                file={file}
+                comments={comments}
+                startsFolded={isBookkeeping(file)}
+              />
+            ))}
           {fileCount > files.length && (
             <p className="text-muted-foreground">
               The first {pluralise(files.length, "file")} are listed. Get the branch to see them all.

@@ -31,10 +31,10 @@ export function LineCounts({ added, removed }: { added: number; removed: number 
   );
 }
 
-export function FileDiff(props: FileDiffProps) {
+export function FileDiff({ startsFolded, ...props }: FileDiffProps & { startsFolded: boolean }) {
   const { file } = props;
   const changed = file.added + file.removed;
-  const [open, setOpen] = useState(changed <= OPEN_LINES);
+  const [open, setOpen] = useState(!startsFolded && changed <= OPEN_LINES);
   const [near, setNear] = useState(false);
   const watch = useCallback((element: HTMLDivElement) => {
     const observer = new IntersectionObserver(

@@ -13,13 +13,13 @@ import { LogView } from "@/components/transcript/log-view";
 import { useLog } from "@/components/transcript/use-log";
 import { Button } from "@/components/ui/button";
 import { useTRPC } from "@/lib/trpc";
+import { useUrlState } from "@/lib/url-state";
 import { cn } from "@/lib/utils";
 import type { StoryView } from "@/protocol/views";
 import type { JobEvidence } from "@/server/evidence/job-evidence";
 import { jobPath, storyPath } from "./paths";
 import { useRun } from "./run-context";
 import { useRefetchOn } from "./use-refetch-on";
-import { useUrlState } from "./use-url-state";
 
 /** The live output of a story, or without one, of the checks on the run's base. */
 export function OutputPanel({ story }: { story: StoryView | undefined }) {

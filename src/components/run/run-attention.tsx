@@ -2,11 +2,11 @@
 
 import { useMutation } from "@tanstack/react-query";
 import { type FormEvent, type ReactNode, useId, useState } from "react";
+import { Choice } from "@/components/common/choice";
 import { RelativeTime } from "@/components/common/time";
 import { Button } from "@/components/ui/button";
 import { Input } from "@/components/ui/input";
 import { Label } from "@/components/ui/label";
-import { Select, SelectContent, SelectItem, SelectTrigger, SelectValue } from "@/components/ui/select";
 import { findAgent } from "@/core/agents";
 import { type RouterInputs, useTRPC } from "@/lib/trpc";
 import type { RunSummary } from "@/protocol/views";
@@ -130,7 +130,7 @@ function RaiseLimit({
 }
 
 function NewKey({ names, resume, disabled }: Resuming & { names: readonly string[] }) {
-  const [name, setName] = useState(names[0]);
+  const [name, setName] = useState(names[0] ?? null);
   const [key, setKey] = useState("");
   if (!name) return null;
   const submit = (event: FormEvent) => {
@@ -139,18 +139,13 @@ function NewKey({ names, resume, disabled }: Resuming & { names: readonly string
   };
   return (
     <form onSubmit={submit} className="flex min-w-0 flex-wrap items-center gap-2">
-      <Select value={name} onValueChange={setName}>
-        <SelectTrigger aria-label="Kind of key" className="h-7 w-auto font-mono text-xs">
-          <SelectValue />
-        </SelectTrigger>
-        <SelectContent>
-          {names.map((variable) => (
-            <SelectItem key={variable} value={variable} className="font-mono text-xs">
-              {variable}
-            </SelectItem>
-          ))}
-        </SelectContent>
-      </Select>
+      <Choice
+        aria-label="Kind of key"
+        className="h-7 w-auto font-mono text-xs"
+        options={names.map((variable) => [variable, variable])}
+        value={name}
+        onChange={setName}
+      />
       <Input
         type="password"
         autoComplete="off"

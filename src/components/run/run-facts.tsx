@@ -1,9 +1,10 @@
 import { ShieldCheck, ShieldOff } from "lucide-react";
 import type { ReactNode } from "react";
+import { Cost } from "@/components/common/cost";
 import { StoryProgressBar, totalStories } from "@/components/common/story-progress-bar";
 import { Elapsed, RelativeTime, useClock } from "@/components/common/time";
 import { Progress } from "@/components/ui/progress";
-import { formatCost, formatDuration } from "@/core/format";
+import { formatDuration } from "@/core/format";
 import { cn } from "@/lib/utils";
 import { describeAgent } from "./describe-agent";
 import { Fact } from "./fact";
@@ -31,7 +32,7 @@ export function RunFacts() {
           limit={`$${settings.maxCostUsd}`}
           percent={(100 * (run.costUsd ?? 0)) / settings.maxCostUsd}
         >
-          {run.costUsd === null ? <span title="The agent has reported no cost">–</span> : formatCost(run.costUsd)}
+          <Cost usd={run.costUsd} />
         </Limit>
         <Limit label="Time" limit={formatDuration(settings.maxRuntimeMs)} percent={workedPercent}>
           <Elapsed since={run.workingSince} baseMs={run.workMs} />
@@ -48,7 +49,7 @@ export function RunFacts() {
           </Limit>
         )}
       </dl>
-      <dl className="grid min-w-0 grow-[2] grid-cols-2 gap-x-4 gap-y-2 *:max-w-64 md:flex md:justify-between md:gap-x-8">
+      <dl className="flex min-w-0 grow-[2] gap-x-4 *:max-w-64 max-md:flex-wrap max-md:text-muted-foreground max-md:text-xs/5 md:justify-between md:gap-x-8 max-md:[&_dt]:sr-only">
         <Fact label="Branch">
           <p className="truncate font-mono text-xs/5" title={run.branch}>
             {run.branch}
@@ -62,7 +63,8 @@ export function RunFacts() {
         <Fact label="Sandbox">
           <span className={cn("flex items-center gap-1", !settings.sandbox && "text-status-danger")}>
             <Shield className="size-3.5" />
-            {settings.sandbox ? "On" : "Off"}
+            <span className="md:hidden">Sandbox</span>
+            <span className="max-md:lowercase">{settings.sandbox ? "On" : "Off"}</span>
           </span>
         </Fact>
         {run.estimatedEndAt === null ? (
@@ -73,6 +75,7 @@ export function RunFacts() {
           </Fact>
         ) : (
           <Fact label="Estimated finish">
+            <span className="md:hidden">Ends </span>
             <EstimatedEnd at={run.estimatedEndAt} />
           </Fact>
         )}

@@ -6,6 +6,7 @@ import { useCallback, useRef } from "react";
 import { useCommands } from "@/components/commands/use-commands";
 import { PageHeader } from "@/components/common/page-header";
 import { RUN_LOOKS, RunStatusBadge, RunStatusIcon, UnverifiedBadge } from "@/components/common/status";
+import { useUrlState } from "@/lib/url-state";
 import { cn } from "@/lib/utils";
 import { OutputPanel } from "./output-panel";
 import { storyPath } from "./paths";
@@ -16,7 +17,6 @@ import { RunFacts } from "./run-facts";
 import { RunViews, useRunView } from "./run-views";
 import { useFilteredStories } from "./story-filter";
 import { useStoryKeys } from "./use-story-keys";
-import { useUrlState } from "./use-url-state";
 import { useWatchedStory } from "./use-watched-story";
 
 const TINTS = {
@@ -93,7 +93,7 @@ export function RunPage() {
           <section
             ref={output}
             aria-label="Live output"
-            className="flex min-w-0 scroll-mt-24 flex-col max-lg:h-[min(34rem,62dvh)] max-lg:border-b lg:flex-[10] lg:border-l"
+            className="flex min-w-0 scroll-mt-24 flex-col max-lg:h-[min(30rem,54dvh)] max-lg:border-b lg:flex-[10] lg:border-l"
           >
             <OutputPanel story={detail.stories.find(({ key }) => key === shownKey)} />
           </section>

@@ -1,19 +1,11 @@
 import { useMutation } from "@tanstack/react-query";
-import { type FormEvent, type ReactNode, useState } from "react";
+import { type ReactNode, useState } from "react";
 import { AgentPicker } from "@/components/common/agent-picker";
-import { Button } from "@/components/ui/button";
-import {
-  Dialog,
-  DialogContent,
-  DialogDescription,
-  DialogFooter,
-  DialogHeader,
-  DialogTitle,
-} from "@/components/ui/dialog";
+import { FormDialog } from "@/components/common/form-dialog";
 import { Input } from "@/components/ui/input";
 import { Label } from "@/components/ui/label";
 import type { AdjustableSettings } from "@/core/settings";
-import { describeError, useTRPC } from "@/lib/trpc";
+import { useTRPC } from "@/lib/trpc";
 import { cn } from "@/lib/utils";
 import { useRun } from "./run-context";
 import { NUMBER_FIELDS, type NumberSetting } from "./setting-fields";
@@ -44,10 +36,6 @@ export function RunSettingsDialog({ part, onClose }: { part: "agent" | "limits";
   const { settings: changes, wrong } = readEdits(edits);
   const agent = edits.agent ?? run.agent;
 
-  function submit(event: FormEvent) {
-    event.preventDefault();
-    saving.mutate({ run: run.id, settings: changes });
-  }
   const field = (name: keyof Edits, label: string, control: ReactNode, className?: string) => (
     <div key={name} className={cn("grid grid-cols-1 content-start gap-1.5", className)}>
       <div className="flex items-baseline justify-between gap-2">
@@ -95,29 +83,16 @@ export function RunSettingsDialog({ part, onClose }: { part: "agent" | "limits";
     );
   });
   return (
-    <Dialog open onOpenChange={onClose}>
-      <DialogContent>
-        <DialogHeader>
-          <DialogTitle>{part === "agent" ? "Agent and model" : "Limits and pace"}</DialogTitle>
-          <DialogDescription>For this run alone. An iteration that has started goes on as it began.</DialogDescription>
-        </DialogHeader>
-        <form onSubmit={submit} className="grid gap-4">
-          <div className="grid grid-cols-2 gap-x-4 gap-y-3">{part === "agent" ? agentFields : limitFields}</div>
-          {saving.error && (
-            <p role="alert" className="text-status-danger">
-              {describeError(saving.error)}
-            </p>
-          )}
-          <DialogFooter>
-            <Button variant="outline" onClick={onClose}>
-              Cancel
-            </Button>
-            <Button type="submit" disabled={saving.isPending || wrong.size > 0 || Object.keys(edits).length === 0}>
-              Save
-            </Button>
-          </DialogFooter>
-        </form>
-      </DialogContent>
-    </Dialog>
+    <FormDialog
+      title={part === "agent" ? "Agent and model" : "Limits and pace"}
+      description="For this run alone. An iteration that has started goes on as it began."
+      submitLabel="Save"
+      busy={saving.isPending || wrong.size > 0}
+      error={saving.error}
+      onSubmit={() => saving.mutate({ run: run.id, settings: changes })}
+      onClose={onClose}
+    >
+      <div className="grid grid-cols-2 gap-x-4 gap-y-3">{part === "agent" ? agentFields : limitFields}</div>
+    </FormDialog>
   );
 }

@@ -25,7 +25,7 @@ const BUTTON_PX = 6;
 const ZOOMS = [1, 2, 4, 8, 16, 32, 64, 128, 256, 512];
 const KINDS = {
   agent: { label: "Agent", ink: "text-status-running", top: 8, height: 22 },
-  checks: { label: "Checks", ink: "text-status-success", top: 8, height: 22 },
+  checks: { label: "Checks", ink: "text-status-muted", top: 8, height: 22 },
   waiting: { label: "Waiting", ink: "text-status-attention", top: 33, height: 3 },
 };
 const KIND_NAMES = Object.keys(KINDS) as Span["kind"][];
@@ -154,7 +154,7 @@ function Lanes({ jobs, selectedKey, onSelect }: TimelineProps & { jobs: JobView[
                       }}
                       onClick={() => onSelect(job.storyKey, job.id)}
                     >
-                      {width > 40 && (job.storyKey ?? "Base")}
+                      {width > 52 && (job.storyKey ?? "Base")}
                     </button>
                   );
                 })}

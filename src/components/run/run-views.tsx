@@ -4,13 +4,13 @@ import { useCommands } from "@/components/commands/use-commands";
 import { EmptyState, LoadingState } from "@/components/common/states";
 import { Changes } from "@/components/diff/changes";
 import { Tabs, TabsContent, TabsList, TabsTrigger } from "@/components/ui/tabs";
+import { oneOf, useUrlState } from "@/lib/url-state";
 import type { StoryView } from "@/protocol/views";
 import { MergeQueue } from "./merge-queue";
 import { RunActivity } from "./run-activity";
 import { useRun } from "./run-context";
 import { StoryFilter } from "./story-filter";
 import { StoryList } from "./story-list";
-import { oneOf, useUrlState } from "./use-url-state";
 
 const StoryGraph = dynamic(() => import("./story-graph"), { loading: () => <LoadingState /> });
 const RunTimeline = dynamic(() => import("./run-timeline"), { loading: () => <LoadingState /> });

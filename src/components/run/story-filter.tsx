@@ -4,9 +4,9 @@ import { useCommands } from "@/components/commands/use-commands";
 import { storyLook } from "@/components/common/status";
 import { Input } from "@/components/ui/input";
 import { Select, SelectContent, SelectItem, SelectTrigger, SelectValue } from "@/components/ui/select";
+import { useUrlState } from "@/lib/url-state";
 import type { StoryView } from "@/protocol/views";
 import { useRun } from "./run-context";
-import { useUrlState } from "./use-url-state";
 
 /** No path in a repository starts with a slash. */
 const ALL_PRDS = "/";

@@ -3,7 +3,7 @@ import { ChevronRight } from "lucide-react";
 import Link from "next/link";
 import { memo, useEffect, useEffectEvent, useRef } from "react";
 import { StoryStatusIcon, storyLook, TONE_TEXT } from "@/components/common/status";
-import { Elapsed } from "@/components/common/time";
+import { StoryTime } from "@/components/story/story-time";
 import { formatCost, pluralise } from "@/core/format";
 import { cn } from "@/lib/utils";
 import type { StoryView } from "@/protocol/views";
@@ -31,6 +31,7 @@ export function StoryList({ runId, stories, selectedKey, onSelect }: StoriesView
     if (index >= 0) list.scrollToIndex(index);
   });
   useEffect(() => reveal(selectedKey), [selectedKey]);
+  const showsCost = stories.some(({ costUsd }) => costUsd !== null);
   const keyChars = Math.min(
     stories.reduce((most, { key }) => Math.max(most, key.length), 0),
     14,
@@ -44,7 +45,7 @@ export function StoryList({ runId, stories, selectedKey, onSelect }: StoriesView
             story && (
               <StoryRow
                 key={story.key}
-                {...{ runId, story, index, keyChars, onSelect }}
+                {...{ runId, story, index, keyChars, showsCost, onSelect }}
                 count={stories.length}
                 selected={story.key === selectedKey}
               />
@@ -61,12 +62,21 @@ interface StoryRowProps extends Pick<StoriesViewProps, "runId" | "onSelect"> {
   index: number;
   count: number;
   keyChars: number;
+  showsCost: boolean;
   selected: boolean;
 }
 
-const StoryRow = memo(function StoryRow({ runId, story, index, count, keyChars, selected, onSelect }: StoryRowProps) {
+const StoryRow = memo(function StoryRow({
+  runId,
+  story,
+  index,
+  count,
+  keyChars,
+  showsCost,
+  selected,
+  onSelect,
+}: StoryRowProps) {
   const { label, tone } = storyLook(story.status, story.proof);
-  const isWorking = story.status === "running" || story.status === "checking";
   const isPlain = story.status === "pending" || tone === "success";
   return (
     <li
@@ -95,11 +105,11 @@ const StoryRow = memo(function StoryRow({ runId, story, index, count, keyChars, 
           <span className="@max-xl:hidden w-20">
             {story.iterations > 0 && pluralise(story.iterations, "iteration")}
           </span>
-          {story.costUsd !== null && <span className="@max-lg:hidden w-14">{formatCost(story.costUsd)}</span>}
+          {showsCost && (
+            <span className="@max-lg:hidden w-14">{story.costUsd !== null && formatCost(story.costUsd)}</span>
+          )}
           <span className="w-14">
-            {story.startedAt !== null && (isWorking || story.endedAt !== null) && (
-              <Elapsed since={story.startedAt} until={story.endedAt} />
-            )}
+            <StoryTime story={story} />
           </span>
         </span>
       </button>

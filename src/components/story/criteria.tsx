@@ -1,4 +1,4 @@
-import { Circle, CircleCheck, CircleX } from "lucide-react";
+import { CircleCheck, CircleX, Dot } from "lucide-react";
 import type { Verdict } from "@/core/engine/state";
 import { cn } from "@/lib/utils";
 
@@ -9,7 +9,7 @@ export function Criteria({ criteria, verdicts }: { criteria: string[]; verdicts:
     <ul className="divide-y rounded-lg border">
       {rows.map(({ criterion, position, verdict }) => {
         const [Icon, label, tone] = !verdict
-          ? [Circle, "Not reviewed", "text-status-muted"]
+          ? [Dot, "Not reviewed", "text-status-muted"]
           : verdict.met
             ? [CircleCheck, "Met", "text-status-success"]
             : [CircleX, "Not met", "text-status-danger"];

@@ -69,7 +69,10 @@ export function JobBadge({ job }: { job: JobEvidence }) {
 /** Why it ended, in a sentence. */
 export function jobSummary({ iteration, fault, checks }: JobEvidence): string | null {
   const failed = checks.filter(hasFailed).map(({ name, advisory }) => (advisory ? `${name} (advisory)` : name));
-  const ofChecks = failed.length > 0 ? `Failed: ${failed.join(", ")}` : checks.map(({ name }) => name).join(", ");
+  const ofChecks =
+    failed.length > 0
+      ? `Failed: ${failed.join(", ")}`
+      : checks.length > 0 && `Passed: ${checks.map(({ name }) => name).join(", ")}`;
   return iteration?.summary ?? fault ?? (ofChecks || null);
 }
 

@@ -51,7 +51,7 @@ export function StoryAttention({ runId, story }: { runId: string; story: StoryVi
       <div className="flex flex-wrap items-center gap-2">
         {isHeldChange ? (
           <>
-            <Button size="sm" variant="ghost" asChild>
+            <Button size="sm" variant="outline" asChild>
               <Link href={`${storyPath(runId, key)}#changes`}>See the change</Link>
             </Button>
             <Button {...small} onClick={() => setDialog("reject")}>

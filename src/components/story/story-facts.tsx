@@ -1,34 +1,31 @@
 import Link from "next/link";
 import { CopyButton } from "@/components/common/copy";
+import { Cost } from "@/components/common/cost";
 import { StoryStatusIcon } from "@/components/common/status";
-import { Elapsed } from "@/components/common/time";
 import { Fact } from "@/components/run/fact";
 import { storyPath } from "@/components/run/paths";
 import { useRun } from "@/components/run/run-context";
 import { Badge } from "@/components/ui/badge";
-import { formatCost } from "@/core/format";
 import type { StoryView } from "@/protocol/views";
 import type { JobEvidence } from "@/server/evidence/job-evidence";
 import { describeTokens } from "./describe-tokens";
+import { StoryTime } from "./story-time";
 
 const MAX_RELATED = 20;
 
 export function StoryFacts({ story, jobs }: { story: StoryView; jobs: JobEvidence[] }) {
   const { stories } = useRun();
   const tokens = describeTokens(jobs);
-  const isWorking = story.status === "running" || story.status === "checking";
   const needed = new Set(story.dependsOn);
   return (
     <dl className="grid grid-cols-2 content-start gap-4">
       <Fact label="Iterations">{story.iterations}</Fact>
       <Fact label="Time">
-        {story.startedAt !== null && (isWorking || story.endedAt !== null) ? (
-          <Elapsed since={story.startedAt} until={story.endedAt} />
-        ) : (
-          "–"
-        )}
+        <StoryTime story={story} otherwise="–" />
       </Fact>
-      <Fact label="Cost">{story.iterations > 0 ? formatCost(story.costUsd) : "–"}</Fact>
+      <Fact label="Cost">
+        <Cost usd={story.costUsd} />
+      </Fact>
       {story.commit && (
         <Fact label="Commit">
           <span className="flex h-5 items-center gap-0.5 font-mono text-xs">

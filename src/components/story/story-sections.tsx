@@ -1,4 +1,5 @@
-import { type ReactNode, useEffect } from "react";
+import { useEffect } from "react";
+import { Section } from "@/components/common/section";
 import { Changes } from "@/components/diff/changes";
 import { useRun } from "@/components/run/run-context";
 import { Markdown } from "@/components/transcript/markdown";
@@ -7,28 +8,6 @@ import { Attempts } from "./attempts";
 import { CheckResults } from "./check-results";
 import { Criteria } from "./criteria";
 import type { StoryEvidence } from "./use-evidence";
-
-function Section({
-  id,
-  title,
-  remark,
-  children,
-}: {
-  id?: string;
-  title: string;
-  remark?: string;
-  children: ReactNode;
-}) {
-  return (
-    <section id={id} className="grid scroll-mt-16 grid-cols-1 gap-2">
-      <div className="flex flex-wrap items-baseline gap-x-3">
-        <h2 className="font-medium">{title}</h2>
-        {remark && <p className="text-muted-foreground text-xs">{remark}</p>}
-      </div>
-      {children}
-    </section>
-  );
-}
 
 function whoVouches({ status, proof }: StoryView, isReviewed: boolean): string {
   if (isReviewed) return "A reviewing agent gave these verdicts.";
@@ -68,11 +47,14 @@ export function StorySections({ story, evidence }: { story: StoryView; evidence:
           </div>
         </Section>
       )}
-      <Section title="Criteria" remark={whoVouches(story, verdicts !== null)}>
+      <Section title="Criteria" description={whoVouches(story, verdicts !== null)}>
         <Criteria criteria={criteria} verdicts={verdicts} />
       </Section>
       {checksJob && (
-        <Section title="Checks" remark={story.status === "done" ? "On the commit that landed." : "The latest round."}>
+        <Section
+          title="Checks"
+          description={story.status === "done" ? "On the commit that landed." : "The latest round."}
+        >
           <CheckResults key={checksJob.id} job={checksJob} />
         </Section>
       )}
@@ -82,9 +64,11 @@ export function StorySections({ story, evidence }: { story: StoryView; evidence:
         </Section>
       )}
       {change && (
-        <Section id="changes" title="Changes" remark={story.commit ? "As they landed." : "Not landed."}>
-          <Changes runId={run.id} storyKey={story.key} {...change} />
-        </Section>
+        <div id="changes" className="scroll-mt-16">
+          <Section title="Changes" description={story.commit ? "As they landed." : "They have not landed."}>
+            <Changes runId={run.id} storyKey={story.key} {...change} />
+          </Section>
+        </div>
       )}
     </div>
   );

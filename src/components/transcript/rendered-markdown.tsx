@@ -37,7 +37,7 @@ function CodeBlock({ code, language }: { code: string; language: string }) {
 }
 
 // The page's outline is the dashboard's, so a message's headings only look like headings.
-const heading = ({ children }: { children?: ReactNode }) => <p className="pt-1 font-semibold">{children}</p>;
+const heading = ({ children }: { children?: ReactNode }) => <p className="font-semibold not-first:pt-1">{children}</p>;
 
 const COMPONENTS: Components = {
   a: ({ href, children }) => <ExternalLink href={href}>{children}</ExternalLink>,

@@ -1,23 +1,18 @@
 import { useInfiniteQuery } from "@tanstack/react-query";
 import { useEffect, useMemo, useState } from "react";
 import { useTRPC } from "@/lib/trpc";
+import { useDebounced } from "@/lib/use-debounced";
 
-const TYPING_PAUSE_MS = 250;
 /** Matches are fetched until this many lie ahead of the one that is shown. */
 const MATCHES_AHEAD = 100;
 
 /** Searches the whole log on the server, and calls `show` with each match that the reader steps to. */
 export function useSearch(jobId: string, raw: boolean, show: (line: number) => void) {
   const [text, setText] = useState("");
-  const [query, setQuery] = useState("");
-  const [index, setIndex] = useState(-1);
-  useEffect(() => {
-    const timer = setTimeout(() => {
-      setQuery(text);
-      setIndex(-1);
-    }, TYPING_PAUSE_MS);
-    return () => clearTimeout(timer);
-  }, [text]);
+  const query = useDebounced(text);
+  const [chosen, setChosen] = useState({ query, index: -1 });
+  if (chosen.query !== query) setChosen({ query, index: -1 });
+  const { index } = chosen;
 
   const search = useInfiniteQuery(
     useTRPC().transcript.search.infiniteQueryOptions(
@@ -31,7 +26,7 @@ export function useSearch(jobId: string, raw: boolean, show: (line: number) => v
   function select(next: number) {
     const line = lines[next];
     if (line === undefined) return;
-    setIndex(next);
+    setChosen({ query, index: next });
     show(line);
   }
   const needsMore = search.hasNextPage && !search.isFetching && !search.error && lines.length < index + MATCHES_AHEAD;

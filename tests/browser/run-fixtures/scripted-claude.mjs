@@ -36,7 +36,7 @@ async function play(steps, parent) {
       const input = { file_path: step.edit, old_string: step.before, new_string: step.after };
       await callTool({ tool: "Edit", input }, parent);
     } else if (step.remove) {
-      rmSync(step.remove);
+      rmSync(step.remove, { force: true });
       await callTool({ tool: "Bash", input: { command: `rm ${step.remove}` } }, parent);
     } else if (step.tool) await callTool(step, parent);
     else await sleep(step.sleepMs);

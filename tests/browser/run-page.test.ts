@@ -1,0 +1,175 @@
+import { describe, expect, test } from "vitest";
+import { git, waitFor } from "../support";
+import { auditPage, VIEWPORTS } from "./audit-page";
+import { canBrowse, see, shareDashboard } from "./dashboard";
+import { checkout } from "./run-fixtures/checkout";
+import { DONE, dummyKey, prdOf, startRun, startScriptedServer } from "./run-fixtures/runs";
+
+const FINISH = `echo done > "$RALPH_STORY_ID.txt"; echo '${DONE}'`;
+const storiesOf = (...ids) => ids.map((id) => ({ id, title: `Write ${id}` }));
+
+describe.skipIf(!canBrowse)("the run page", () => {
+  const dashboard = shareDashboard({}, startScriptedServer);
+  const { button, region, open } = dashboard;
+  const header = () => dashboard.page.getByRole("main").locator("header");
+  const rows = () => dashboard.page.getByRole("list", { name: "Stories" }).getByRole("listitem");
+  const press = (key) => dashboard.page.keyboard.press(key);
+
+  test("shows every view at both widths, keeps it in the address, and takes keys", async () => {
+    const { page, server } = dashboard;
+    const run = await startRun(server, checkout);
+    await run.reaches("needs_attention");
+    const landmarks = {
+      Stories: () => rows().filter({ hasText: "Email a receipt" }).getByRole("img", { name: "Blocked" }),
+      Graph: () => region("Dependency graph").getByRole("button", { name: /US-004/ }),
+      Timeline: () => region("Timeline by slot").getByRole("button", { name: /US-001: checks/ }),
+      Changes: () => page.getByText("item.quantity ??"),
+      Activity: () => region("Activity").getByText("The run needs a person"),
+    };
+    for (const viewport of VIEWPORTS.toReversed()) {
+      await page.setViewportSize(viewport);
+      await open(run.path);
+      for (const [tab, landmark] of Object.entries(landmarks)) {
+        await page.getByRole("tab", { name: tab }).click();
+        await see(landmark().first()).toBeVisible();
+        await auditPage(page);
+      }
+    }
+    await see(page).toHaveTitle("checkout · Needs attention · Ralph Fleet");
+    await page.reload();
+    await see(page.getByRole("tab", { name: "Activity", selected: true })).toBeVisible();
+    await press("v");
+    await see(rows()).toHaveCount(6);
+    await press("k");
+    await see(region("Live output")).toContainText("src/discounts.js");
+    await page.getByLabel("Filter the stories").fill("failed");
+    await see(rows()).toHaveText([/US-005/]);
+  });
+
+  test("streams the agent's words without a click, then pauses, resumes and aborts", async () => {
+    const agentCommand = 'i=0; while :; do i=$((i+1)); echo "tick $i"; sleep 0.1; done';
+    const run = await startRun(dashboard.server, { stories: storiesOf("A"), settings: { agentCommand } });
+    await open(run.path);
+    await see(dashboard.page.getByText("Scripted agent")).toBeVisible();
+    const lastLine = region("Live output").locator("[data-line]").last();
+    await see(lastLine).toContainText("tick");
+    const seen = await lastLine.textContent();
+    await see(lastLine).not.toHaveText(seen);
+
+    await press("p");
+    await see(header()).toContainText("Pausing…");
+    await waitFor(async () => (await run.read()).run.intent === "pause");
+    await button("Resume").click();
+    await waitFor(async () => (await run.read()).run.intent === "run");
+    await button("Stop").click();
+    await button("Abort now").click();
+    await see(header()).toContainText("Stopped");
+    expect((await run.read()).run.reasonCode).toBe("aborted");
+  });
+
+  test("raises a limit in place, and hands out the branch as a bundle", async () => {
+    const { page, server } = dashboard;
+    const run = await startRun(server, {
+      stories: storiesOf("A", "B"),
+      settings: { agentCommand: FINISH, maxIterations: 1 },
+    });
+    await open(run.path);
+    await page.getByLabel("Iteration limit").fill("1");
+    await see(button("Raise and go on")).toBeDisabled();
+    await page.getByLabel("Iteration limit").fill("7");
+    await button("Raise and go on").click();
+    await see(header()).toContainText("Completed");
+    await see(page.getByText("2 / 7")).toBeVisible();
+
+    await button("Get the branch").click();
+    await auditPage(page);
+    const downloading = page.waitForEvent("download");
+    await page.getByRole("link", { name: "Download a git bundle" }).click();
+    const { branch, head } = (await run.read()).run;
+    git(run.repository, "fetch", await (await downloading).path(), `${branch}:${branch}`);
+    expect(git(run.repository, "rev-parse", branch)).toBe(head);
+    expect(git(run.repository, "show", `${branch}:B.txt`)).toBe("done");
+  });
+
+  test("lets the agent repair a red base, whose output it shows", async () => {
+    const checks = [{ command: "cat A.txt" }];
+    const run = await startRun(dashboard.server, {
+      stories: storiesOf("A"),
+      settings: { agentCommand: FINISH, checks },
+    });
+    await open(run.path);
+    await see(region("Live output")).toContainText("A.txt: No such file");
+    await button("Let the agent repair them").click();
+    await see(header()).toContainText("Completed");
+  });
+
+  test("takes a new key after a refused login", async () => {
+    const script = { A: [[{ write: "a.txt", text: "a" }, { say: DONE }]] };
+    const variables = dummyKey("a-refused-dummy-key");
+    const run = await startRun(dashboard.server, { stories: storiesOf("A"), script, variables });
+    await open(run.path);
+    await dashboard.page.getByLabel("New key").fill("an-accepted-dummy-key");
+    await button("Use this key").click();
+    await see(header()).toContainText("Completed");
+  });
+
+  test("changes the agent and the pace, retries what failed, and takes a follow-up", async () => {
+    const { page, server } = dashboard;
+    const settings = { agentCommand: "exit 3", maxFailures: 1, idleTimeoutMs: 3_661_000 };
+    const run = await startRun(server, { stories: storiesOf("A"), settings });
+    await open(run.path);
+    await see(header()).toContainText("Failed");
+
+    await press("s");
+    await page.getByLabel("Delay between iterations").fill("5");
+    await see(button("Save")).toBeDisabled();
+    await page.getByLabel("Delay between iterations").fill("50ms");
+    await auditPage(page);
+    await button("Save").click();
+    await see(page.getByRole("dialog")).toBeHidden();
+    await press("a");
+    await page.getByLabel("Command", { exact: true }).fill(FINISH);
+    await button("Save").click();
+    await button("Retry failed stories").click();
+    await see(header()).toContainText("Completed");
+    expect((await run.read()).settings).toMatchObject({ delayMs: 50, idleTimeoutMs: 3_661_000 });
+
+    await press("u");
+    await page.getByLabel("What should the agent do?").fill("Add a changelog");
+    await button("Send").click();
+    await see(rows().filter({ hasText: "Add a changelog" }).getByRole("img", { name: "Done" })).toBeVisible();
+  });
+
+  test("narrows a run over several PRDs to one of them", async () => {
+    const prds = { "web.json": prdOf("web", storiesOf("W1", "W2")), "api.json": prdOf("api", storiesOf("A1")) };
+    const run = await startRun(dashboard.server, { prds, settings: { agentCommand: FINISH } });
+    await open(run.path);
+    await see(rows()).toHaveCount(3);
+    await press("f");
+    await dashboard.page.getByRole("option", { name: "api" }).click();
+    await see(rows()).toHaveText([/A1/]);
+    await see(dashboard.page).toHaveURL(/prd=api\.json/);
+  });
+
+  test("draws only a part of 2,000 stories, and reaches the last", async () => {
+    const stories = Array.from({ length: 2000 }, (_, n) => ({
+      id: `S${n}`,
+      title: `Story ${n}`,
+      dependsOn: n < 40 ? [] : [`S${n - 40}`],
+    }));
+    const run = await startRun(dashboard.server, { stories, once: true, settings: { agentCommand: FINISH } });
+    await open(`${run.path}?story=S1999`);
+    await see(rows().last()).toContainText("Story 1999");
+    expect(await rows().count()).toBeLessThan(100);
+    await press("v");
+    const nodes = region("Dependency graph").getByRole("button");
+    await see(nodes.filter({ hasText: "Story 1999" })).toBeInViewport();
+    expect(await nodes.count()).toBeLessThan(200);
+  });
+
+  test("says when there is no such run", async () => {
+    await open("/runs/nothing");
+    await see(dashboard.alert()).toContainText('There is no run "nothing"');
+    dashboard.excuse(/404/);
+  });
+});

@@ -56,3 +56,8 @@ export function storableDeep<Value>(value: Value): Value {
   if (typeof value !== "object" || value === null) return value;
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [storable(key), storableDeep(item)])) as Value;
 }
+
+/** For a command that the person is to copy. */
+export function shellWord(word: string): string {
+  return /^[\w./:@=+,-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}

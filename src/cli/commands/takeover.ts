@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { shellWord } from "@/core/text";
 import type { Api } from "../connection/api";
 import { connect } from "../connection/connect";
 import { EXIT } from "../exit";
@@ -6,7 +7,7 @@ import { fetchCommit, hubOf } from "../git/hub";
 import { makeTakeoverBranch } from "../git/takeover-branch";
 import { stepLines } from "../output/next-steps";
 import { runJson } from "../output/run-json";
-import { progressOutput, shellWord, stdout } from "../output/terminal";
+import { progressOutput, stdout } from "../output/terminal";
 import { requireCheckout } from "../run/checkout";
 
 const POLL_MS = 200;

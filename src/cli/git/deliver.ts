@@ -1,6 +1,7 @@
+import { shellWord } from "@/core/text";
 import type { RunSummary } from "@/protocol/views";
 import type { Address } from "../connection/api";
-import { type Part, shellWord } from "../output/terminal";
+import type { Part } from "../output/terminal";
 import { contains, tryGit } from "./git";
 import { FETCH, fetchCommit, hubOf } from "./hub";
 import { readBranches } from "./repository";

@@ -1,10 +1,11 @@
 import { findAgent } from "@/core/agents";
 import { formatDuration } from "@/core/format";
 import { isAtRest } from "@/core/statuses";
+import { shellWord } from "@/core/text";
 import type { RunDetail, StoryView } from "@/protocol/views";
 import { workedMs } from "./run-text";
 import { table } from "./table";
-import { type Part, shellWord } from "./terminal";
+import type { Part } from "./terminal";
 
 /** The words after `ralph-fleet`, and what they do. */
 type Step = [words: string[], effect: string];

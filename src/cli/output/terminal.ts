@@ -15,11 +15,6 @@ export function escapeControls(json: string): string {
   return json.replace(CONTROLS, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
 
-/** For a command that the person is to copy. */
-export function shellWord(word: string): string {
-  return /^[\w./:@=+,-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
-}
-
 const [ERASE_BELOW, NO_WRAP, WRAP] = ["\x1b[J", "\x1b[?7l", "\x1b[?7h"];
 
 /** Everything is printed through this, so that no text from an agent or a PRD can steer the terminal. */

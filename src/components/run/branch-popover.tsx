@@ -2,9 +2,9 @@ import { Download, GitBranch } from "lucide-react";
 import { CopyCommand } from "@/components/common/copy";
 import { Button } from "@/components/ui/button";
 import { Popover, PopoverContent, PopoverTrigger } from "@/components/ui/popover";
+import { shellWord } from "@/core/text";
 import type { RunSummary } from "@/protocol/views";
 import { downloads } from "./paths";
-import { shellWord } from "./shell-word";
 
 export function BranchPopover({ run }: { run: RunSummary }) {
   return (

@@ -4,8 +4,7 @@ import { useMutation } from "@tanstack/react-query";
 import { ConfirmDialog } from "@/components/common/confirm-dialog";
 import { CopyCommand } from "@/components/common/copy";
 import { NoteDialog } from "@/components/run/note-dialog";
-import { shellWord } from "@/components/run/shell-word";
-import { listSome } from "@/core/text";
+import { listSome, shellWord } from "@/core/text";
 import { useTRPCClient } from "@/lib/trpc";
 
 export type StoryAction = "retry" | "reject" | "skip" | "markDone" | "takeover" | "revert" | "redo";

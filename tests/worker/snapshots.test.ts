@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, rmSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { readRecord, writeRecord } from "../../worker/files";
 import { writeFiles } from "../support";
 import { eventually, makeRig } from "./rig";
 
@@ -180,6 +181,21 @@ describe("workspaces and the mirror", () => {
     const objects = projectFolder(rig, "mirror/objects");
     for (const name of readdirSync(objects)) rmSync(join(objects, name), { recursive: true });
     expect((await rig.agent("cat README.md; git log --format=%s")).output()).toBe("hello\nChange\nChange\n");
+  });
+
+  test("loose objects are packed from time to time, and none is lost", async () => {
+    const rig = makeRig();
+    await rig.agent("true");
+    await rig.runner.rest();
+    const contents = projectFolder(rig, "mirror/contents.json");
+    writeRecord(contents, { ...readRecord<object>(contents), fetches: 199 });
+    rig.runner = rig.startRunner();
+    rig.commit({ "b.txt": "b" });
+    await rig.agent("true");
+    await rig.runner.rest();
+    expect(readdirSync(projectFolder(rig, "mirror/objects"))).toEqual(["pack"]);
+    expect((await rig.agent("git log --format=%s; git show HEAD:b.txt")).output()).toBe("Change\nChange\nb");
+    expect(rig.downloads).toHaveLength(2);
   });
 
   test("a fetch that broke off is not believed", async () => {

@@ -1,3 +1,5 @@
+import { quote } from "../sandbox/sandbox";
+
 /**
  * Shell scripts for a workspace's own shell. $WORK is the workspace's folder, $GIT_WORK_TREE the tree that commands
  * see, and $GIT_DIR a git folder that only the worker can reach. $WORK/marker is as old as the last checkout.
@@ -12,11 +14,12 @@ export const REMOVE = `remove() { rm -rf "$@" 2>/dev/null || { find "$@" ${OPEN_
 /**
  * Removes all that was touched since the checkout, for the next checkout to restore. It goes by the change time, which
  * no program can set back, because git overlooks much: modes, line endings, FIFOs, a .git in a tracked folder.
+ * `touched` saves it a walk of the whole tree.
  */
-export const CLEAN = `${REMOVE}
+export const cleanScript = (touched: string[] | null) => `${REMOVE}
 cd "$WORK"
 remove tree/.git export git/objects/?? git/objects/pack git/*.lock snapshot.pack
-find tree \\( -name .git -prune -o ! -type d -cnewer marker \\) -exec rm -rf {} + \\
+find ${touched ? `tree ${touched.map(quote).join(" ")} -maxdepth 0` : "tree"} \\( -name .git -prune -o ! -type d -cnewer marker \\) -exec rm -rf {} + \\
   -o -type d ! -perm 755 -exec chmod a-st,u=rwx,go=rx {} \\;
 git clean -ffdxq`;
 

@@ -2,6 +2,7 @@ import { statSync, writeFileSync } from "node:fs";
 import { quote } from "../sandbox/sandbox";
 import { indexStamp } from "./agent-repository";
 import { OPEN_FOLDERS } from "./scripts";
+import { ancestorsOf } from "./setup-inputs";
 import { OWN_ATTRIBUTES, type Workspace } from "./workspace";
 
 /** What a snapshot needs to know of its iteration. Kept on disk while the workspace holds work that the hub lacks. */
@@ -39,8 +40,12 @@ export async function takeSnapshot(workspace: Workspace, work: WorkRecord, momen
   const saveNames = (file: string, list: string[]) =>
     writeFileSync(workspace.path(file), list.map((name) => `${name}\0`).join(""), "latin1");
 
-  const nested = await names(moment === "running" ? INSPECT_RUNNING : INSPECT_ENDED);
-  if (moment === "ended") workspace.vouchForIndex();
+  const found = await names(moment === "running" ? INSPECT_RUNNING : INSPECT_ENDED);
+  const nested = found.filter((name) => name.endsWith("/.git"));
+  if (moment === "ended") {
+    workspace.touched = found;
+    workspace.vouchForIndex();
+  }
   const ancestor = (await run(commonAncestor(work))).toString().trim();
   const steps = ['cd "$GIT_WORK_TREE"; : >"$WORK/warnings"'];
   if (nested.length > 0) {
@@ -50,12 +55,14 @@ export async function takeSnapshot(workspace: Workspace, work: WorkRecord, momen
   steps.push(ADD_ALL);
   if (statSync(workspace.path("excluded")).size > 0) steps.push(DROP_EXCLUDED);
 
-  const forced = work.ownedPaths.map((path) => Buffer.from(path).toString("latin1"));
+  const owned = work.ownedPaths.map((path) => Buffer.from(path).toString("latin1"));
+  const wasTouched = (path: string) => [path, ...ancestorsOf(path)].some((part) => found.includes(`tree/${part}`));
+  const forced = moment === "running" ? [...owned] : owned.filter(wasTouched);
   if (indexStamp(workspace) !== work.indexStamp) {
     // Among ignored files, the agent's index tells what it added by force, and what it stopped tracking.
     const agents = await names(AGENTS_IGNORED_FILES).catch(() => null);
     forced.push(...(agents ?? []));
-    const kept = new Set(forced);
+    const kept = new Set([...owned, ...forced]);
     const untracked = agents && ancestor ? (await names(IGNORED_FILES)).filter((name) => !kept.has(name)) : [];
     if (untracked.length > 0) {
       saveNames("untracked", untracked);
@@ -82,13 +89,14 @@ git update-index -q --unmerged --refresh >/dev/null || :
 find tree ${NESTED_REPOSITORIES} || :`;
 
 /**
+ * Prints what was touched, and nested repositories.
  * Git would skip what it cannot read, and wait for ever on a FIFO named .gitignore. A file that was touched gets a date
  * that no checkout has, so that git reads it whatever its size and times were made to look like.
  */
 const INSPECT_ENDED = `cd "$WORK"; [ ! -e git/index.lock ] || rm git/index.lock
 find tree ${OPEN_FOLDERS} -false -o -type p -exec rm -f {} + -o ! -path tree/.git ${NESTED_REPOSITORIES} \\
   -o -type f ! -perm -400 -exec chmod u+r {} + -false \\
-  -o ! -type d -cnewer marker ! -path 'tree/.git/*' -exec touch -h -m -t 200001010000 {} + || :`;
+  -o -cnewer marker ! -path tree/.git ! -path 'tree/.git/*' -print0 ! -type d -exec touch -h -m -t 200001010000 {} + || :`;
 
 /**
  * Prints the newest commit of `base`'s history that the agent's work builds on, or nothing if its .git cannot tell.

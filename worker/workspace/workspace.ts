@@ -1,4 +1,14 @@
-import { chmodSync, existsSync, mkdirSync, rmSync, statSync, symlinkSync, utimesSync, writeFileSync } from "node:fs";
+import {
+  chmodSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { listFolder } from "../files";
 import { discard, type Launcher, type OpenBox } from "../sandbox/launcher";
@@ -6,7 +16,7 @@ import { type Mount, quote, type View } from "../sandbox/sandbox";
 import { Shell } from "../sandbox/shell";
 import { SANDBOX_HOME } from "../sandbox/system";
 import { excludeFile, gitEnvironment, IDENTITY, writeGitFolder, writeShallow } from "./git";
-import { CLEAN, EMPTY_HOME, WIPE } from "./scripts";
+import { cleanScript, EMPTY_HOME, WIPE } from "./scripts";
 import { type PlacedOutput, parkOutput } from "./setup-output";
 
 const OWN_CONFIG = `[core]
@@ -21,6 +31,8 @@ name = ${IDENTITY.name}
 email = ${IDENTITY.email}
 `;
 export const OWN_ATTRIBUTES = "* -filter -ident\n";
+
+const MAX_LISTED_PATHS = 200;
 
 export interface SharedFolders {
   objects: string;
@@ -39,6 +51,8 @@ export class Workspace {
   readonly inside: Record<"tree" | "home" | "input" | "objects" | "setupCache", string>;
   /** The set-up's output that is in the tree, or between jobs parked beside it. */
   output: PlacedOutput | null = null;
+  /** Everything in the tree that the last command touched, relative to `folder`, if a snapshot has looked. */
+  touched: string[] | null = null;
   private readonly commandMounts: Mount[];
   private spare: { key: string; box: OpenBox } | null = null;
   private lastShown: string[] = [];
@@ -133,20 +147,27 @@ export class Workspace {
 
   /** Removes all that commands left. No box may be running. */
   async clean(): Promise<void> {
-    const { output } = this;
+    const { output, touched } = this;
+    this.touched = null;
     if (!existsSync(this.path("marker")) || (!output && existsSync(this.path("parked")))) return this.wipe();
     try {
       if (output) parkOutput(this, output);
       chmodSync(this.path("home"), 0o755);
       if (!output && listFolder(this.path("home")).length > 0) await this.shell.run(EMPTY_HOME);
       // `git clean` does not look into submodules.
-      const submodules = (await this.shell.list(`${CLEAN}\ngit ls-files -z --stage`))
+      const submodules = (await this.shell.list(`${cleanScript(this.shortList(touched))}\ngit ls-files -z --stage`))
         .filter((entry) => entry.startsWith("160000 "))
         .map((entry) => quote(`tree/${entry.slice(entry.indexOf("\t") + 1)}`));
       if (submodules.length > 0) await this.shell.run(`cd "$WORK"; rm -rf ${submodules.join(" ")}`);
     } catch {
       await this.wipe();
     }
+  }
+
+  /** Those that were not parked, if they fit on a command line. */
+  private shortList(paths: string[] | null): string[] | null {
+    if (!paths || paths.length > MAX_LISTED_PATHS || paths.some((path) => /[^ -~]/.test(path))) return null;
+    return paths.filter((path) => lstatSync(this.path(path), { throwIfNoEntry: false }));
   }
 
   /** Starts over with an empty tree. */

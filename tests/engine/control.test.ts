@@ -1,8 +1,8 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { git, startServer, waitFor, writeFiles } from "../support";
+import { git, startServer, type TestServer, waitFor, writeFiles } from "../support";
 import { DONE, prdOf, startScenario, statuses, WORK, watchRun } from "./scenario";
 
-let server;
+let server: TestServer;
 beforeAll(async () => {
   server = await startServer({ slots: 2 });
 });

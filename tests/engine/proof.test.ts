@@ -1,8 +1,8 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { startServer } from "../support";
+import { startServer, type TestServer } from "../support";
 import { DONE, prdOf, startScenario, statuses, WORK } from "./scenario";
 
-let server;
+let server: TestServer;
 beforeAll(async () => {
   server = await startServer({ slots: 4 });
 });

@@ -24,13 +24,12 @@ export function liveView({ run, stories }: RunDetail): Part[][] {
       stories.find(({ key }) => key === storyKey)?.title ?? "",
     ]);
   const more = run.jobs.length - rows.length;
-  const hint = run.intent === "run" ? "Ctrl+C stops after the current iteration." : "Ctrl+C stops at once.";
   return [
     [],
     headline(run),
     ...(run.reason ? [[["yellow", `  ${run.reason}`]] satisfies Part[]] : []),
     ...table(rows, "  "),
     ...(more > 0 ? [[`  and ${more} more`]] : []),
-    [["dim", hint]],
+    [["dim", "Ctrl+C stops after the current iteration; twice, at once."]],
   ];
 }

@@ -1,4 +1,5 @@
 import { stripVTControlCharacters, styleText } from "node:util";
+import { errorCode } from "@/node/files";
 
 export type Style = "bold" | "dim" | "red" | "green" | "yellow" | "cyan";
 export type Part = string | readonly [Style, string];
@@ -21,11 +22,14 @@ const [ERASE_BELOW, NO_WRAP, WRAP] = ["\x1b[J", "\x1b[?7l", "\x1b[?7h"];
 export class Output {
   /** The reader has gone, as `head` does. */
   isClosed = false;
+  /** Such as a full disk. */
+  failure: Error | null = null;
   private footer: Part[][] = [];
 
   constructor(private readonly stream: NodeJS.WriteStream) {
-    stream.on("error", () => {
+    stream.on("error", (error) => {
       this.isClosed = true;
+      if (errorCode(error) !== "EPIPE") this.failure = error;
     });
   }
 

@@ -4,7 +4,7 @@ import { afterAll, beforeAll, expect, test } from "vitest";
 import { freePort, git, startServer, temporaryFolder, writeFiles } from "../support";
 import { AGENT, fingerprint, prdOf, repositoryFor } from "./fixtures";
 
-let server;
+let server: Awaited<ReturnType<typeof startServer>>;
 beforeAll(async () => {
   server = await startServer();
 });

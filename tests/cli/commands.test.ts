@@ -5,7 +5,7 @@ import { isLoginShared } from "../../worker/agents/login";
 import { git, runProgram, startServer, temporaryFolder, waitFor, writeFiles } from "../support";
 import { AGENT, CLAIM, repositoryFor, SLEEPER, startCli, WORK } from "./fixtures";
 
-let server;
+let server: Awaited<ReturnType<typeof startServer>>;
 beforeAll(async () => {
   server = await startServer();
 });

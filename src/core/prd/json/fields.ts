@@ -19,7 +19,8 @@ export function fieldsOf<Name extends Table>(table: Name, node: JsonNode): Field
     known.set(property.key, { ...spelling, property });
   }
   for (const { meaning, property } of [...known.values()].sort((a, b) => a.rank - b.rank)) {
-    fields[meaning] = [...(fields[meaning] ?? []), property];
+    fields[meaning] ??= [];
+    fields[meaning].push(property);
   }
   return fields;
 }

@@ -1,5 +1,6 @@
 import { quote, Refusal } from "../refusal";
 import { lookUp, meaningOf } from "../spellings";
+import { titleFrom } from "../values";
 import { fieldsOf, firstLiteral } from "./fields";
 import type { JsonNode, JsonObject, Property } from "./tree";
 
@@ -50,6 +51,7 @@ function storiesIn(owner: JsonObject): StoryNode[] {
   // Phases that only describe themselves, beside the stories.
   const real = all.filter((list) => !isGroupKey(list.key) || entriesOf(list.value).some(({ node }) => hasList(node)));
   const lists = real.length > 0 ? real : all;
+  if (lists.length === 1) return lists[0]?.stories ?? [];
   const tracked = lists.filter(({ stories }) => stories.some(({ node }) => hasState(node)));
   // The other Ralph tools read "userStories" and nothing else.
   const common = tracked.filter(({ key }) => key === "userStories");
@@ -73,7 +75,7 @@ function expand(list: JsonNode, key: string): StoryNode[] {
     const { node } = entry;
     if (node.type !== "object" || !isGroup(node, key)) return [entry];
     const fields = fieldsOf("story", node);
-    const name = firstLiteral(fields.title) || firstLiteral(fields.id) || entry.key;
+    const name = titleFrom(firstLiteral(fields.title) || firstLiteral(fields.id) || entry.key);
     return storiesIn(node).map((story) => ({
       ...story,
       groups: name ? [name, ...story.groups] : story.groups,

@@ -81,7 +81,7 @@ export function readItems(items: Item[]): DraftStory[] {
       priority: story.priority ?? outer.map(priorityOf).find((priority) => priority !== null) ?? null,
       passes: item.box.isTicked,
       dependsOn: [...inline, ...story.dependsOn],
-      labels: [...story.labels, ...outer.toReversed().map(({ heading }) => oneLine(heading.content))],
+      labels: [...story.labels, ...outer.toReversed().map(nameOf).filter(Boolean)],
       marks: [item.box.mark],
     });
   });
@@ -109,8 +109,8 @@ function textOf(item: Item): { item: Item; text: string; rest: Line[] } {
   };
 }
 
-function priorityOf({ heading }: Section): number | null {
-  const match = /^\P{L}*(?:p(\d)\b|(\p{L}+) priority)/iu.exec(heading.content);
+function priorityOf(section: Section): number | null {
+  const match = /^\P{L}*(?:p(\d)\b|(\p{L}+) priority)/iu.exec(nameOf(section));
   const priority = match?.[1] ?? meaningOf("priority", match?.[2] ?? "");
   return priority === undefined ? null : Number(priority);
 }

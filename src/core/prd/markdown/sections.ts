@@ -16,6 +16,7 @@ export interface Section {
 
 /** Below every real heading. */
 const BOLD_LEVEL = 7;
+const MAX_NAME_LENGTH = 100;
 
 export function readSections(lines: Line[]): Section[] {
   const sections: Section[] = [];
@@ -53,6 +54,7 @@ export function ancestorsOf(section: Section | undefined): Section[] {
   return section ? [section, ...ancestorsOf(section.parent)] : [];
 }
 
+/** Cut short, since it is looked at for each story below it. */
 export function nameOf({ heading }: Section): string {
-  return withoutRemark(heading.content);
+  return withoutRemark(heading.content.slice(0, MAX_NAME_LENGTH).replace(/\p{Cs}$/u, "")).trim();
 }

@@ -1,7 +1,7 @@
 "use client";
 
 import { MutationCache, QueryCache, QueryClient, QueryClientProvider } from "@tanstack/react-query";
-import { createTRPCClient, httpLink, isTRPCClientError } from "@trpc/client";
+import { createTRPCClient, httpLink, isTRPCClientError, splitLink } from "@trpc/client";
 import type { inferRouterInputs, inferRouterOutputs } from "@trpc/server";
 import { createTRPCContext } from "@trpc/tanstack-react-query";
 import { type ReactNode, useState } from "react";
@@ -58,11 +58,20 @@ function createQueryClient(): QueryClient {
   });
 }
 
+function createClient() {
+  const options = { url: "/api/trpc", methodOverride: "POST" } as const;
+  const link = splitLink({
+    // For a small call that has to arrive even though the tab is closing.
+    condition: ({ context }) => context.keepalive === true,
+    true: httpLink({ ...options, fetch: (url, init) => fetch(url, { ...init, keepalive: true }) }),
+    false: httpLink(options),
+  });
+  return createTRPCClient<AppRouter>({ links: [link] });
+}
+
 export function ApiProvider({ children }: { children: ReactNode }) {
   const [queryClient] = useState(createQueryClient);
-  const [trpcClient] = useState(() =>
-    createTRPCClient<AppRouter>({ links: [httpLink({ url: "/api/trpc", methodOverride: "POST" })] }),
-  );
+  const [trpcClient] = useState(createClient);
   return (
     <QueryClientProvider client={queryClient}>
       <TRPCProvider trpcClient={trpcClient} queryClient={queryClient}>

@@ -5,6 +5,7 @@ import { homeRouter } from "./home/router";
 import { insightsRouter } from "./insights/router";
 import { learningRouter } from "./learning/router";
 import { logRouter } from "./log/router";
+import { previewRun } from "./preview/run";
 import { projectRouter } from "./project/router";
 import { pushRouter } from "./push/router";
 import { runRouter } from "./run/router";
@@ -13,7 +14,7 @@ import { settingsRouter } from "./settings/router";
 import { storyRouter } from "./story/router";
 import { systemRouter } from "./system/router";
 import { transcriptRouter } from "./transcript/router";
-import { query, router } from "./trpc/procedures";
+import { mutation, query, router } from "./trpc/procedures";
 import { variableRouter } from "./variable/router";
 import { listWorkers } from "./worker/list";
 
@@ -25,6 +26,7 @@ export const appRouter = router({
   insights: insightsRouter,
   learning: learningRouter,
   log: logRouter,
+  preview: router({ run: mutation(previewRun) }),
   project: projectRouter,
   push: pushRouter,
   run: runRouter,

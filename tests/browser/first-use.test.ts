@@ -49,11 +49,11 @@ describe.skipIf(!canBrowse).each(VIEWPORTS)("first use at $width px", (viewport)
     await page.getByRole("link", { name: "Set up the run" }).click();
 
     const plan = page.getByRole("region", { name: "Plan" });
+    await app.choose("Agent", "Custom command");
     await page.getByLabel("Agent command").fill("sh agent.sh");
     await page.getByLabel("PRD text").fill('{\n  "userStories": [}');
-    await see(plan.getByRole("alert")).toContainText("prd.json:2:");
+    await see(plan.getByRole("alert")).toContainText("prd.json, line 2");
     await see(button("Start run")).toBeDisabled();
-    excuse(/status of 400/);
 
     await page.getByLabel("PRD text").fill(prdText("Greeting", ["Say <b>hello</b>", "Say goodbye"]));
     await see(plan.getByRole("listitem")).toHaveText([/Say <b>hello<\/b>/, /Say goodbye/]);

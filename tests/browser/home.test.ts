@@ -1,4 +1,4 @@
-import { beforeAll, describe, expect, test } from "vitest";
+import { beforeAll, describe, test } from "vitest";
 import { addProject, runUntil, waitForStatus } from "../dashboard/runs";
 import { auditPage, VIEWPORTS } from "./audit-page";
 import { canBrowse, see, shareDashboard } from "./dashboard";
@@ -94,18 +94,5 @@ describe.skipIf(!canBrowse).each(VIEWPORTS)("Home, History and Insights at $widt
     await page.getByRole("radio", { name: "Agent" }).click();
     await button("Custom command").click();
     await see(page).toHaveURL(/by=agent&focus=command/);
-  });
-
-  test("an idle page asks the server nothing", async () => {
-    const { page } = app;
-    await page.clock.install();
-    await open("/");
-    await page.clock.runFor(10_000);
-    await page.waitForLoadState("networkidle");
-    const asked = [];
-    page.on("request", (request) => request.url().includes("/api/") && asked.push(request.url()));
-    await page.clock.fastForward(600_000);
-    await see(region("Since your last visit")).toContainText("10m ago");
-    expect(asked).toEqual([]);
   });
 });

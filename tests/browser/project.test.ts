@@ -69,8 +69,6 @@ describe.skipIf(!canBrowse).each(VIEWPORTS)("a project at $width px", (viewport)
     await button("Save key").click();
     await see(region("Agent")).toContainText("Signs in with the project’s ANTHROPIC_API_KEY");
     await server.api.variable.remove.mutate({ projectId, name: "ANTHROPIC_API_KEY" });
-    await open("/");
-    app.excuse(/status of 400/);
   });
 
   test("each setting shows its value and its source, and can be changed and inherited again", async () => {

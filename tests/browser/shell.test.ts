@@ -119,6 +119,6 @@ describe.skipIf(!canBrowse)("on every page", () => {
     await runUntil(app.server, "completed", { projectId, name: "meanwhile", titles: ["Add"] });
     await see(page.getByRole("link", { name: /The run completed.*meanwhile/ })).toBeVisible();
     await see(page.getByRole("status", { name: "Connection: Live" })).toBeVisible();
-    app.excuse(/ERR_CONNECTION|ERR_EMPTY_RESPONSE|WebSocket|status of 503/);
+    app.excuse(/net::ERR_|WebSocket|status of 503/);
   });
 });

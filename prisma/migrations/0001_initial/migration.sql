@@ -242,6 +242,9 @@ CREATE INDEX "Run_status_idx" ON "Run"("status");
 CREATE INDEX "Run_name_idx" ON "Run"("name");
 
 -- CreateIndex
+CREATE INDEX "Run_endedAt_idx" ON "Run"("endedAt");
+
+-- CreateIndex
 CREATE INDEX "Story_status_idx" ON "Story"("status");
 
 -- CreateIndex

@@ -3,7 +3,7 @@ import type { Command } from "./use-commands";
 
 export function Keys({ keys }: { keys: string }) {
   return (
-    <span className="ml-auto flex shrink-0 gap-1">
+    <span className="ml-auto flex shrink-0 gap-1 pointer-coarse:hidden">
       {keys.split(" ").map((key) => (
         <Kbd key={key}>{key}</Kbd>
       ))}

@@ -27,6 +27,15 @@ export const TONE_TEXT: Record<Tone, string> = {
   muted: "text-status-muted",
 };
 
+/** For shapes, never for text. */
+export const TONE_SHAPE: Record<Tone, string> = {
+  success: "text-vivid-success",
+  running: "text-vivid-running",
+  attention: "text-vivid-attention",
+  danger: "text-vivid-danger",
+  muted: "text-status-muted",
+};
+
 interface Look {
   label: string;
   tone: Tone;
@@ -65,7 +74,7 @@ const spin = (icon: LucideIcon) => icon === LoaderCircle && "animate-spin [anima
 
 function StatusIcon({ look: { icon: Icon, label, tone }, className }: { look: Look; className?: string }) {
   return (
-    <Icon role="img" aria-label={label} className={cn("size-4 shrink-0", TONE_TEXT[tone], spin(Icon), className)} />
+    <Icon role="img" aria-label={label} className={cn("size-4 shrink-0", TONE_SHAPE[tone], spin(Icon), className)} />
   );
 }
 

@@ -1,6 +1,6 @@
 import type { StoryCounts, StoryStatus } from "@/core/statuses";
 import { cn } from "@/lib/utils";
-import { STORY_LOOKS, TONE_TEXT } from "./status";
+import { STORY_LOOKS, TONE_SHAPE } from "./status";
 
 const ORDER: StoryStatus[] = [
   "done",
@@ -34,7 +34,7 @@ export function StoryProgressBar({ counts, className }: { counts: StoryCounts; c
           style={{ flexGrow: counts[status] }}
           className={cn(
             "min-w-0.5 bg-current transition-[flex-grow]",
-            status === "pending" || status === "blocked" ? "text-input" : TONE_TEXT[STORY_LOOKS[status].tone],
+            status === "pending" || status === "blocked" ? "text-input" : TONE_SHAPE[STORY_LOOKS[status].tone],
           )}
         />
       ))}

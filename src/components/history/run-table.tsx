@@ -17,21 +17,21 @@ import type { RunSummary } from "@/protocol/views";
 
 const PAGE_SIZE = 30;
 
-function RunRow({ fetched }: { fetched: RunSummary }) {
+function RunRow({ fetched, showProject }: { fetched: RunSummary; showProject: boolean }) {
   const run = useLatestRun(fetched);
   return (
     <TableRow className="hover:bg-sidebar">
       <TableCell>
         <div className="flex items-center gap-2">
           <RunStatusIcon status={run.status} className="lg:hidden" />
-          <Link href={runPath(run.id)} className="truncate font-medium after:absolute after:inset-0">
+          <Link prefetch={false} href={runPath(run.id)} className="truncate font-medium after:absolute after:inset-0">
             {run.name}
           </Link>
           <UnverifiedBadge count={run.unverified} />
         </div>
         <p className="truncate text-muted-foreground text-xs max-lg:pl-6">
-          {run.projectName}
-          <span className="font-mono max-md:hidden"> · {run.branch}</span>
+          {showProject && <span className="mr-2">{run.projectName}</span>}
+          <span className="font-mono">{run.branch}</span>
         </p>
       </TableCell>
       <TableCell className="max-lg:hidden">
@@ -67,7 +67,7 @@ export function RunTable({
   filter,
   empty,
 }: {
-  filter: Omit<RouterInputs["run"]["list"], "cursor" | "limit">;
+  filter: Extract<RouterInputs["run"]["list"], object>;
   empty: ReactNode;
 }) {
   const list = useInfiniteQuery(
@@ -97,7 +97,7 @@ export function RunTable({
               </TableHeader>
               <TableBody>
                 {runs.map((run) => (
-                  <RunRow key={run.id} fetched={run} />
+                  <RunRow key={run.id} fetched={run} showProject={!filter.projectId} />
                 ))}
               </TableBody>
             </Table>

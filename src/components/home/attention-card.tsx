@@ -1,7 +1,9 @@
 import { useMutation } from "@tanstack/react-query";
 import { X } from "lucide-react";
 import Link from "next/link";
+import { Cost } from "@/components/common/cost";
 import { RunStatusBadge, StoryStatusIcon } from "@/components/common/status";
+import { totalStories } from "@/components/common/story-progress-bar";
 import { RunAttention } from "@/components/run/run-attention";
 import { RunControls } from "@/components/run/run-controls";
 import { StoryAttention } from "@/components/story/story-attention";
@@ -12,12 +14,15 @@ import { runPath, storyPath } from "@/core/page-paths";
 import { hasEnded } from "@/core/statuses";
 import { useLatestRun } from "@/lib/latest-runs";
 import { useTRPC } from "@/lib/trpc";
-import type { OverviewRun } from "./use-overview";
+import { isLive, type OverviewRun } from "./use-overview";
 
 export function AttentionCard({ entry }: { entry: OverviewRun }) {
   const run = useLatestRun(entry.run);
   const dismiss = useMutation(useTRPC().home.dismiss.mutationOptions());
   const more = run.storyCounts.needs_attention + run.storyCounts.failed - entry.waiting.length;
+  const isAboutStories = run.reasonCode === "stories_held" || run.reasonCode === "stories_failed";
+  // A run that is still live shows its reason under "Live runs".
+  const hasOwnQuestion = !isLive(run) && !(isAboutStories && entry.waiting.length > 0);
   if (dismiss.isPending || dismiss.isSuccess) return null;
   return (
     <Card className="divide-y">
@@ -27,6 +32,10 @@ export function AttentionCard({ entry }: { entry: OverviewRun }) {
         </Link>
         <span className="truncate text-muted-foreground max-md:hidden">{run.projectName}</span>
         <RunStatusBadge status={run.status} className="mr-auto" />
+        <span className="flex shrink-0 gap-3 pr-2 text-muted-foreground text-xs tabular-nums max-md:hidden">
+          {run.storyCounts.done} of {totalStories(run.storyCounts)} done
+          <Cost usd={run.costUsd} />
+        </span>
         {run.status === "needs_attention" && <RunControls run={run} compact />}
         {hasEnded(run.status) && (
           <Button
@@ -40,7 +49,7 @@ export function AttentionCard({ entry }: { entry: OverviewRun }) {
           </Button>
         )}
       </div>
-      {entry.waiting.length === 0 && (
+      {hasOwnQuestion && (
         <div className="p-4 empty:hidden">
           <RunAttention run={run} />
         </div>

@@ -12,7 +12,11 @@ export function Figures({ overview: { runs, needsPerson, lastDay } }: { overview
       note: needsPerson > 0 ? "waiting for an answer" : "all clear",
       alert: needsPerson > 0,
     },
-    { label: "Running", value: running.length, note: `${pluralise(agents.length, "agent")} at work` },
+    {
+      label: "Running",
+      value: running.length,
+      note: `${running.length === 1 ? "run" : "runs"}, with ${pluralise(agents.length, "agent")} at work`,
+    },
     { label: "Landed, 24h", value: lastDay.landed, note: lastDay.landed === 1 ? "story" : "stories" },
     {
       label: "Cost, 24h",

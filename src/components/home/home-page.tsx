@@ -5,19 +5,18 @@ import Link from "next/link";
 import { PageBody, PageHeader } from "@/components/common/page-header";
 import { Section } from "@/components/common/section";
 import { EmptyState, QueryBoundary } from "@/components/common/states";
-import { Button } from "@/components/ui/button";
+import { Button, type ButtonProps } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
-import { hasEnded } from "@/core/statuses";
 import { AttentionCard } from "./attention-card";
 import { Figures } from "./figures";
 import { FirstUse } from "./first-use";
 import { LiveRun } from "./live-run";
 import { Recent } from "./recent";
-import { type Overview, useOverview } from "./use-overview";
+import { isLive, type Overview, useOverview } from "./use-overview";
 
-function NewRunButton({ variant }: { variant?: "outline" }) {
+function NewRunButton(props: ButtonProps) {
   return (
-    <Button variant={variant} asChild>
+    <Button {...props} asChild>
       <Link href="/new">
         <Plus />
         New run
@@ -28,7 +27,7 @@ function NewRunButton({ variant }: { variant?: "outline" }) {
 
 function ControlRoom({ overview }: { overview: Overview }) {
   const waiting = overview.runs.filter(({ needsPerson }) => needsPerson);
-  const live = overview.runs.filter(({ run }) => !hasEnded(run.status) && run.status !== "needs_attention");
+  const live = overview.runs.filter(({ run }) => isLive(run));
   return (
     <>
       <Figures overview={overview} />
@@ -63,7 +62,7 @@ export function HomePage() {
   const overview = useOverview();
   return (
     <>
-      <PageHeader title="Home" actions={overview.data?.hasRuns && <NewRunButton />} />
+      <PageHeader title="Home" actions={overview.data?.hasRuns && <NewRunButton className="max-md:hidden" />} />
       <PageBody>
         <QueryBoundary query={overview}>
           {(data) => (data.hasRuns ? <ControlRoom overview={data} /> : <FirstUse />)}

@@ -4,6 +4,7 @@ import { Cost } from "@/components/common/cost";
 import { RunStatusBadge, RunStatusIcon, UnverifiedBadge } from "@/components/common/status";
 import { StoryProgressBar, totalStories } from "@/components/common/story-progress-bar";
 import { Elapsed, RelativeTime, useClock } from "@/components/common/time";
+import { RunAttention } from "@/components/run/run-attention";
 import { RunControls } from "@/components/run/run-controls";
 import { jobPath, runPath } from "@/core/page-paths";
 import { useLatestRun } from "@/lib/latest-runs";
@@ -46,10 +47,12 @@ export function LiveRun({ entry }: { entry: OverviewRun }) {
           {run.estimatedEndAt && run.status === "running" && <Estimate at={run.estimatedEndAt} />}
         </div>
       </div>
-      <div className="flex justify-end lg:min-w-40">
+      <div className="flex justify-end lg:min-w-18">
         <RunControls run={run} compact />
       </div>
-      {run.reason && <p className="wrap-anywhere col-span-full text-muted-foreground md:pl-6">{run.reason}</p>}
+      <div className="col-span-full text-muted-foreground empty:hidden md:pl-6">
+        <RunAttention run={run} />
+      </div>
       <ul className="col-span-full -mx-2 empty:hidden md:ml-4">
         {jobs.slice(0, MAX_JOBS_SHOWN).map((job) => (
           <li key={job.id}>
@@ -77,7 +80,7 @@ export function LiveRun({ entry }: { entry: OverviewRun }) {
 }
 
 function Estimate({ at }: { at: number }) {
-  const overdue = useClock((now) => now >= at);
+  const overdue = useClock((now) => at - now < 60_000);
   return (
     <span className="ml-auto" title="Estimated from the stories so far">
       Finishes {overdue ? "soon" : <RelativeTime at={at} />}

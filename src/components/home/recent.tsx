@@ -44,11 +44,15 @@ function Entries({ entries, since }: { entries: News["entries"]; since: number |
         <li key={entry.id}>
           {entry === firstOld && <p className="border-b bg-sidebar px-4 py-1 text-muted-foreground text-xs">Earlier</p>}
           <Link
+            prefetch={false}
             href={subjectPath(entry.runId, entry.storyKey)}
             className="grid grid-cols-[auto_minmax(0,1fr)_auto] items-center gap-x-2 px-4 py-2 -outline-offset-2 hover:bg-accent md:grid-cols-[auto_minmax(0,1fr)_auto_4.5rem]"
           >
             {ICONS[entry.action]}
-            <span className="truncate">{entry.summary}</span>
+            <span className="truncate">
+              {entry.storyTitle && <span className="mr-2">{entry.storyTitle}</span>}
+              <span className={entry.storyTitle ? "text-muted-foreground" : undefined}>{entry.summary}</span>
+            </span>
             <span className="max-w-64 truncate text-muted-foreground text-xs max-md:col-start-2 max-md:row-start-2">
               {entry.runName}
             </span>

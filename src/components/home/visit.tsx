@@ -3,6 +3,7 @@ import { useTRPCClient } from "@/lib/trpc";
 
 /** A shorter absence is a glance at another window, not the end of a visit. */
 const AWAY_MS = 5 * 60_000;
+const STORAGE_KEY = "last-visit";
 
 const LastVisit = createContext<number | null>(null);
 
@@ -17,9 +18,14 @@ export function VisitProvider({ children }: { children: ReactNode }) {
   useEffect(() => {
     function mark() {
       const arriving = !document.hidden;
-      client.home.visit.mutate().then(
+      client.home.visit.mutate(undefined, { context: { keepalive: true } }).then(
         ({ previous, now }) => {
-          if (arriving && previous) setLastVisit((known) => (!known || now - previous > AWAY_MS ? previous : known));
+          if (!arriving || !previous) return;
+          // Kept for the tab, so that a reload does not wipe the news.
+          const known = Number(sessionStorage.getItem(STORAGE_KEY));
+          const left = known && now - previous < AWAY_MS ? known : previous;
+          sessionStorage.setItem(STORAGE_KEY, String(left));
+          setLastVisit(left);
         },
         // A lost mark only makes the next summary reach further back.
         () => {},

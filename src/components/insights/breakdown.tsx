@@ -43,7 +43,7 @@ export function Breakdown({ heading, groups, focus, onFocus }: BreakdownProps) {
               {columns.map(({ measure, most }) => (
                 <TableCell key={measure.key} className="max-md:px-0.5">
                   <div className="flex items-center gap-2 whitespace-nowrap tabular-nums max-md:justify-end">
-                    <span className="shrink-0 md:w-16">{formatMeasure(measure, group)}</span>
+                    <span className="shrink-0 md:w-18">{formatMeasure(measure, group)}</span>
                     <span className="h-1.5 flex-1 overflow-hidden rounded-full bg-muted max-md:hidden">
                       <span
                         className="block h-full rounded-full bg-primary/75"

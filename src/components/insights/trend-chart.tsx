@@ -8,8 +8,19 @@ function formatDay(day: string): string {
   return new Date(day).toLocaleDateString("en", { month: "short", day: "numeric", timeZone: "UTC" });
 }
 
+const ROUND_SECONDS = [2, 10, 30, 60, 120, 240, 600, 1200, 1800, 3600];
+
+/** Where the chart's own choice would be odd: shares end at 100%, and times at a round one. */
+function axisTop({ key }: Measure, days: Summary["days"]): number | undefined {
+  if (key === "firstTryRate") return 1;
+  if (key !== "medianStoryMs") return undefined;
+  const seconds = Math.max(...days.map((day) => day[key] ?? 0)) / 1000;
+  return 1000 * (ROUND_SECONDS.find((round) => round >= seconds) ?? Math.ceil(seconds / 7200) * 7200);
+}
+
 export default function TrendChart({ measure, days }: { measure: Measure; days: Summary["days"] }) {
   const { key, label, shape, format } = measure;
+  const top = axisTop(measure, days);
   function describePoint({ label: day }: { label?: string | number }) {
     const point = days.find((each) => each.day === day);
     return (
@@ -35,7 +46,8 @@ export default function TrendChart({ measure, days }: { measure: Measure; days: 
         width={52}
         tickCount={3}
         allowDecimals={key !== "landed"}
-        domain={key === "firstTryRate" ? [0, 1] : [0, "auto"]}
+        domain={[0, top ?? "auto"]}
+        ticks={top ? [0, top / 2, top] : undefined}
         tickFormatter={(value) => format(value).replace(/\.00$/, "").replace(" ", "")}
         {...AXIS}
       />

@@ -26,7 +26,7 @@ function KeyDialog({ projectId, agent, onClose }: { projectId: string; agent: Ag
       <Field label="Key or token">
         {(id) => <Input id={id} name="key" type="password" autoComplete="off" required />}
       </Field>
-      <Field label="Variable" hint={agent.signInHelp}>
+      <Field label="Variable" hint="Under which the agent gets it. A subscription’s token has another than an API key.">
         {(id) => (
           <Choice
             id={id}
@@ -60,12 +60,12 @@ export function AgentSignIn({ projectId, agentName }: { projectId: string; agent
     );
   }
   return (
-    <div className="flex flex-wrap items-center gap-3 rounded-b-lg bg-status-attention/10 px-4 py-3">
+    <div className="flex flex-wrap items-center gap-3 rounded-b-lg bg-vivid-attention/10 px-4 py-3">
       <div className="flex-1 basis-56">
         <p className="font-medium">{agent.label} is not signed in</p>
         <p className="text-xs">
-          Add an API key or a subscription token, or run <code>ralph-fleet login</code> on the worker to share its
-          login.
+          Add an API key or a subscription token, or run <code>ralph-fleet agent share-login {agent.name}</code> on the
+          worker to use the login there.
         </p>
       </div>
       <Button variant="outline" onClick={() => setAdding(true)}>

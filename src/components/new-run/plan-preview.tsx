@@ -34,7 +34,7 @@ function Order({ plan }: { plan: RunPlan }) {
   return (
     <Part title="Order" aside={aside.filter(Boolean).join(" · ")}>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard has to reach it */}
-      <ol aria-label="Order" tabIndex={0} className="grid max-h-56 grid-cols-1 gap-1 overflow-y-auto">
+      <ol aria-label="Order" tabIndex={0} className="grid max-h-76 grid-cols-1 gap-1 overflow-y-auto">
         {open.slice(0, MAX_STORIES_SHOWN).map(({ key, title, dependsOn }) => (
           <li key={key} className="flex items-baseline gap-2">
             <span className="max-w-28 shrink-0 truncate font-mono text-muted-foreground text-xs">{key}</span>
@@ -42,8 +42,9 @@ function Order({ plan }: { plan: RunPlan }) {
               {title}
             </span>
             {dependsOn.length > 0 && (
-              <span className="max-w-24 truncate text-muted-foreground text-xs" title={dependsOn.join(", ")}>
-                after {dependsOn.length > 1 ? dependsOn.length : dependsOn[0]}
+              <span className="max-w-28 truncate text-muted-foreground text-xs" title={dependsOn.join(", ")}>
+                after {dependsOn[0]}
+                {dependsOn.length > 1 && ` +${dependsOn.length - 1}`}
               </span>
             )}
           </li>
@@ -59,7 +60,7 @@ function Order({ plan }: { plan: RunPlan }) {
 function Plan({ plan }: { plan: RunPlan }) {
   const { settings } = plan;
   const limits = [
-    `${formatCost(settings.maxCostUsd)}`,
+    formatCost(settings.maxCostUsd),
     `${formatDuration(settings.maxRuntimeMs)} of work`,
     settings.maxIterations && pluralise(settings.maxIterations, "iteration"),
     `${pluralise(settings.maxStoryIterations, "iteration")} a story`,

@@ -44,7 +44,7 @@ export function PrdPicker({ choice }: { choice: ReturnType<typeof usePrdChoice> 
           ) : (
             options.map(({ key, name, path, detail }) => (
               <Label key={key} className="relative cursor-pointer gap-3 px-4 py-2.5 font-normal hover:bg-sidebar">
-                <Checkbox checked={keys.includes(key)} onCheckedChange={(on) => tick(key, on === true)} />
+                <Checkbox checked={keys.includes(key)} onCheckedChange={(on) => tick({ key, path }, on === true)} />
                 <span className="min-w-0 flex-1">
                   <span className="block truncate font-medium">{name}</span>
                   <span className="block truncate font-mono text-muted-foreground text-xs">{path}</span>

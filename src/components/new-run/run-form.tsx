@@ -2,6 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { ChevronRight, Play } from "lucide-react";
 import { type ReactNode, useRef, useState } from "react";
 import { useCommands } from "@/components/commands/use-commands";
+import { useInstalledAgents } from "@/components/common/agent-picker";
 import { Field } from "@/components/common/field";
 import { Section } from "@/components/common/section";
 import { GROUPS } from "@/components/settings/fields";
@@ -46,6 +47,7 @@ export function RunForm({ projectId, projectPicker }: { projectId: string; proje
   const form = useRef<HTMLFormElement>(null);
   const choice = usePrdChoice(projectId);
   const inherited = useQuery(useTRPC().settings.layers.queryOptions({ projectId })).data;
+  const installed = useInstalledAgents();
   const [layer, setLayer] = useState<SettingsLayer>({});
   const [texts, setTexts] = useState({ name: "", branch: "", stories: "", labels: "" });
 
@@ -71,7 +73,7 @@ export function RunForm({ projectId, projectPicker }: { projectId: string; proje
     sources,
     change: (name, value) => setLayer({ ...layer, [name]: value }),
   };
-  const agent = settings.agent ?? plan?.settings.agent;
+  const agent = settings.agent ?? installed?.find(({ name }) => name !== "command")?.name;
   const rows = (names: SettingName[]) => names.map((name) => <SettingRow key={name} name={name} draft={draft} />);
   const textField = (name: keyof typeof texts, label: string, placeholder?: string) => (
     <Field label={label}>

@@ -5,7 +5,7 @@ import { useFoundPrds } from "@/components/project/use-found-prds";
 import { pluralise } from "@/core/format";
 import { useTRPC } from "@/lib/trpc";
 
-export interface PrdOption {
+interface PrdOption {
   /** A stored version's id, or the path of a file in the repository. */
   key: string;
   name: string;
@@ -51,6 +51,10 @@ export function usePrdChoice(projectId: string) {
   const keys = ticked ?? [params.get("prd") ?? params.get("path") ?? suggested ?? ""];
   const picked = options.filter(({ key }) => keys.includes(key)).map(({ path, storedId }) => ({ path, storedId }));
   const prds: ChosenPrd[] = mode === "pick" ? picked : pasted.text.trim() ? [pasted] : [];
-  const tick = (key: string, on: boolean) => setTicked(on ? [...keys, key] : keys.filter((other) => other !== key));
+  function tick({ key, path }: Pick<PrdOption, "key" | "path">, on: boolean) {
+    // The run branch can hold only one file at a path.
+    const others = options.filter((other) => keys.includes(other.key) && other.path !== path).map((other) => other.key);
+    setTicked(on ? [...others, key] : others);
+  }
   return { options, loading, error, mode, setMode, keys, tick, pasted, setPasted, prds };
 }

@@ -23,9 +23,10 @@ export function useRunRequest(request: RunRequest) {
   const current = JSON.stringify(request);
   const settled = useDebounced(current);
   const planned: RunRequest = JSON.parse(settled);
-  const plan = useQuery({
+  const preview = useQuery({
+    // Under the settings' key, so that a change of them or of a variable plans again.
     queryKey: [...trpc.settings.pathKey(), "plan", settled],
-    queryFn: async () => client.run.plan.mutate(await toInput(planned)),
+    queryFn: async () => client.preview.run.mutate(await toInput(planned)),
     enabled: planned.prds.length > 0,
     placeholderData: keepPreviousData,
     gcTime: 0,
@@ -36,12 +37,13 @@ export function useRunRequest(request: RunRequest) {
   });
 
   const hasPrd = request.prds.length > 0;
-  const isUpdating = hasPrd && (current !== settled || plan.isFetching);
+  const isUpdating = hasPrd && (current !== settled || preview.isFetching);
+  const error = preview.error ?? preview.data?.problem ?? null;
   return {
-    plan: hasPrd && !plan.error ? plan.data : undefined,
-    error: hasPrd ? plan.error : null,
+    plan: hasPrd && !error ? (preview.data?.plan ?? undefined) : undefined,
+    error: hasPrd ? error : null,
     isUpdating,
-    canStart: hasPrd && !start.isPending && !start.isSuccess && (isUpdating || !plan.error),
+    canStart: hasPrd && !start.isPending && !start.isSuccess && (isUpdating || !error),
     start: () => start.mutate(),
   };
 }

@@ -68,7 +68,11 @@ function LearningRow({
         <p className="wrap-anywhere whitespace-pre-wrap">{text}</p>
         <p className="pt-0.5 text-muted-foreground text-xs">
           {runId ? (
-            <Link href={subjectPath(runId, storyKey)} className="underline underline-offset-2 hover:text-foreground">
+            <Link
+              prefetch={false}
+              href={subjectPath(runId, storyKey)}
+              className="underline underline-offset-2 hover:text-foreground"
+            >
               {storyKey ?? "From a run"}
             </Link>
           ) : (

@@ -49,7 +49,7 @@ export const FIELDS: Record<SettingName, SettingField> = {
   model: { label: "Model", help: "Passed to the agent as it is.", control: WORD, unset: "The agent’s default" },
   setup: {
     label: "Set-up command",
-    help: "Prepares a workspace, such as npm ci. Proposed by default.",
+    help: "Prepares a workspace, such as npm ci.",
     control: CODE,
     unset: "None",
   },

@@ -47,7 +47,15 @@ function SandboxSwitch({ id, on, onChange }: { id: string; on: boolean; onChange
   );
 }
 
-function Control({ id, name, draft: { settings, change } }: { id: string; name: SettingName; draft: SettingsDraft }) {
+function Control({
+  id,
+  name,
+  draft: { settings, sources, change },
+}: {
+  id: string;
+  name: SettingName;
+  draft: SettingsDraft;
+}) {
   const { control, unset } = FIELDS[name];
   const value = settings[name];
   const onChange = (next: unknown) => change(name, next);
@@ -57,7 +65,10 @@ function Control({ id, name, draft: { settings, change } }: { id: string; name: 
   const word = typeof value === "string" ? value : null;
   if (control === "agent") return <AgentPicker id={id} value={word} automaticLabel={unset} onChange={onChange} />;
   if (Array.isArray(control)) return <Choice id={id} options={control} value={word} onChange={onChange} />;
-  return <TextControl id={id} name={name} format={control} value={value} onChange={onChange} />;
+  const placeholder = name === "setup" && sources.setup === "default" ? "Proposed from the repository" : unset;
+  return (
+    <TextControl id={id} name={name} format={control} placeholder={placeholder} value={value} onChange={onChange} />
+  );
 }
 
 export function SettingRow({ name, draft }: { name: SettingName; draft: SettingsDraft }) {
@@ -84,9 +95,9 @@ export function SettingRow({ name, draft }: { name: SettingName; draft: Settings
           <div className="flex h-6 items-center gap-2">
             <Label htmlFor={id}>{label}</Label>
             <Badge
-              variant={isOwn ? "running" : "secondary"}
+              variant={isOwn ? "secondary" : "outline"}
               title="Where this value comes from"
-              className="font-normal"
+              className={cn(isOwn ? "text-foreground" : "font-normal")}
             >
               {SOURCE_LABELS[draft.sources[name]]}
             </Badge>

@@ -15,12 +15,13 @@ interface TextControlProps {
   id: string;
   name: SettingName;
   format: TextFormat;
+  placeholder?: string;
   value: unknown;
   onChange: (value: unknown) => void;
 }
 
 /** Reports only valid values. While its text is invalid it says why, and its form cannot be sent. */
-export function TextControl({ id, name, format, value, onChange }: TextControlProps) {
+export function TextControl({ id, name, format, placeholder, value, onChange }: TextControlProps) {
   const [typed, setTyped] = useState<{ text: string; problem?: string } | null>(null);
   const Box = format.isCode ? Textarea : Input;
   return (
@@ -36,7 +37,7 @@ export function TextControl({ id, name, format, value, onChange }: TextControlPr
         inputMode={format.inputMode}
         autoCapitalize="off"
         spellCheck={false}
-        placeholder={FIELDS[name].unset}
+        placeholder={placeholder}
         aria-invalid={Boolean(typed?.problem)}
         value={typed?.text ?? (value === null ? "" : format.write(value))}
         onBlur={() => typed?.problem || setTyped(null)}

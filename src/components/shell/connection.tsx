@@ -6,8 +6,8 @@ import { cn } from "@/lib/utils";
 
 const LOOKS = {
   connecting: { label: "Connecting", dot: "bg-status-muted" },
-  live: { label: "Live", dot: "bg-status-success" },
-  lost: { label: "Offline", dot: "bg-status-attention" },
+  live: { label: "Live", dot: "bg-vivid-success" },
+  lost: { label: "Offline", dot: "bg-vivid-attention" },
 };
 export type Connection = keyof typeof LOOKS;
 
@@ -53,7 +53,7 @@ export function ConnectionIndicator({ connection, className }: { connection: Con
 
 export function OfflineBanner() {
   return (
-    <p className="shrink-0 border-b bg-status-attention/10 px-4 py-1.5 text-center text-status-attention text-xs">
+    <p className="shrink-0 border-b bg-vivid-attention/10 px-4 py-1.5 text-center text-status-attention text-xs">
       The connection to the server is lost. This page catches up as soon as it is back.
     </p>
   );

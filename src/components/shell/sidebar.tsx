@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { ChevronsUpDown, Keyboard, LogOut, Search } from "lucide-react";
 import Link from "next/link";
 import { usePathname } from "next/navigation";
-import type { ReactNode } from "react";
+import { type ReactNode, useSyncExternalStore } from "react";
 import { RunStatusIcon } from "@/components/common/status";
 import { totalStories } from "@/components/common/story-progress-bar";
 import { useOverview } from "@/components/home/use-overview";
@@ -27,9 +27,11 @@ import { useSignOut } from "./use-sign-out";
 const ROW =
   "flex h-8 w-full shrink-0 items-center gap-2.5 rounded-md px-2 text-muted-foreground transition-colors hover:bg-accent hover:text-foreground aria-[current=page]:bg-accent aria-[current=page]:font-medium aria-[current=page]:text-foreground [&>svg]:size-4 [&>svg]:shrink-0";
 
+const neverChanges = () => () => {};
+
 function Row({ href, children }: { href: string; children: ReactNode }) {
   return (
-    <Link href={href} aria-current={isCurrent(href, usePathname()) ? "page" : undefined} className={ROW}>
+    <Link prefetch href={href} aria-current={isCurrent(href, usePathname()) ? "page" : undefined} className={ROW}>
       {children}
     </Link>
   );
@@ -95,6 +97,11 @@ interface SidebarProps {
 
 export function Sidebar({ indicator, onSearch, onShowKeys }: SidebarProps) {
   const overview = useOverview().data;
+  const isApple = useSyncExternalStore(
+    neverChanges,
+    () => /Mac|iPad/.test(navigator.userAgent),
+    () => false,
+  );
   const active = overview?.runs.filter(({ run }) => !hasEnded(run.status)) ?? [];
   return (
     <aside className="flex w-56 shrink-0 flex-col border-r bg-sidebar px-2 pb-2 max-md:hidden">
@@ -106,7 +113,7 @@ export function Sidebar({ indicator, onSearch, onShowKeys }: SidebarProps) {
       <button type="button" onClick={onSearch} className={cn(ROW, "mb-2 border bg-background pr-1 pl-[7px]")}>
         <Search strokeWidth={1.75} />
         <span className="flex-1 text-left">Search</span>
-        <Kbd>⌘K</Kbd>
+        <Kbd>{isApple ? "⌘K" : "Ctrl K"}</Kbd>
       </button>
       <nav aria-label="Main" className="flex min-h-0 flex-1 flex-col gap-px">
         <PageRow page={PAGES.home}>

@@ -27,7 +27,13 @@ export function TabBar({ indicator, onSearch }: { indicator: ReactNode; onSearch
       className="relative flex shrink-0 border-t bg-sidebar pb-[env(safe-area-inset-bottom)] md:hidden"
     >
       {[PAGES.home, PAGES.projects, PAGES.newRun, PAGES.history].map(({ href, label, icon: Icon }) => (
-        <Link key={href} href={href} aria-current={isCurrent(href, pathname) ? "page" : undefined} className={TAB}>
+        <Link
+          prefetch
+          key={href}
+          href={href}
+          aria-current={isCurrent(href, pathname) ? "page" : undefined}
+          className={TAB}
+        >
           <Icon strokeWidth={1.75} />
           {label}
           {href === "/" && needsPerson ? (

@@ -11,8 +11,8 @@ export function useLiveQueries(): void {
   const queryClient = useQueryClient();
   const [refresh] = useState(() => {
     async function refetch(filters: QueryFilters) {
-      // A first fetch that is under way may predate the change, and invalidating alone would wait for it.
-      await queryClient.cancelQueries(filters);
+      // A fetch that is under way may predate the change. It is shown first, so that a page never waits twice.
+      await queryClient.refetchQueries({ ...filters, fetchStatus: "fetching" }, { cancelRefetch: false });
       await queryClient.invalidateQueries(filters);
     }
     const every = (pauseMs: number, ...filters: QueryFilters[]) =>

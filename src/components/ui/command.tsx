@@ -15,7 +15,7 @@ export function CommandInput(props: ComponentProps<typeof Primitive.Input>) {
     <div className="flex items-center gap-2.5 border-b px-3.5">
       <Search className="size-4 shrink-0 text-muted-foreground" />
       <Primitive.Input
-        className="h-11 w-full bg-transparent outline-none placeholder:text-muted-foreground max-md:text-[16px]"
+        className="h-11 w-full bg-transparent outline-none placeholder:text-muted-foreground ios:text-[16px]"
         {...props}
       />
     </div>

@@ -14,7 +14,7 @@ export function SelectTrigger({ className, children, ...props }: ComponentProps<
     <Primitive.Trigger
       className={cn(
         FIELD,
-        "flex h-8 items-center justify-between gap-2 text-left data-placeholder:text-muted-foreground max-md:h-9 max-md:text-sm [&>span]:truncate",
+        "flex h-8 items-center justify-between gap-2 text-left data-placeholder:text-muted-foreground max-md:h-9 ios:text-sm [&>span]:truncate",
         className,
       )}
       {...props}

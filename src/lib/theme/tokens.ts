@@ -4,12 +4,14 @@ import { PALETTES, type Palette, type Theme } from "./palettes";
 /** A colour stays readable on a tint of itself up to this strength, as in `bg-status-danger/10`. */
 const TINT = 0.12;
 
-export function surfaceTokens({ page, card, sidebar, fill, green, red }: Palette) {
+function plainSurfaces({ page, card, sidebar, fill }: Palette) {
+  return { background: page, card, sidebar, muted: fill };
+}
+
+export function surfaceTokens(palette: Palette) {
+  const { page, green, red } = palette;
   return {
-    background: page,
-    card,
-    sidebar,
-    muted: fill,
+    ...plainSurfaces(palette),
     "diff-add": mix(page, green, TINT),
     "diff-remove": mix(page, red, TINT),
   };
@@ -20,7 +22,10 @@ export function textTokens(palette: Palette): Record<string, string> {
   const surfaces = Object.values(surfaceTokens(palette));
   const ink = (color: string) => readable(color, palette.page, surfaces);
   const status = (color: string) =>
-    readable(color, palette.page, [...surfaces, ...surfaces.map((surface) => mix(surface, ink(color), TINT))]);
+    readable(color, palette.page, [
+      ...surfaces,
+      ...Object.values(plainSurfaces(palette)).map((surface) => mix(surface, ink(color), TINT)),
+    ]);
   const { text, mutedText, red, green, yellow, blue, magenta, cyan } = palette;
   const ansi = Object.entries({ black: mutedText, red, green, yellow, blue, magenta, cyan, white: text });
   return {
@@ -41,6 +46,11 @@ function paletteCss(palette: Palette): string {
   const tokens = {
     ...surfaceTokens(palette),
     ...textTokens(palette),
+    // For bars and icons, which need less contrast than text, and would look muddy with as much.
+    "vivid-success": palette.green,
+    "vivid-running": palette.blue,
+    "vivid-attention": palette.yellow,
+    "vivid-danger": palette.red,
     border: palette.border,
     input: mix(palette.border, palette.text, 0.1),
   };

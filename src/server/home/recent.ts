@@ -21,6 +21,7 @@ interface Entry {
   runId: string;
   runName: string;
   storyKey: string | null;
+  storyTitle: string | null;
 }
 
 export const getRecent = defineOperation({
@@ -29,7 +30,8 @@ export const getRecent = defineOperation({
   async run({ db }, { since }) {
     const [entries, totals] = await Promise.all([
       db.$queryRaw<Entry[]>`
-        SELECT a.id::text, a.at, a.action, a.summary, a."runId", r.name AS "runName", a."storyKey"
+        SELECT a.id::text, a.at, a.action, a.summary, a."runId", r.name AS "runName", a."storyKey",
+          (SELECT title FROM "Story" s WHERE s."runId" = a."runId" AND s.key = a."storyKey") AS "storyTitle"
         FROM "AuditEntry" a JOIN "Run" r ON r.id = a."runId"
         WHERE a.action = ANY(${[...NEWS]})
         ORDER BY a.id DESC LIMIT ${MAX_ENTRIES}`,

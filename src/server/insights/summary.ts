@@ -50,7 +50,8 @@ export const getSummary = defineOperation({
     ]);
 
     const figures = (key: string | null, day: string | null): Figures => {
-      const merged = Object.assign({ ...NO_FIGURES }, ...rows.filter((row) => row.key === key && row.day === day));
+      const parts = rows.filter((row) => row.key === key && row.day === day);
+      const merged: Figures = Object.assign({ ...NO_FIGURES }, ...parts.map(({ key, day, ...part }) => part));
       // With no iteration at all, nothing was spent; with only unpriced ones, nobody knows.
       return { ...merged, costUsd: merged.costUsd ?? (merged.unpriced > 0 ? null : 0) };
     };

@@ -21,7 +21,7 @@ await whenStale({
   output: "dist",
   async make() {
     const { build } = await import("esbuild");
-    const { dependencies } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
+    const { dependencies, bundleDependencies } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
     rmSync(join(root, "dist"), { recursive: true, force: true });
     await build({
       absWorkingDir: root,
@@ -34,7 +34,7 @@ await whenStale({
       target: "node20",
       mainFields: ["module", "main"],
       // The rest is bundled, which starts faster and spares users its download.
-      external: Object.keys(dependencies),
+      external: Object.keys(dependencies).filter((name) => !bundleDependencies.includes(name)),
       banner: {
         js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
       },

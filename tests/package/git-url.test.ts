@@ -21,15 +21,15 @@ beforeAll(() => {
 });
 
 test.each([
-  { flags: [], buildsItself: false },
-  { flags: ["--ignore-scripts"], buildsItself: true },
+  { flag: "--global", binFolder: "bin", buildsItself: false },
+  { flag: "--ignore-scripts", binFolder: "node_modules/.bin", buildsItself: true },
 ])(
-  "installed globally from a git URL with flags $flags, it serves pages and lands a run",
+  "installed from a git URL with $flag, it serves pages and lands a run",
   { timeout: INSTALL_TIMEOUT_MS },
-  async ({ flags, buildsItself }) => {
-    const prefix = temporaryFolder("global");
-    await npm(prefix, "install", "--global", "--prefix", prefix, ...flags, url);
-    const bin = join(prefix, "bin/ralph-fleet");
+  async ({ flag, binFolder, buildsItself }) => {
+    const prefix = temporaryFolder("installed");
+    await npm(prefix, "install", flag, "--prefix", prefix, url);
+    const bin = join(prefix, binFolder, "ralph-fleet");
     const { stdout, stderr } = await runWithNpmSettings(prefix, bin, ["--help"]);
     expect(stdout, stderr).toMatch(/^Usage: ralph-fleet/);
     expect(stderr.includes("builds itself")).toBe(buildsItself);

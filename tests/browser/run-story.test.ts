@@ -63,7 +63,7 @@ describe.skipIf(!canBrowse)("the story page", () => {
     await page.goBack();
     await link("Output of Checks").first().click();
     await page.getByRole("tab", { name: "results" }).click();
-    await see(page.locator(".text-ansi-red", { hasText: "adds up the prices" }).first()).toBeVisible();
+    await see(page.locator(".text-ansi-red", { hasText: "Some tests failed" }).first()).toBeVisible();
     await auditPage(page);
   });
 

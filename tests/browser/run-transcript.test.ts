@@ -63,13 +63,14 @@ describe.skipIf(!canBrowse)("the transcript", () => {
     // A match is shown even where it lies in a folded result.
     await page.getByLabel("Search the log").fill('script: "lint"');
     await see(log().locator("[aria-current]")).toContainText('Missing script: "lint"');
+    await see(log().locator("[aria-current] mark")).toHaveText('script: "lint"');
   });
 
   test("keeps hostile output as text, and loads nothing for it", async () => {
     const { page, server } = dashboard;
     const markup = '<img src=x onerror="window.hacked=1"><script>window.hacked=1</script>';
     const say = `${markup}\n\n![pixel](${server.url}/pixel.png) [run](javascript:window.hacked=1) [out](/api/auth/signout)`;
-    const steps = [{ say }, { write: "page.html", text: markup }, { say: ">".repeat(11_000) }, { say: "The end" }];
+    const steps = [{ say }, { write: "page.html", text: markup }, { say: ">".repeat(11_000) }];
     const path = await transcriptOf({ script: { A: [steps] } });
     const requested = [];
     page.on("request", (request) => requested.push(request.url()));
@@ -78,7 +79,7 @@ describe.skipIf(!canBrowse)("the transcript", () => {
     await see(log().locator(".bg-diff-add")).toContainText(markup);
     await see(log().locator("[data-line]", { hasText: "pixel" })).toContainText(markup);
     await see(log().locator("img, script, a[href^=javascript], a[href*=signout]")).toHaveCount(0);
-    await see(log()).toContainText("The end");
+    await see(log()).toContainText(">".repeat(11_000));
     expect(await page.evaluate(() => window.hacked)).toBeUndefined();
     expect(requested.filter((url) => /pixel|\/x$/.test(url))).toEqual([]);
   });

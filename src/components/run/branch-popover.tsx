@@ -39,7 +39,9 @@ function WaysToGet({ run }: { run: RunSummary }) {
       <div className={way}>
         <p className="font-medium">With git</p>
         <CopyCommand command={`git fetch ${location.origin}/git/${run.projectId}.git ${refspec}`} />
-        <p className={remark}>The password is the token in the server's data folder.</p>
+        <p className={remark}>
+          Any user name will do. The password is the file <code>owner-token</code> in the server's data folder.
+        </p>
       </div>
       <div className={way}>
         <p className="font-medium">As a file</p>

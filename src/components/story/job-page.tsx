@@ -115,7 +115,7 @@ function Prompt({ jobId }: { jobId: string }) {
   return (
     <QueryBoundary query={query}>
       {({ prompt }) => (
-        <div className="max-w-4xl overflow-clip rounded-lg border">
+        <div className="overflow-clip rounded-lg border">
           <div className="flex items-center justify-between border-b bg-sidebar py-1 pr-1 pl-4 text-muted-foreground text-xs">
             Exactly as the agent received it
             <CopyButton text={prompt} label="Copy the prompt" />

@@ -11,6 +11,7 @@ import { LogStatus } from "./log-status";
 import { LogView } from "./log-view";
 import { DETAIL_LEVELS } from "./rows";
 import { SearchBox } from "./search-box";
+import { SearchPattern } from "./styled-text";
 import { SubagentPanel } from "./subagent-panel";
 import { useLog } from "./use-log";
 import { useSearch } from "./use-search";
@@ -82,16 +83,18 @@ export function Transcript({ job }: { job: JobEvidence }) {
         </Button>
       </div>
       <div className="flex min-h-0 flex-1 max-md:flex-col-reverse">
-        <LogView
-          log={log}
-          agent={raw ? null : agent}
-          detail={detail}
-          target={target}
-          isLive={isLive(job)}
-          matches={search.matches}
-          hrefOf={(line) => jobPath(job.runId, job.id, line)}
-          onPickLine={pickLine}
-        />
+        <SearchPattern value={search.pattern}>
+          <LogView
+            log={log}
+            agent={raw ? null : agent}
+            detail={detail}
+            target={target}
+            isLive={isLive(job)}
+            matches={search.matches}
+            hrefOf={(line) => jobPath(job.runId, job.id, line)}
+            onPickLine={pickLine}
+          />
+        </SearchPattern>
         {showsTree && (
           <SubagentPanel
             jobId={job.id}

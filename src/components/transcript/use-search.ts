@@ -2,6 +2,7 @@ import { useInfiniteQuery } from "@tanstack/react-query";
 import { useEffect, useMemo, useState } from "react";
 import { useTRPC } from "@/lib/trpc";
 import { useDebounced } from "@/lib/use-debounced";
+import { toSearchPattern } from "./styled-text";
 
 /** Matches are fetched until this many lie ahead of the one that is shown. */
 const MATCHES_AHEAD = 100;
@@ -39,6 +40,7 @@ export function useSearch(jobId: string, raw: boolean, show: (line: number) => v
     text,
     setText,
     matches,
+    pattern: useMemo(() => toSearchPattern(query), [query]),
     error: search.error,
     position: query && text ? { index, count: lines.length, more: search.hasNextPage || search.isPending } : null,
     step(by: 1 | -1) {

@@ -70,6 +70,7 @@ export const checkout = {
   name: "checkout",
   files: {
     "package.json": '{ "type": "module" }\n',
+    "test.sh": "node --test --test-reporter=spec || { printf '\\033[31mSome tests failed\\033[0m\\n'; exit 1; }\n",
     "src/cart.js": CART,
     "test/cart.test.js": CART_TEST,
     "test/legacy.test.js": 'import { test } from "node:test";\n\ntest("the old basket", () => {});\n',
@@ -104,7 +105,7 @@ export const checkout = {
   settings: {
     maxFailures: 2,
     checks: [
-      { name: "Tests", command: "FORCE_COLOR=1 node --test --test-reporter=spec" },
+      { name: "Tests", command: "sh test.sh" },
       {
         name: "Report",
         command: "echo '<script>alert(1)</script>' > report.html",

@@ -1,0 +1,158 @@
+// How fast the run pages are in Chromium, against real runs. docs/runs-page.md has the method.
+import { rmSync } from "node:fs";
+import { loadavg } from "node:os";
+import type { Locator, Page } from "@playwright/test";
+import { jobPath } from "@/core/page-paths";
+import { DONE, startRun } from "../tests/browser/run-fixtures/runs";
+import { openBrowser, type TestServer, temporaryFolder } from "../tests/support";
+import { withServer } from "./engine/fleet";
+
+const ROUNDS = 5;
+const FRAMES = 240;
+const RUN_TIMEOUT_MS = 30 * 60_000;
+const ONE_STORY = [{ id: "A", title: "Print" }];
+
+function percentile(figures: number[], share: number): string {
+  const sorted = figures.toSorted((a, b) => a - b);
+  return `${sorted[Math.ceil(sorted.length * share) - 1]?.toFixed(0)} ms`;
+}
+
+function report(what: string, figures: number[]): void {
+  console.log(
+    `| ${what} | ${[0.5, 0.95, 1].map((share) => percentile(figures, share)).join(" | ")} | ${figures.length} |`,
+  );
+}
+
+/** From the start of a full page load until `selector` matches, by the page's own clock. */
+async function timeOpening(page: Page, path: string, selector: string): Promise<number[]> {
+  const times = [];
+  for (let round = 0; round < ROUNDS; round++) {
+    await page.goto("about:blank");
+    await page.goto(path, { waitUntil: "commit" });
+    const shown = await page.waitForFunction((wanted) => document.querySelector(wanted) && performance.now(), selector);
+    times.push(Number(await shown.jsonValue()));
+  }
+  return times;
+}
+
+/** The time of each frame while an element scrolls by a step a frame. */
+function timeScrolling(box: Locator, left: number, top: number): Promise<number[]> {
+  return box.evaluate(
+    async (element, { frames, ...step }) => {
+      const times = [];
+      let last = await new Promise(requestAnimationFrame);
+      while (times.length < frames) {
+        element.scrollBy(step);
+        const now = await new Promise(requestAnimationFrame);
+        times.push(now - last);
+        last = now;
+      }
+      return times;
+    },
+    { left, top, frames: FRAMES },
+  );
+}
+
+const BENCHMARKS: Record<string, (server: TestServer, page: Page) => Promise<void>> = {
+  async latency(server, page) {
+    const agentCommand = `node -e 'setInterval(() => console.log("at " + Date.now()), 47)'`;
+    const run = await startRun(server, { stories: ONE_STORY, settings: { agentCommand } });
+    await page.goto(run.path);
+    await page
+      .getByRole("log")
+      .getByText(/at \d+/)
+      .first()
+      .waitFor();
+    const delays = await page.getByRole("log").evaluate(async (log) => {
+      const since = Date.now();
+      const seen = new Map<number, number>();
+      await new Promise<void>((resolve) => {
+        new MutationObserver(() => {
+          const now = Date.now();
+          for (const row of [...log.querySelectorAll("[data-line]")].slice(-30)) {
+            const printed = Number(/at (\d{13})/.exec(row.textContent ?? "")?.[1]);
+            if (printed > since && !seen.has(printed)) seen.set(printed, now - printed);
+          }
+          if (seen.size >= 400) resolve();
+        }).observe(log, { childList: true, subtree: true });
+      });
+      return [...seen.values()];
+    });
+    await run.abort();
+    report("A line, from the agent to the page", delays);
+  },
+
+  async transcript(server, page) {
+    const agentCommand = "seq -f 'Line %.0f of a long transcript, about as wide as what a compiler prints' 1000000";
+    const run = await startRun(server, { stories: ONE_STORY, once: true, settings: { agentCommand } });
+    await run.reaches("stopped", RUN_TIMEOUT_MS);
+    const jobId = await run.firstIteration("A");
+    const row = (line: number) => `[data-line="${line}"]:not([data-missing])`;
+    report("1,000,000 lines: open at the end", await timeOpening(page, jobPath(run.id, jobId), row(999_999)));
+    report(
+      "1,000,000 lines: open at line 500,000",
+      await timeOpening(page, jobPath(run.id, jobId, 499_999), row(499_999)),
+    );
+    report("1,000,000 lines: a frame, scrolling 60 px", await timeScrolling(page.getByRole("log"), 0, -60));
+    const searches = [];
+    for (let round = 0; round < ROUNDS; round++) {
+      const started = performance.now();
+      await page.getByLabel("Search the log").fill(`Line ${999_000 + round} of`);
+      await page.locator(`${row(998_999 + round)}[aria-current]`).waitFor();
+      searches.push(performance.now() - started);
+    }
+    report("1,000,000 lines: find one near the end", searches);
+  },
+
+  async stories(server, page) {
+    const stories = Array.from({ length: 2_000 }, (_, n) => ({
+      id: `US-${n}`,
+      title: `Story number ${n} of a very long plan`,
+      dependsOn: [...new Set([n - 40, n - 40 - (n % 7)])].filter((other) => other >= 0).map((other) => `US-${other}`),
+    }));
+    const agentCommand = `echo done > "$RALPH_STORY_ID.txt"; echo '${DONE}'`;
+    const run = await startRun(server, { stories, settings: { agentCommand, parallel: 4 } });
+    const { api } = server;
+    while ((await api.run.list.query({ limit: 1 })).runs[0]?.endedAt === null) await page.waitForTimeout(2_000);
+    await run.reaches("completed");
+    const list = '[aria-label="Stories"]';
+    const graph = '[aria-label="Dependency graph"]';
+    const timeline = '[aria-label="Timeline by slot"]';
+
+    report("2,000 stories: open the list", await timeOpening(page, `${run.path}?story=US-0`, `${list} li`));
+    report("2,000 stories: a frame of the list", await timeScrolling(page.locator(list).locator(".."), 0, 60));
+    report(
+      "2,000 stories: open the graph",
+      await timeOpening(page, `${run.path}?story=US-0&view=graph`, `${graph} button`),
+    );
+    report("2,000 stories: a frame of the graph", await timeScrolling(page.locator(graph), 30, 10));
+    report(
+      "2,000 stories: open the timeline",
+      await timeOpening(page, `${run.path}?view=timeline`, `${timeline} path`),
+    );
+    for (let step = 0; step < 6; step++) await page.getByRole("button", { name: "Zoom in" }).click();
+    report("2,000 stories: a frame of the timeline", await timeScrolling(page.locator(timeline), 30, 0));
+  },
+};
+
+const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
+const scratch = temporaryFolder("ralph-bench");
+process.env.RALPH_TEST_ROOT = scratch;
+try {
+  const unknown = names.find((name) => !(name in BENCHMARKS));
+  if (unknown)
+    throw new Error(`There is no benchmark "${unknown}". Choose from ${Object.keys(BENCHMARKS).join(", ")}.`);
+  console.log("| Work | Median | p95 | Worst | Samples |\n|---|---|---|---|---|");
+  await withServer(4, async (server) => {
+    const { page, errors, close } = await openBrowser(server);
+    try {
+      for (const name of names) await BENCHMARKS[name]?.(server, page);
+      if (errors.length > 0) throw new Error(`The console has errors:\n${errors.join("\n")}`);
+    } finally {
+      await close();
+    }
+  });
+  console.log(`\nLoad average at the end: ${loadavg()[0]?.toFixed(1)}`);
+} finally {
+  rmSync(scratch, { recursive: true, force: true });
+}

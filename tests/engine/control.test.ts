@@ -125,8 +125,8 @@ test("one run covers several PRDs, which need not be committed, with ids that co
 });
 
 test("a second run continues on the branch, but not beside an active one", async () => {
-  const first = await startScenario(server, { stories: ["A", "B"], agent: `echo begun; sleep 1; ${WORK}` });
-  await first.printed("A", "begun");
+  const first = await startScenario(server, { stories: ["A", "B"], settings: { delayMs: 600_000 } });
+  await waitFor(async () => (await first.story("A")).status === "done");
   await server.api.run.pause.mutate({ run: first.run });
   expect((await first.rest()).run.status).toBe("paused");
   await expect(server.api.run.start.mutate(first.input)).rejects.toThrow("is still active on ralph/demo");

@@ -89,7 +89,7 @@ export class Engine {
     const stories = session.changedStories();
     if (hasChanged(session, stories.length)) {
       const settingsChanged = session.state.settings !== loaded.state.settings;
-      const stored = await storeSession(this.platform.db, session);
+      const stored = await storeSession(this.platform, session);
       loaded = stored.loaded;
       this.#followThrough.act(session);
       const change = { run: toRunSummary(loaded.row), stories: stories.map(viewStory), queue: viewQueue(loaded.state) };

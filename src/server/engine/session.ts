@@ -11,10 +11,11 @@ import type { LoadedRun } from "./load";
 /** Rows that change with an event, beyond what follows from the engine's state. */
 export interface Writes {
   run?: { sealedVariables?: string; settingSources?: Prisma.JsonObject };
-  job?: { id: string; data: Prisma.JobUncheckedUpdateManyInput };
+  job?: { id: string } & Partial<Prisma.JobCreateManyInput>;
   newIteration?: Prisma.IterationCreateManyInput;
-  iteration?: { jobId: string; data: Prisma.IterationUpdateManyMutationInput };
-  learning?: Prisma.LearningCreateManyInput;
+  /** For the iteration that the event ended. */
+  iteration?: Partial<Prisma.IterationCreateManyInput>;
+  learning?: { id: string } & Prisma.LearningCreateManyInput;
 }
 
 /** One change to a run: events are applied in memory, and then everything is stored at once or not at all. */

@@ -3,11 +3,13 @@ import { UserError } from "@/core/errors";
 import { hasEnded } from "@/core/statuses";
 import { storable } from "@/core/text";
 import type { ActivityEntry } from "@/protocol/views";
+import { auditRow } from "../audit/record";
 import { SYSTEM } from "../auth/actor";
-import type { Database, Transaction } from "../database/client";
-import { lockBranch } from "../run/branch-lock";
+import { type Write, writeTogether } from "../database/write-together";
+import { withBranchLock } from "../run/branch-lock";
+import type { Platform } from "../services";
 import type { LoadedRun } from "./load";
-import { runColumns, storyColumns, storyRow, toJson } from "./rows";
+import { runColumns, storyColumns, storyRow } from "./rows";
 import type { Session } from "./session";
 
 /** The row has moved on since it was read, as when a commit went through but its answer was lost. */
@@ -18,80 +20,78 @@ export function hasChanged({ loaded, state, effects, writes }: Session, changedS
   return !isDeepStrictEqual({ ...loaded.state, stories: null }, { ...state, stories: null });
 }
 
-async function refuseIfSuperseded(
-  tx: Transaction,
-  { id, projectId, branch, createdAt }: LoadedRun["row"],
-): Promise<void> {
-  await lockBranch(tx, projectId, branch);
-  const later = await tx.run.findFirst({
-    where: { projectId, branch, id: { not: id }, createdAt: { gte: createdAt } },
-    select: { id: true },
-  });
-  if (later) throw new UserError("conflict", `The later run ${later.id} has ${branch} now. Go on with that one.`);
+const listOf = <Row>(row: Row | undefined) => (row ? [row] : []);
+
+function storyWrites(session: Session): Write[] {
+  const runId = session.state.id;
+  const known = session.loaded.state.stories.length;
+  const changed = session.changedStories();
+  const added = changed.filter(({ position }) => position >= known).map((story) => storyRow(runId, story));
+  const updated = changed
+    .filter(({ position }) => position < known)
+    .map((story) => ({ runId, key: story.key, ...storyColumns(story) }));
+  return [
+    { action: "insert", table: "Story", rows: added },
+    { action: "update", table: "Story", key: ["runId", "key"], rows: updated },
+  ];
 }
 
-async function storeJobs(tx: Transaction, { state, effects, writes }: Session): Promise<void> {
-  const added = effects.flatMap((effect) => (effect.type === "enqueue" ? [effect.job] : []));
+function jobWrites({ state, effects, writes }: Session): Write[] {
   const withdrawn = effects.flatMap((effect) => (effect.type === "withdraw" ? [effect.job.id] : []));
-  if (added.length > 0) {
-    const data = added.map(({ id, kind, storyKey, commit, createdAt }) => {
-      return { id, kind, storyKey, commit, runId: state.id, status: "queued", createdAt: new Date(createdAt) };
-    });
-    await tx.job.createMany({ data });
-  }
-  if (withdrawn.length > 0) await tx.job.deleteMany({ where: { id: { in: withdrawn } } });
-  if (writes.job) await tx.job.updateMany({ where: { id: writes.job.id }, data: writes.job.data });
-  if (writes.newIteration) await tx.iteration.createMany({ data: writes.newIteration });
-  const judged = effects.find((effect) => effect.type === "judged");
-  if (judged) {
-    const { jobId, outcome, summary, verdicts } = judged;
-    const data = { ...writes.iteration?.data, outcome, summary, verdicts: verdicts ? toJson(verdicts) : undefined };
-    await tx.iteration.updateMany({ where: { jobId }, data });
-  }
+  const added = effects
+    .flatMap((effect) => (effect.type === "enqueue" && !withdrawn.includes(effect.job.id) ? [effect.job] : []))
+    .map(({ id, kind, storyKey, commit, createdAt }) => ({
+      ...{ id, kind, storyKey, commit },
+      ...{ runId: state.id, status: "queued", createdAt: new Date(createdAt) },
+    }));
+  const judged = effects.flatMap((effect) => {
+    if (effect.type !== "judged") return [];
+    const { type, ...judgement } = effect;
+    return [{ ...writes.iteration, ...judgement }];
+  });
+  return [
+    { action: "insert", table: "Job", rows: added },
+    { action: "delete", table: "Job", key: ["id"], rows: withdrawn.map((id) => ({ id })) },
+    { action: "update", table: "Job", key: ["id"], rows: listOf(writes.job) },
+    { action: "insert", table: "Iteration", rows: listOf(writes.newIteration) },
+    { action: "update", table: "Iteration", key: ["jobId"], rows: judged },
+    { action: "insert", table: "Learning", rows: listOf(writes.learning) },
+  ];
 }
 
 /** Stores a session in one transaction under the run's row lock. Its cost follows what changed, not the run's size. */
 export async function storeSession(
-  db: Database,
+  { pool, db }: Platform,
   session: Session,
 ): Promise<{ loaded: LoadedRun; activity: ActivityEntry[] }> {
   const { loaded, state, effects, writes } = session;
-  const { id: runId, projectId, version } = loaded.row;
-  const columns = { ...runColumns(state), ...writes.run, version: version + 1 };
+  const { id: runId, projectId, branch, version, createdAt } = loaded.row;
+  const columns = { ...runColumns(state), ...writes.run, id: runId, version: version + 1 };
   const at = new Date();
   const audit = effects.flatMap((effect) => {
     if (effect.type !== "record") return [];
-    const { action, summary, storyKey } = effect;
-    const { kind, id, name } = effect.by === "actor" ? session.actor : SYSTEM;
-    return [
-      {
-        actorKind: kind,
-        actorId: id,
-        actorName: name,
-        action,
-        summary: storable(summary),
-        projectId,
-        runId,
-        storyKey,
-        at,
-      },
-    ];
+    const { by, action, summary, storyKey } = effect;
+    const details = { action, summary: storable(summary), projectId, runId, storyKey };
+    return [{ ...auditRow(by === "actor" ? session.actor : SYSTEM, details), ...details, at }];
   });
+  const rows: Write[] = [
+    ...storyWrites(session),
+    ...jobWrites(session),
+    { action: "insert", table: "AuditEntry", rows: audit },
+  ];
+  const write = () => writeTogether(pool, { table: "Run", row: columns, version }, rows);
 
-  await db.$transaction(async (tx) => {
-    if (hasEnded(loaded.state.status) && !hasEnded(state.status)) await refuseIfSuperseded(tx, loaded.row);
-    const { count } = await tx.run.updateMany({ where: { id: runId, version }, data: columns });
-    if (count === 0) throw new StaleRunError();
-    for (const story of session.changedStories()) {
-      if (story.position >= loaded.state.stories.length) await tx.story.createMany({ data: storyRow(runId, story) });
-      else await tx.story.updateMany({ where: { runId, key: story.key }, data: storyColumns(story) });
-    }
-    await storeJobs(tx, session);
-    if (writes.learning) await tx.learning.createMany({ data: writes.learning });
-    if (audit.length > 0) await tx.auditEntry.createMany({ data: audit });
-  });
+  async function writeUnlessSuperseded(): Promise<boolean> {
+    const where = { projectId, branch, id: { not: runId }, createdAt: { gte: createdAt } };
+    const later = await db.run.findFirst({ where, select: { id: true } });
+    if (later) throw new UserError("conflict", `The later run ${later.id} has ${branch} now. Go on with that one.`);
+    return write();
+  }
+  const reopens = hasEnded(loaded.state.status) && (!hasEnded(state.status) || state.head !== loaded.state.head);
+  if (!(await (reopens ? withBranchLock(projectId, branch, writeUnlessSuperseded) : write())))
+    throw new StaleRunError();
   return {
     loaded: { ...loaded, state, row: { ...loaded.row, ...columns } },
-    activity: audit.map(({ actorId, ...entry }) => ({ ...entry, at: at.getTime() })),
+    activity: audit.map(({ actorId, data, ...entry }) => ({ ...entry, at: at.getTime() })),
   };
 }

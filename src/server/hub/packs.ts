@@ -8,6 +8,10 @@ const HEADER_BYTES = 12;
 /** git's own threshold: below it loose objects are cheaper than one more pack. */
 const UNPACK_LIMIT = 100;
 
+const UNPACK = ["unpack-objects", "-q", "--strict"];
+// Searching for new deltas costs more than sending the bytes.
+const PACK = ["pack-objects", "--revs", "--stdout", "-q", "--delta-base-offset", "--window=0", "--compression=1"];
+
 async function peekObjectCount(pack: Readable): Promise<number> {
   for (;;) {
     const header: Buffer | null = pack.read(HEADER_BYTES);
@@ -20,9 +24,7 @@ async function peekObjectCount(pack: Readable): Promise<number> {
 /** Stores a pack from a worker. `--strict` refuses one with a broken link, or a path such as ".git". */
 export async function receivePack(hub: Hub, pack: Readable): Promise<void> {
   const small = (await peekObjectCount(pack)) < UNPACK_LIMIT;
-  const child = hub.spawn(
-    small ? ["unpack-objects", "-q", "--strict"] : ["index-pack", "--stdin", "--fix-thin", "--strict"],
-  );
+  const child = small ? hub.spares.take(UNPACK) : hub.spawn(["index-pack", "--stdin", "--fix-thin", "--strict"]);
   child.stdout.resume();
   pack.on("error", () => child.stdin.destroy()).pipe(child.stdin);
   await gitExit(child);
@@ -31,21 +33,15 @@ export async function receivePack(hub: Hub, pack: Readable): Promise<void> {
 /** Writes a pack of `wants`, less what the receiver's `haves` reach. */
 export async function sendPack(hub: Hub, wants: string[], haves: string[], output: Writable): Promise<void> {
   const known = await Promise.all(haves.map(async (have) => ((await hub.findCommit(have)) ? [`^${have}`] : [])));
-  // Searching for new deltas costs more than sending the bytes.
-  const child = hub.spawn([
-    "pack-objects",
-    "--revs",
-    "--stdout",
-    "-q",
-    "--delta-base-offset",
-    "--window=0",
-    "--compression=1",
-  ]);
+  const child = hub.spares.take(PACK);
   child.stdin.end(`${[...wants, ...known.flat()].join("\n")}\n`);
   try {
     await Promise.all([pipeline(child.stdout, output, { end: false }), gitExit(child)]);
   } finally {
     child.stdout.destroy();
   }
-  output.end();
+  // The worker has its hands full now, so this is when the server has time.
+  output.end(() => {
+    for (const args of [UNPACK, PACK]) hub.spares.prepare(args);
+  });
 }

@@ -12,7 +12,7 @@ import { describeChecks, describeCommon, describeIteration, readDiff } from "./d
 import { selectLearnings } from "./select-learnings";
 import { findStartPoint } from "./start-point";
 
-async function start({ db, vault }: Services, session: Session, job: ActiveJob, lease: string): Promise<JobSpec> {
+async function start({ pool, vault }: Services, session: Session, job: ActiveJob, lease: string): Promise<JobSpec> {
   const common = describeCommon(session, vault, job.id, lease);
   if (job.kind === "checks" || job.storyKey === null) {
     session.apply({ type: "claimed", jobId: job.id, conflicts: [] });
@@ -22,7 +22,7 @@ async function start({ db, vault }: Services, session: Session, job: ActiveJob, 
   const waiting = session.story(job.storyKey);
   const [point, learnings] = await Promise.all([
     findStartPoint(session, waiting),
-    selectLearnings(db, row.projectId, row.id, waiting),
+    selectLearnings(pool, row.projectId, row.id, waiting),
   ]);
   const showsDiff = waiting.work?.digest && isReviewStep(session.state.workflow, waiting.step);
   const diff = showsDiff ? await readDiff(session.hub, point) : "";
@@ -65,7 +65,7 @@ export async function claimJob(
         leaseExpiresAt,
         startedAt: new Date(),
       };
-      session.writes.job = { id: jobId, data };
+      session.writes.job = { id: jobId, ...data };
       return described;
     } catch (error) {
       // Counted as a fault, so that a job which can never be described does not come round for ever.
@@ -73,7 +73,7 @@ export async function claimJob(
       const message = `The server could not prepare the job. ${messageOf(error)}`;
       if (session.state === session.loaded.state) session.apply({ type: "claimed", jobId, conflicts: [] });
       session.apply({ type: "faulted", jobId, code: "workspace", message, snapshot: null });
-      session.writes.job = { id: jobId, data: { status: "lost", fault: storable(message), endedAt: new Date() } };
+      session.writes.job = { id: jobId, status: "lost", fault: storable(message), endedAt: new Date() };
       return null;
     }
   });

@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import type { JobEvent, Snapshot } from "@/core/engine/events";
 import { isWorkJob } from "@/core/engine/predicates";
 import type { ActiveJob } from "@/core/engine/state";
@@ -49,20 +50,21 @@ async function readSnapshot(
   });
 }
 
-function record(session: Session, job: ActiveJob, lease: Lease, result: JobResult, snapshot: Snapshot | null): void {
+function record(session: Session, job: ActiveJob, result: JobResult, snapshot: Snapshot | null): void {
   const { writes, state, loaded } = session;
   const isLost = result.kind === "fault" && result.code === "interrupted";
   const status: JobStatus = job.cancelled ? "cancelled" : isLost ? "lost" : "finished";
   const checks = result.kind === "checks" ? toJson(result.checks) : undefined;
   const fault = result.kind === "fault" ? result.message : null;
-  writes.job = { id: job.id, data: { status, checks, fault, endedAt: new Date() } };
+  writes.job = { id: job.id, status, checks, fault, endedAt: new Date() };
   if (result.kind === "iteration") {
     const { finalMessage, costUsd, usage } = result;
-    const data = { finalMessage, costUsd, usage: usage ? toJson(usage) : undefined, snapshot: lease.snapshot };
-    writes.iteration = { jobId: job.id, data };
+    writes.iteration = { finalMessage, costUsd, usage: usage ? toJson(usage) : undefined };
   }
   if (snapshot?.learnings) {
     writes.learning = {
+      id: randomUUID(),
+      createdAt: new Date(),
       projectId: loaded.row.projectId,
       runId: state.id,
       storyKey: job.storyKey,
@@ -87,7 +89,7 @@ export async function finishJob(
       return null;
     });
     session.apply(toEvent(job.id, result, snapshot));
-    record(session, job, lease, result, snapshot);
+    record(session, job, result, snapshot);
   });
   leases.release(lease);
 }

@@ -1,6 +1,12 @@
-import type { Transaction } from "../database/client";
+import { KeyedLock } from "../keyed-lock";
 
-/** Held until the transaction ends, by whatever makes a run active on a branch: there may be only one. */
-export async function lockBranch(tx: Transaction, projectId: string, branch: string): Promise<void> {
-  await tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtext(${projectId}), hashtext(${branch}))`;
+const branches = new KeyedLock();
+
+/** For whatever makes a run active on a branch: there may be only one. */
+export function withBranchLock<Result>(
+  projectId: string,
+  branch: string,
+  task: () => Promise<Result>,
+): Promise<Result> {
+  return branches.run(`${projectId} ${branch}`, task);
 }

@@ -15,7 +15,7 @@ export const planRun = defineOperation({
     const order = plannedOrder(state);
     const story = order.find(({ status }) => status !== "done");
     const prd = prds.find(({ path }) => path === story?.definition.prdPath)?.prd;
-    const learnings = story ? await selectLearnings(context.db, project.id, state.id, story) : [];
+    const learnings = story ? await selectLearnings(context.pool, project.id, state.id, story) : [];
     const progressPath = settings.progressPath ?? "";
     return {
       name,

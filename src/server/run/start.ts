@@ -8,7 +8,7 @@ import { SYSTEM } from "../auth/actor";
 import type { Transaction } from "../database/client";
 import { runColumns, storyRow, toJson } from "../engine/rows";
 import { defineOperation } from "../operation";
-import { lockBranch } from "./branch-lock";
+import { withBranchLock } from "./branch-lock";
 import { readRunDetail } from "./get";
 import { prepareRun } from "./prepare";
 import type { ReadPrd } from "./read-prds";
@@ -36,8 +36,7 @@ export const startRun = defineOperation({
     const patterns = readPatterns((await hub.readText(headTree, state.settings.progressPath ?? "")) ?? "");
     if (predecessor?.mustStop) await engine.apply(predecessor.id, actor, { type: "stop" });
 
-    await db.$transaction(async (tx) => {
-      await lockBranch(tx, projectId, branch);
+    async function create(tx: Transaction): Promise<void> {
       const latest = await findPredecessor(tx, projectId, branch);
       if (latest?.id !== predecessor?.id || latest?.head !== predecessor?.head || latest?.mustStop) {
         throw new UserError("conflict", `Another run has just used ${branch}. Start again.`);
@@ -68,7 +67,8 @@ export const startRun = defineOperation({
         runId: state.id,
         data,
       });
-    });
+    }
+    await withBranchLock(projectId, branch, () => db.$transaction(create));
     await engine.apply(state.id, SYSTEM, { type: "tick" });
     return readRunDetail(db, state.id);
   },

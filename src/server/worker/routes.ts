@@ -70,7 +70,7 @@ export const workerHttpRoutes: Route[] = [
         const isHeld = context.leases.find(name) === lease;
         hub.setRef(`refs/${isHeld ? "snapshots" : "salvage"}/${lease.jobId}`, commit);
         if (isHeld)
-          await context.db.iteration.updateMany({ where: { jobId: lease.jobId }, data: { snapshot: commit } });
+          await context.pool.query('UPDATE "Iteration" SET snapshot = $1 WHERE "jobId" = $2', [commit, lease.jobId]);
         lease.snapshot = commit;
       } else {
         await salvage(context, request, name, commit);

@@ -29,5 +29,7 @@ export async function expectInstallationToWork(options: Parameters<typeof startS
   const script = /<script src="(\/_next\/static\/[^"]+)"/.exec(page.body)?.[1] ?? "/none";
   for (const path of [script, "/sw.js"]) expect((await send(server.url, path)).status, path).toBe(200);
   await expectSmallRunToLand(server);
-  expect(await server.stop()).toMatchObject({ code: 0, stderr: "" });
+  const { code, stderr } = await server.stop();
+  expect(stderr).toBe("");
+  expect(code).toBe(0);
 }

@@ -136,7 +136,16 @@ export async function startEmbeddedPostgres({ home, shortHome, binFolder, logger
     }
   }
 
-  const stop = await supervise({ name: "Postgres", logger, start, stopSignal: "SIGINT", graceMs: PATIENCE_MS });
+  const stop = await supervise({
+    name: "Postgres",
+    logger,
+    start,
+    // SIGTERM waits for the connections that are closing, and SIGINT cuts the rest off.
+    stopSignals: [
+      ["SIGTERM", 5_000],
+      ["SIGINT", PATIENCE_MS],
+    ],
+  });
   // What is left out here, pg would take from the PG* variables.
   const connection: pg.PoolConfig = {
     host: socketFolder,

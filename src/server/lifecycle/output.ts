@@ -1,5 +1,5 @@
 import { appendFileSync, renameSync, statSync } from "node:fs";
-import { type Logger, pino } from "pino";
+import { type Logger, pino, stdSerializers } from "pino";
 
 const MAX_LOG_BYTES = 10 * 1024 * 1024;
 
@@ -9,9 +9,17 @@ export interface Output {
   say(line: string): void;
 }
 
+/** Not an error's other properties, where pg puts its whole client and ioredis a command, passwords and all. */
+function describeError(error: Error) {
+  if (!(error instanceof Error)) return error;
+  const { type, message, stack, code } = stdSerializers.err(error);
+  return { type, message, stack, code };
+}
+
 function createLogger(level: string, write: (text: string) => void): Logger {
   const formatters = { level: (label: string) => ({ level: label }) };
-  return pino({ level, base: null, timestamp: pino.stdTimeFunctions.isoTime, formatters }, { write });
+  const serializers = { err: describeError };
+  return pino({ level, base: null, timestamp: pino.stdTimeFunctions.isoTime, formatters, serializers }, { write });
 }
 
 export function terminalOutput(level: string): Output {

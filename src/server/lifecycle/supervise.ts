@@ -9,12 +9,11 @@ export interface Supervision {
   name: string;
   logger: Logger;
   start(): Promise<ChildProcess>;
-  stopSignal: NodeJS.Signals;
-  /** How long it gets to stop before it is killed. */
-  graceMs: number;
+  /** How to stop it: each signal with the time that it gets before the next. SIGKILL comes last. */
+  stopSignals: Array<[signal: NodeJS.Signals, graceMs: number]>;
 }
 
-export function hasEnded(child: ChildProcess): boolean {
+function hasEnded(child: ChildProcess): boolean {
   return child.exitCode !== null || child.signalCode !== null;
 }
 
@@ -23,13 +22,7 @@ function endOf(child: ChildProcess): Promise<void> {
 }
 
 /** Starts a child, and again whenever it ends. Rejects if the first start fails. Returns the function that stops it. */
-export async function supervise({
-  name,
-  logger,
-  start,
-  stopSignal,
-  graceMs,
-}: Supervision): Promise<() => Promise<void>> {
+export async function supervise({ name, logger, start, stopSignals }: Supervision): Promise<() => Promise<void>> {
   const stopping = new AbortController();
   const { signal } = stopping;
   const stopRequested = new Promise((resolve) => signal.addEventListener("abort", resolve));
@@ -58,9 +51,11 @@ export async function supervise({
   return async () => {
     stopping.abort();
     await keeping;
-    child.kill(stopSignal);
-    const deadline = setTimeout(() => child.kill("SIGKILL"), graceMs);
+    for (const [stopSignal, graceMs] of stopSignals) {
+      child.kill(stopSignal);
+      await Promise.race([endOf(child), sleep(graceMs, undefined, { ref: false })]);
+    }
+    child.kill("SIGKILL");
     await endOf(child);
-    clearTimeout(deadline);
   };
 }

@@ -5,7 +5,6 @@ import { type LogChunk, logChunkSchema } from "./log";
 
 export const PROTOCOL_VERSION = 1;
 export const WORKER_NAMESPACE = "/worker";
-export const HEARTBEAT_INTERVAL_MS = 10_000;
 
 export const commitSchema = z.string().regex(/^[0-9a-f]{40}$/, "Use a full commit id");
 const leaseSchema = z.uuid();
@@ -158,7 +157,7 @@ type Call<Input, Output = null> = (input: Input, acknowledge: (reply: Reply<Outp
  * Each call is safe to repeat when its reply was lost.
  */
 export interface WorkerCalls {
-  hello: Call<z.infer<typeof helloSchema>, LeaseNews>;
+  hello: Call<z.infer<typeof helloSchema>, LeaseNews & { heartbeatMs: number }>;
   /** One per free slot. Answered when there is a job, however long that takes; forgotten on a disconnect. */
   claim: Call<z.infer<typeof claimSchema>, JobSpec>;
   /** Takes back the claims that are not answered yet, or a worker that leaves would be handed its own jobs again. */

@@ -1,13 +1,12 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { Server } from "socket.io";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { COMPLETION_MARKER } from "@/core/claim";
-import { homePaths } from "@/node/home";
-import { binPath } from "@/node/package";
 import { WORKER_NAMESPACE } from "@/protocol/worker";
-import { freePort, makeRepository, startProgram, startServer, temporaryFolder, waitFor } from "../support";
+import { freePort, makeRepository, startServer, waitFor } from "../support";
+import { startWorker } from "../support/worker";
 import { processesWith, uniqueSleep } from "./rig";
 
 let server: Awaited<ReturnType<typeof startServer>>;
@@ -15,19 +14,6 @@ beforeAll(async () => {
   server = await startServer({ slots: 0, port: await freePort() });
 });
 afterAll(() => server.stop());
-
-function startWorker({ home = temporaryFolder("worker"), url = server.url, token = "" } = {}) {
-  const env = {
-    RALPH_FLEET_HOME: home,
-    RALPH_FLEET_WORKER_TOKEN: token || readFileSync(homePaths(server.home).workerToken, "utf8").trim(),
-  };
-  const worker = startProgram(process.execPath, [binPath, "worker", "--url", url, "--slots", "4"], { env });
-  onTestFinished(async () => {
-    worker.child.kill();
-    await worker.finished;
-  });
-  return { ...worker, home, connected: () => waitFor(() => worker.seen.stderr.includes("Connected")) };
-}
 
 async function startRun(agentCommand, settings = {}) {
   const story = { id: "US-1", title: "Work", acceptanceCriteria: ["Done"], passes: false };
@@ -56,7 +42,7 @@ test.each([
   ["SIGKILL", false],
 ] as const)("after %s no agent is left, and the next one finds its work (sandbox: %s)", async (signal, sandbox) => {
   const sleep = uniqueSleep();
-  const worker = startWorker();
+  const worker = startWorker(server);
   const run = await startRun(`[ -f work ] && echo '${COMPLETION_MARKER}' || { touch work; ${sleep}; }`, { sandbox });
   await waitFor(() => isAsleep(sleep));
   worker.child.kill(signal);
@@ -70,7 +56,7 @@ test.each([
 
 test("an agent works on through a restart of the server, and no line is lost or repeated", async () => {
   const sleep = uniqueSleep();
-  startWorker();
+  startWorker(server);
   const run = await startRun(`seq 1000; ${sleep} & wait; seq 1001 500000; touch work; echo '${COMPLETION_MARKER}'`);
   await waitFor(() => isAsleep(sleep));
   await server.kill();
@@ -83,15 +69,15 @@ test("an agent works on through a restart of the server, and no line is lost or 
 });
 
 test("two workers on one data folder take a folder and an id each", async () => {
-  const first = startWorker();
+  const first = startWorker(server);
   await first.connected();
-  await startWorker({ home: first.home }).connected();
+  await startWorker(server, { home: first.home }).connected();
   expect(existsSync(join(first.home, "worker-2"))).toBe(true);
   expect((await server.api.worker.list.query({})).filter((worker) => worker.connected)).toHaveLength(2);
 });
 
 test("a refused token ends the worker with the cause", async () => {
-  const { code, stderr } = await startWorker({ token: "not-the-token" }).finished;
+  const { code, stderr } = await startWorker(server, { token: "not-the-token" }).finished;
   expect(code).not.toBe(0);
   expect(stderr).toMatch(/refused this worker.*token/);
 });
@@ -103,7 +89,7 @@ test("so does a refused version", async () => {
   other.of(WORKER_NAMESPACE).on("connection", (socket) => {
     socket.on("hello", (_hello, reply) => reply({ ok: false, error: "refused", message: "Another version." }));
   });
-  const { code, stderr } = await startWorker({ url: `http://127.0.0.1:${port}` }).finished;
+  const { code, stderr } = await startWorker(server, { url: `http://127.0.0.1:${port}` }).finished;
   expect(code).not.toBe(0);
   expect(stderr).toContain("refused this worker: Another version.");
 });

@@ -3,7 +3,6 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { io, type Socket } from "socket.io-client";
 import { UserError } from "@/core/errors";
 import {
-  HEARTBEAT_INTERVAL_MS,
   type LeaseNews,
   PROTOCOL_VERSION,
   type Reply,
@@ -48,7 +47,7 @@ const MAX_BACKOFF_MS = 5_000;
 export class Connection {
   private readonly socket: Socket;
   private readonly events = new EventEmitter().setMaxListeners(0);
-  private readonly heartbeat: NodeJS.Timeout;
+  private heartbeat: NodeJS.Timeout | undefined;
   private isGreeted = false;
   private isPatient = true;
   private isTroubleReported = false;
@@ -75,7 +74,6 @@ export class Connection {
     });
     this.socket.on("cancel", (lease: string) => options.onNews({ stale: [], cancelled: [lease] }));
     this.socket.on("describe", (acknowledge) => void options.describe().then(acknowledge));
-    this.heartbeat = setInterval(() => void this.beat(), HEARTBEAT_INTERVAL_MS);
   }
 
   /** Repeats the call until it is answered. Rejects with a Refusal. */
@@ -123,9 +121,11 @@ export class Connection {
     const description = await describe();
     while (this.socket.connected && this.socket.id === id) {
       try {
-        onNews(
-          await this.callOnce("hello", { protocolVersion: PROTOCOL_VERSION, workerId, description, leases: leases() }),
-        );
+        const hello = { protocolVersion: PROTOCOL_VERSION, workerId, description, leases: leases() };
+        const { heartbeatMs, ...news } = await this.callOnce("hello", hello);
+        onNews(news);
+        clearInterval(this.heartbeat);
+        this.heartbeat = setInterval(() => void this.beat(), heartbeatMs).unref();
         this.isGreeted = this.socket.connected;
         this.isTroubleReported = false;
         this.events.emit("change");

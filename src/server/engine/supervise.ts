@@ -6,7 +6,7 @@ const RECONCILE_INTERVAL_MS = 15_000;
 
 /** Keeps runs moving when no event does: after a restart, on timers, and when the queue or a worker has lost something. */
 export async function supervise(services: Services): Promise<() => void> {
-  const { engine, leases, queue, bus, logger, config } = services;
+  const { engine, leases, workers, queue, bus, logger, config } = services;
   const complain = (err: unknown) =>
     logger.warn({ err }, "A run could not be brought up to date; it will be tried again");
   const forEachRun = async (task: (runId: string) => Promise<unknown>) => {
@@ -26,7 +26,11 @@ export async function supervise(services: Services): Promise<() => void> {
     lastSweep = Date.now();
     // The server itself was frozen or asleep, so the workers' silence says nothing about them.
     if (lastSweep - since > config.leaseMs / 2) await leases.renew(leases.all());
-    for (const lease of leases.expired()) await loseJob(services, lease, "The worker stopped answering.");
+    for (const lease of leases.expired()) {
+      // Or the job would go straight to another of the silent worker's slots.
+      workers.dismiss(lease.workerId);
+      await loseJob(services, lease, "The worker stopped answering.");
+    }
   }
 
   const onDue = (runId: string) => void tick(runId).catch(complain);

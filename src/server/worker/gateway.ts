@@ -22,6 +22,8 @@ import { Dispatcher } from "./dispatcher";
 import type { Lease } from "./leases";
 import type { ConnectedWorker, WorkerSocket } from "./workers";
 
+const HEARTBEATS_PER_LEASE = 6;
+
 async function renewLeases({ leases, db }: Services, workerId: string, named: string[]): Promise<LeaseNews> {
   const held = leases.all().filter((lease) => lease.workerId === workerId && named.includes(lease.lease));
   const stale = named.filter((name) => !held.some(({ lease }) => lease === name));
@@ -84,7 +86,10 @@ function serveWorker(socket: WorkerSocket, services: Services, dispatcher: Dispa
       self = { id: workerId, socket, description };
       await workers.join(self);
       for (const lease of gone) await loseJob(services, lease, "The worker restarted.");
-      return renewLeases(services, workerId, named);
+      return {
+        ...(await renewLeases(services, workerId, named)),
+        heartbeatMs: services.config.leaseMs / HEARTBEATS_PER_LEASE,
+      };
     }),
   );
   socket.on(

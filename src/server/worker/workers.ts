@@ -41,6 +41,11 @@ export class Workers {
     await this.#record(worker);
   }
 
+  /** Closes a worker's connection. If it is alive after all, it comes back by itself. */
+  dismiss(workerId: string): void {
+    this.#connected.get(workerId)?.socket.disconnect(true);
+  }
+
   connected(): ConnectedWorker[] {
     return [...this.#connected.values()];
   }

@@ -1,0 +1,42 @@
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { startServer, type TestServer, waitFor } from "../support";
+import { startWorker } from "../support/worker";
+import { processesWith, uniqueSleep } from "../worker/rig";
+import { startScenario, WORK } from "./scenario";
+
+const LEASE_MS = 4_000;
+
+let server: TestServer;
+beforeAll(async () => {
+  server = await startServer({ slots: 0, env: { RALPH_FLEET_LEASE_MS: String(LEASE_MS) } });
+});
+afterAll(() => server?.stop());
+
+test("a run says that it waits for a worker, and heartbeats carry its job past the lease's term", async () => {
+  const scenario = await startScenario(server, { stories: ["A"], agent: `sleep ${(LEASE_MS * 1.5) / 1_000}; ${WORK}` });
+  expect((await scenario.get()).run).toMatchObject({ status: "waiting", reason: "No worker is connected." });
+  startWorker(server);
+  expect((await scenario.rest()).run.status).toBe("completed");
+  expect(await scenario.iterations("A")).toHaveLength(1);
+});
+
+test("a frozen worker loses its job; back again, it ends its agent, and its work is kept but moves nothing", async () => {
+  const sleep = uniqueSleep();
+  const frozen = startWorker(server);
+  const agent = `if grep -q 'stopped answering'; then ${WORK}; else echo late > late.txt; echo begun; ${sleep}; fi`;
+  const scenario = await startScenario(server, { stories: ["A"], agent, settings: { maxStoryIterations: 1 } });
+  await scenario.printed("A", "begun");
+  frozen.child.kill("SIGSTOP");
+  onTestFinished(() => void frozen.child.kill("SIGCONT"));
+  startWorker(server);
+
+  const { run } = await scenario.rest();
+  expect(run).toMatchObject({ status: "completed", iterations: 1 });
+
+  frozen.child.kill("SIGCONT");
+  const [first] = await scenario.iterations("A");
+  expect(await waitFor(() => scenario.hub("show", `refs/salvage/${first.id}:late.txt`))).toBe("late");
+  await waitFor(() => processesWith(sleep).length === 0);
+  expect((await scenario.get()).run.head).toBe(run.head);
+  expect(await scenario.subjects()).toEqual(["feat: A - Story A"]);
+});

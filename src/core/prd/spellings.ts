@@ -79,6 +79,7 @@ export type StoryField = Meaning<"story">;
 const MAX_SPELLING_LENGTH = 60;
 
 function normalise(word: string): string {
+  if (/^[A-Za-z]+$/.test(word)) return word.toLowerCase();
   const plain = word.normalize("NFC").toLowerCase();
   return plain.replace(/[^\p{L}\p{N}]/gu, "") || plain.replace(/[\s*_`]|\uFE0F/g, "");
 }
@@ -107,9 +108,11 @@ export function meaningOf<Name extends Table>(table: Name, word: string): Meanin
 
 /** Reads "Done (in March)" and "🟢 high, since…" by their first words, or else by their symbol. */
 export function meaningOfPhrase<Name extends Table>(table: Name, phrase: string): Meaning<Name> | undefined {
+  const exact = meaningOf(table, phrase);
+  if (exact) return exact;
   const start = phrase.slice(0, MAX_SPELLING_LENGTH);
   const words = start.match(/\p{L}[\p{L}\p{M}']*/gu) ?? [];
-  const guesses = [phrase, ...[3, 2, 1].map((count) => words.slice(0, count).join("")), /\p{So}/u.exec(start)?.[0]];
+  const guesses = [...[3, 2, 1].map((count) => words.slice(0, count).join("")), /\p{So}/u.exec(start)?.[0]];
   for (const guess of guesses) {
     const meaning = guess && meaningOf(table, guess);
     if (meaning) return meaning;

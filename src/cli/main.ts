@@ -1,7 +1,6 @@
 import { CommanderError } from "commander";
-import { messageOf } from "@/core/errors";
+import { messageOf, UserError } from "@/core/errors";
 import { EXIT, exit } from "./exit";
-import { isBadInput } from "./failures";
 import { stderr } from "./output/terminal";
 import { createProgram } from "./program/program";
 
@@ -11,5 +10,5 @@ try {
   // Commander has printed its own errors, and throws for --help and --version too.
   if (error instanceof CommanderError) await exit(error.exitCode === 0 ? EXIT.ok : EXIT.badInput);
   stderr.line(["red", "error: "], messageOf(error));
-  await exit(isBadInput(error) ? EXIT.badInput : EXIT.notCompleted);
+  await exit(error instanceof UserError ? EXIT.badInput : EXIT.notCompleted);
 }

@@ -23,6 +23,7 @@ test.each([
   ["run --parallel 0", "from 1 to 256"],
   ["run --max-cost free", "US dollars"],
   ["run --max-runtime 30", "with its unit"],
+  ["run --check=", "It is empty"],
   ["run --idle-timeout 0", "--idle-timeout"],
   ["run --agent claude --agent-command true", "cannot be used with"],
   ["run --workflow phases", "prd"],

@@ -8,7 +8,7 @@ import { readSettings } from "../run/settings";
 import { readVariables } from "../run/variables";
 
 export default async function resume(runName: string, flags: FollowFlags) {
-  const [settings, variables] = [readSettings(flags), readVariables(flags.env)];
+  const [settings, variables] = [await readSettings(flags), readVariables(flags.env)];
   const server = await connect(settings.parallel ?? undefined);
   const { api } = server;
   const { entries } = await api.run.activity.query({ run: runName, limit: 1 });

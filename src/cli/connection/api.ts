@@ -1,5 +1,6 @@
-import { createTRPCClient, httpLink, type TRPCClient } from "@trpc/client";
+import type { TRPCClient } from "@trpc/client";
 import type { AppRouter } from "@/server/router";
+import { badInput } from "../failures";
 import { requestJson } from "./http";
 
 export type Api = TRPCClient<AppRouter>;
@@ -9,19 +10,33 @@ export interface Address {
   token: string;
 }
 
+interface Reply {
+  result?: { data: unknown };
+  error?: { message: string };
+  message?: string;
+}
+
+/** tRPC's types without its client, which loads Node's `fetch` and so would add a third to the time of a command. */
 export function createApi({ url, token }: Address): Api {
-  const link = httpLink({
-    url: `${url}/api/trpc`,
-    methodOverride: "POST",
-    async fetch(target, init) {
-      const headers = { authorization: `Bearer ${token}`, "content-type": "application/json" };
-      const { status, json } = await requestJson(String(target), {
-        method: "POST",
-        headers,
-        body: init?.body?.toString(),
-      });
-      return { ok: status < 400, json: async () => json };
-    },
-  });
-  return createTRPCClient<AppRouter>({ links: [link] });
+  async function call(procedure: string, input: unknown): Promise<unknown> {
+    const headers = { authorization: `Bearer ${token}`, "content-type": "application/json" };
+    const { status, json } = await requestJson(`${url}/api/trpc/${procedure}`, {
+      method: "POST",
+      headers,
+      body: JSON.stringify(input),
+    });
+    const reply = json as Reply | null;
+    if (reply?.result) return reply.result.data;
+    const message = reply?.error?.message ?? reply?.message ?? `The server answered with status ${status}.`;
+    throw status >= 400 && status < 500 ? badInput(message) : new Error(message);
+  }
+  const procedureAt = (path: string) => {
+    const send = (input: unknown) => call(path, input);
+    return { query: send, mutate: send };
+  };
+  return everyKey((router) => everyKey((name) => procedureAt(`${router}.${name}`))) as Api;
+}
+
+function everyKey(valueAt: (key: string) => unknown): object {
+  return new Proxy({}, { get: (_, key) => valueAt(String(key)) });
 }

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { formatDuration } from "@/core/format";
-import { isUnreachable } from "../failures";
+import { Unreachable } from "../failures";
 import { ensureLocalServer } from "./background";
 import { type Server, serverAt } from "./connect";
 import { requestJson } from "./http";
@@ -35,7 +35,7 @@ async function answers(url: string): Promise<boolean> {
     await requestJson(`${url}/api/health`, { timeoutMs: 10_000 });
     return true;
   } catch (error) {
-    if (isUnreachable(error)) return false;
+    if (error instanceof Unreachable) return false;
     throw error;
   }
 }

@@ -1,10 +1,25 @@
 import { type Command, Option } from "commander";
-import { dollars, duration, repeated, wholeNumber } from "./values";
+import type { SettingsLayer } from "@/core/settings";
+import { dollars, duration, filled, repeated, timeLimit, wholeNumber } from "./values";
 
-/** Those that `readSettings` has to look at. It passes the others on by their names. */
-export interface SettingFlags {
-  agent?: string;
-  agentCommand?: string;
+type NamedLikeItsFlag =
+  | "agent"
+  | "agentCommand"
+  | "model"
+  | "parallel"
+  | "redBase"
+  | "maxIterations"
+  | "maxStoryIterations"
+  | "maxFailures"
+  | "setup"
+  | "onFailure"
+  | "review"
+  | "reviewAgent"
+  | "reviewAgentCommand"
+  | "reviewModel"
+  | "sandbox";
+
+export interface SettingFlags extends Pick<SettingsLayer, NamedLikeItsFlag> {
   env?: string[];
   maxCost?: number;
   maxRuntime?: number;
@@ -14,11 +29,6 @@ export interface SettingFlags {
   delay?: number;
   check?: string[];
   checks?: boolean;
-  sandbox?: boolean;
-  review?: boolean;
-  reviewAgent?: string;
-  reviewAgentCommand?: string;
-  reviewModel?: string;
   settings?: string;
 }
 
@@ -29,8 +39,8 @@ export function addAdjustableFlags(command: Command): Command {
   return command
     .optionsGroup("Agent:")
     .addOption(new Option("--agent <name>", "the agent, such as claude").conflicts("agentCommand"))
-    .option("--agent-command <shell>", "any command as the agent, with the prompt on stdin")
-    .option("--model <model>", "the agent's model")
+    .option("--agent-command <shell>", "any command as the agent, with the prompt on stdin", filled)
+    .option("--model <model>", "the agent's model", filled)
     .option("--env <name[=value]>", "a variable for the run; without a value, a secret from this shell", repeated)
     .option("--parallel <n>", "stories at a time", wholeNumber(1, 256))
     .addOption(new Option("--red-base <policy>", "when the checks fail before any work").choices(["ask", "repair"]))
@@ -39,9 +49,9 @@ export function addAdjustableFlags(command: Command): Command {
     .option("--max-story-iterations <n>", "iterations for one story", count)
     .option("--max-failures <n>", "times running that a story may fail in the same way", count)
     .option("--max-cost <usd>", "money for the whole run", dollars)
-    .option("--max-runtime <time>", "working time for the whole run, such as 2h", duration)
-    .option("--iteration-timeout <time>", "time for one iteration", duration)
-    .option("--idle-timeout <time>", "silence outside a tool call", duration)
+    .option("--max-runtime <time>", "working time for the whole run, such as 2h", timeLimit)
+    .option("--iteration-timeout <time>", "time for one iteration", timeLimit)
+    .option("--idle-timeout <time>", "silence outside a tool call", timeLimit)
     .option("--delay <time>", "pause between iterations", duration);
 }
 
@@ -50,12 +60,12 @@ export function addProofFlags(command: Command): Command {
     .optionsGroup("Proof:")
     .option("--check <shell>", "a command that must exit 0 before a story lands", repeated)
     .addOption(new Option("--no-checks", "run no checks, so that stories are unverified").conflicts("check"))
-    .option("--check-timeout <time>", "time for one check, and for the set-up", duration)
-    .option("--setup <shell>", "a command that prepares a workspace, such as npm ci")
+    .option("--check-timeout <time>", "time for one check, and for the set-up", timeLimit)
+    .option("--setup <shell>", "a command that prepares a workspace, such as npm ci", filled)
     .option("--review", "have a fresh agent judge each criterion")
     .addOption(new Option("--review-agent <name>", "the reviewing agent").conflicts("reviewAgentCommand"))
-    .option("--review-agent-command <shell>", "any command as the reviewing agent")
-    .option("--review-model <model>", "the reviewing agent's model")
+    .option("--review-agent-command <shell>", "any command as the reviewing agent", filled)
+    .option("--review-model <model>", "the reviewing agent's model", filled)
     .addOption(new Option("--on-failure <policy>", "after a failed attempt").choices(["retry", "skip", "stop"]))
     .option("--no-sandbox", "run agents and checks unconfined")
     .option("--settings <file>", "a JSON file of settings, which flags override");

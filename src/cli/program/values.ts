@@ -20,7 +20,20 @@ export function duration(text: string): number {
   return ms;
 }
 
+export function timeLimit(text: string): number {
+  const ms = duration(text);
+  if (ms === 0) throw new InvalidArgumentError("A limit cannot be switched off. Use a time above 0.");
+  return ms;
+}
+
+/** An unset shell variable must not pass for a command. */
+export function filled(text: string): string {
+  if (!text.trim()) throw new InvalidArgumentError("It is empty.");
+  return text.trim();
+}
+
 export function repeated(text: string, earlier: string[] = []): string[] {
+  filled(text);
   return [...earlier, text];
 }
 

@@ -3,7 +3,7 @@ import type { RunChange } from "@/protocol/realtime";
 import type { Server } from "../connection/connect";
 import { reconnect } from "../connection/reconnect";
 import { type RunSocket, watchRun } from "../connection/socket";
-import { isUnreachable } from "../failures";
+import { Unreachable } from "../failures";
 import type { Output } from "../output/terminal";
 import type { LogReader } from "./log-reader";
 import type { RunMirror } from "./run-mirror";
@@ -28,7 +28,7 @@ export async function follow(following: Following): Promise<void> {
       if ((await followOn(socket, following)) === "ended") return;
     } catch (error) {
       // A server that is shutting down may answer anything.
-      if (socket?.connected !== false && !isUnreachable(error)) throw error;
+      if (socket?.connected !== false && !(error instanceof Unreachable)) throw error;
     } finally {
       socket?.close();
     }
@@ -36,7 +36,7 @@ export async function follow(following: Following): Promise<void> {
     await reconnect(server, mirror.detail.settings.parallel ?? 0);
     // Throws if the token is no longer good, which a socket would not tell apart from another outage.
     await mirror.fetch(server.api).catch((error) => {
-      if (!isUnreachable(error)) throw error;
+      if (!(error instanceof Unreachable)) throw error;
     });
     output.line("The server is back.");
   }

@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from "node:fs";
 import { basename, isAbsolute, join, relative } from "node:path";
 import { USUAL_PRD_PATHS } from "@/core/prd/locations";
-import { parsePrd } from "@/core/prd/parse";
+import { parsePrdLazily } from "@/core/prd/parse-lazily";
 import type { Prd, PrdFile } from "@/core/prd/types";
 import { badInput } from "../failures";
 import { readTextFile } from "../read-file";
@@ -15,12 +15,12 @@ export interface LoadedPrd {
 /** Reads the named PRDs as they are on disk, else the one in the usual places. */
 export async function loadPrds(root: string, named: string[]): Promise<[LoadedPrd, ...LoadedPrd[]]> {
   const [first = await findPrd(root), ...others] = named;
-  return [loadPrd(root, first), ...others.map((path) => loadPrd(root, path))];
+  return Promise.all([loadPrd(root, first), ...others.map((path) => loadPrd(root, path))]);
 }
 
-function loadPrd(root: string, path: string): LoadedPrd {
+async function loadPrd(root: string, path: string): Promise<LoadedPrd> {
   const text = readTextFile(path);
-  const prd = parsePrd({ path, text });
+  const prd = await parsePrdLazily({ path, text });
   // A pipe, as in `--prd <(…)`, has no real path.
   const inside = relative(root, /^\/(dev|proc)\//.test(path) ? path : realpathSync(path));
   const isOutside = /^(\.\.|\.git)\//.test(inside) || isAbsolute(inside);

@@ -8,6 +8,8 @@ import { badInput } from "../failures";
 import { hubOf, pushCommits } from "../git/hub";
 import { findCommit, openRepository, readBranches, uncommittedPaths } from "../git/repository";
 import type { RunFlags } from "../program/run-flags";
+import { loadPrds } from "./prds";
+import { readSettings } from "./settings";
 import { readVariables } from "./variables";
 
 export interface PreparedRun {
@@ -20,23 +22,15 @@ export interface PreparedRun {
 /** Checks all that can be checked here, and only then finds a server and sends it the commits. */
 export async function prepareRun(flags: RunFlags): Promise<PreparedRun> {
   const variables = readVariables(flags.env);
-  // Git works while the parsers load.
-  const opening = openRepository();
-  const afterOpening = <Value>(reading: Promise<Value>) =>
-    Promise.allSettled([reading])
-      .then(() => opening)
-      .then(() => reading);
-  const [{ root, path }, base, { branches, defaultBranch }, uncommitted, { readSettings }, { loadPrds }] =
-    await Promise.all([
-      opening,
-      findCommit(process.cwd(), "HEAD"),
-      afterOpening(readBranches(process.cwd())),
-      afterOpening(uncommittedPaths(process.cwd())),
-      import("./settings"),
-      import("./prds"),
-    ]);
-  const settings = readSettings(flags);
-  const prds = await loadPrds(root, flags.prd ?? []);
+  const settings = await readSettings(flags);
+  const { root, path } = await openRepository();
+  // A large working tree takes git a while, and only the notice waits for it.
+  const changes = uncommittedPaths(root).catch(() => []);
+  const [base, { branches, defaultBranch }, prds] = await Promise.all([
+    findCommit(root, "HEAD"),
+    readBranches(root),
+    loadPrds(root, flags.prd ?? []),
+  ]);
   if (!base)
     throw badInput(
       "This repository has no commits yet. Make one first; it may be empty: git commit --allow-empty -m Start",
@@ -51,7 +45,7 @@ export async function prepareRun(flags: RunFlags): Promise<PreparedRun> {
 
   const files = prds.map(({ file }) => file);
   const [stories, labels] = [flags.story ?? [], flags.label ?? []];
-  const left = uncommitted.filter((changed) => !files.some((file) => file.path === changed));
+  const left = (await changes).filter((changed) => !files.some((file) => file.path === changed));
   return {
     server,
     root,

@@ -10,7 +10,7 @@ export async function askToGoOn(server: Server, run: RunSummary): Promise<Adjust
   if (!canAsk() || run.status !== "needs_attention") return null;
   if (run.reasonCode === "not_signed_in") return (await offerLogin(server, run.agent)) ? {} : null;
   if (run.reasonCode !== "red_base") return null;
-  stderr.line(run.reason ?? "");
+
   return (await confirm("Go on, and let the stories make these checks pass?")) ? { redBase: "repair" } : null;
 }
 

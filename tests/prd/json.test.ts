@@ -145,6 +145,7 @@ test("reads Beads issues without epics, deleted ones and links that do not block
   ];
   const text = `\uFEFF${issues.map((issue) => JSON.stringify(issue)).join("\r\n")}\r\n`;
   expect(brief(text, "issues.jsonl")).toEqual(["b-2 true", "b-4 false b-2"]);
+  expect(brief(issues, "issues.jsonl")).toEqual(brief(text, "issues.jsonl"));
 });
 
 test.each([

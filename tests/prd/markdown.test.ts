@@ -181,6 +181,7 @@ test.each([
   ["- [ ] a\n```\n- [ ] b\n", "prd.md, line 2, column 1: This code block is never closed"],
   ["- [ ] a\n\n<!--\n- [ ] b\n", "This comment is never closed"],
   ["## US-1: a\n**Depends on:** US-9\n", 'line 2, column 17: US-1 depends on "US-9"'],
+  ["- [ ] a\n\x1b[32m- [ ] b\n", "colour code"],
   ["## US-1: a\n## US-1: b\n", "Duplicate id"],
   ["## US-1: a\n**Checks:**\n- The page loads\n", "A check is a command in backticks"],
   ["- [ ] a\n\n| ID | Task | Status |\n|-|-|-|\n| T1 | b | open |\n", "Both this table and a checklist"],

@@ -9,7 +9,7 @@ type Reader = (text: string) => Draft;
 
 /** Null for Markdown. */
 export function jsonReaderOf({ path, text }: PrdFile): Reader | null {
-  if (/\.(jsonl|ndjson)$/i.test(path)) return readJsonLines;
+  if (/\.(jsonl|ndjson)$/i.test(path)) return text.trimStart().startsWith("[") ? readJson : readJsonLines;
   if (/\.(md|markdown)$/i.test(path)) return null;
   return /\.json[c5]?$/i.test(path) || /^[[{/]/.test(text.trimStart()) ? readJson : null;
 }

@@ -22,6 +22,9 @@ const LONE_TAG = /^<\/?(details|summary|div|br)\b/;
 const LOOSE_HEADING = /^(#{2,6})\s*(?=[^#\s])/;
 
 export function readLines(text: string): Line[] {
+  const escapeAt = text.indexOf("\x1b");
+  if (escapeAt >= 0)
+    throw new Refusal(escapeAt, "This is a terminal's colour code, which could hide a story. Remove it.");
   const lines = splitLines(text);
   const source = lines.map(({ raw }) => `${raw}\n`).join("");
   const body = source.replace(FRONT_MATTER, (matter) => matter.replace(/.+/g, ""));

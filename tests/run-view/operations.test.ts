@@ -63,6 +63,7 @@ describe.skipIf(!requireProgram("bwrap"))("what the run pages read", () => {
   test("searches for the words as they read, in any case, a page at a time", async () => {
     const search = (query, cursor) => server.api.transcript.search.query({ jobId, query, cursor });
     expect(await search("red ALERT (a+b)")).toEqual({ lines: [0], nextCursor: null });
+    expect((await search("alert", 1)).lines).toEqual([]);
     expect((await search(".*")).lines).toEqual([]);
     const pages = [await search("row ")];
     while (pages.at(-1).nextCursor) pages.push(await search("row ", pages.at(-1).nextCursor));

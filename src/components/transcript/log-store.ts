@@ -90,11 +90,13 @@ export class LogStore {
   }
 
   private nextRequest(): [from: number, count: number] | null {
+    const { lineCount } = this;
+    // Any answer tells the log's length, so a link to a line need not wait for the log's end.
+    if (lineCount === null && this.wanted.to > 0) return [this.wanted.from, PAGE_LINES];
     if (this.mayHaveGrown) {
       this.mayHaveGrown = false;
       return [-TAIL_LINES, TAIL_LINES];
     }
-    const { lineCount } = this;
     if (lineCount === null) return null;
     if (this.wantsTail && this.loadedEnd < lineCount) {
       return [Math.max(this.loadedEnd, lineCount - TAIL_LINES), TAIL_LINES];

@@ -118,17 +118,18 @@ export class LogWindow {
     const { lineCount, loadedEnd } = this.store;
     if (!lineCount) return this.range;
     if (this.destination) {
-      const line = Math.min(this.destination.line, lineCount - 1);
-      this.destination.line = line;
-      const from = this.destination.byScrolling ? line : Math.max(line - STEP_LINES, 0);
-      return { from, to: Math.min(line + 2 * STEP_LINES, lineCount) };
+      this.destination.line = Math.min(this.destination.line, lineCount - 1);
+      const { from, to } = rangeAround(this.destination.line);
+      return { from: this.destination.byScrolling ? this.destination.line : from, to: Math.min(to, lineCount) };
     }
     let { from, to } = this.range;
     if (this.following && loadedEnd - to > 2 * STEP_LINES) return { from: loadedEnd - 2 * STEP_LINES, to: loadedEnd };
 
     const margin = Math.max(frame.viewport.clientHeight, MIN_MARGIN_PX);
     const reach = frame.reach();
-    const near = frame.linesWithin(2 * margin);
+    // Rows are dropped a screenful at a time, so that most frames of a scroll render nothing.
+    const hasSurplus = Math.max(reach.above, reach.below) > 3 * margin;
+    const near = hasSurplus ? frame.linesWithin(2 * margin) : { from: null, to: null };
     const mayGrow = to - from < MAX_LINES;
     if (near.from !== null) from = near.from;
     else if (reach.above < margin && mayGrow) from = Math.max(from - STEP_LINES, 0);
@@ -137,6 +138,10 @@ export class LogWindow {
     else if (reach.below < margin) to = Math.min(to + STEP_LINES, lineCount);
     return { from: Math.max(from, to - MAX_LINES), to };
   }
+}
+
+export function rangeAround(line: number): LineRange {
+  return { from: Math.max(line - STEP_LINES, 0), to: line + 2 * STEP_LINES };
 }
 
 function sameRange(a: LineRange, b: LineRange): boolean {

@@ -1,5 +1,4 @@
 import { Braces, Download, ListTree } from "lucide-react";
-import { useEffect, useEffectEvent } from "react";
 import { useCommands } from "@/components/commands/use-commands";
 import { downloads, jobPath } from "@/components/run/paths";
 import { Button } from "@/components/ui/button";
@@ -24,21 +23,19 @@ const TOGGLE = {
 
 /** A job's whole log, with search, links to lines and the subagent tree. */
 export function Transcript({ job }: { job: JobEvidence }) {
-  const log = useLog(job.id);
   const [url, setUrl] = useUrlState();
   const agent = job.iteration && findAgent(job.iteration.agent)?.parseLine ? job.iteration.agent : null;
   const raw = url.has("raw");
   const showsTree = agent !== null && url.has("subagents");
   const detail = oneOf(url.get("detail"), DETAIL_LEVELS) ?? "messages";
   const target = /^[1-9]\d{0,8}$/.test(url.get("line") ?? "") ? Number(url.get("line")) - 1 : null;
+  const log = useLog(job.id, target);
 
   const pickLine = (line: number) => setUrl({ line: String(line + 1) });
   function showLine(line: number) {
     pickLine(line);
     log.view.goTo(line);
   }
-  const openAtTarget = useEffectEvent(() => target !== null && log.view.goTo(target));
-  useEffect(() => void openAtTarget(), []);
   const search = useSearch(job.id, raw, showLine);
 
   const toggleTree = () => setUrl({ subagents: showsTree ? null : "1" });

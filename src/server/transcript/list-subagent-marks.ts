@@ -26,12 +26,15 @@ export const listSubagentMarks = defineOperation({
   async run({ db }, { jobId, fromLine }) {
     const { iteration } = await findJobEvidence(db, jobId);
     const marks: SubagentMark[] = [];
-    const progress = await scanLog(db, jobId, fromLine, ({ stream, text, at }, line) => {
-      for (const event of iteration && stream === "stdout" ? parseAgentLine(iteration.agent, text) : []) {
-        const mark = toMark(event);
-        if (mark) marks.push({ ...mark, text: mark.text.slice(0, MAX_TEXT_CHARS), line, at });
-      }
-      return true;
+    const progress = await scanLog(db, jobId, fromLine, {
+      isOfInterest: ({ stream }) => stream === "stdout",
+      visit({ text, at }, line) {
+        for (const event of iteration ? parseAgentLine(iteration.agent, text) : []) {
+          const mark = toMark(event);
+          if (mark) marks.push({ ...mark, text: mark.text.slice(0, MAX_TEXT_CHARS), line, at });
+        }
+        return true;
+      },
     });
     return { marks, ...progress };
   },

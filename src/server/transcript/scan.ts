@@ -1,28 +1,33 @@
+import type { LogChunk } from "@/protocol/log";
 import type { LogLine } from "@/protocol/views";
 import type { Database } from "../database/client";
-import { readLines } from "../log/read";
+import { linesOf, streamChunks } from "../log/read";
 
-const PAGE_LINES = 20_000;
-const CHARS_PER_CALL = 16 * 1024 * 1024;
+const BYTES_PER_CALL = 32 * 1024 * 1024;
 
-/**
- * Shows `visit` the lines from `fromLine` on, until it answers false or a call's share of the log is read, so that no
- * request holds the server for long. Returns the line to go on from, and whether that is the log's end for now.
- */
+interface Scan {
+  /** False spares a chunk's lines a visit each. */
+  isOfInterest(chunk: LogChunk): boolean;
+  /** False ends the scan. */
+  visit(line: LogLine, number: number): boolean;
+}
+
+/** Reads a bounded stretch of a log, so that no request runs for long. Returns the line to go on from. */
 export async function scanLog(
   db: Database,
   jobId: string,
   fromLine: number,
-  visit: (line: LogLine, number: number) => boolean,
+  { isOfInterest, visit }: Scan,
 ): Promise<{ nextLine: number; atEnd: boolean }> {
   let nextLine = fromLine;
-  for (let chars = 0; chars < CHARS_PER_CALL; ) {
-    const { lines, lineCount } = await readLines(db, jobId, nextLine, PAGE_LINES);
-    for (const line of lines) {
-      chars += line.text.length + 1;
-      if (!visit(line, nextLine++)) return { nextLine, atEnd: nextLine >= lineCount };
+  let bytes = 0;
+  for await (const chunk of streamChunks(db, jobId, fromLine)) {
+    for (const line of isOfInterest(chunk) ? linesOf(chunk).slice(nextLine - chunk.firstLine) : []) {
+      if (!visit(line, nextLine++)) return { nextLine, atEnd: false };
     }
-    if (lines.length === 0 || nextLine >= lineCount) return { nextLine, atEnd: true };
+    nextLine = chunk.firstLine + chunk.lineCount;
+    bytes += chunk.bytes.length;
+    if (bytes >= BYTES_PER_CALL) return { nextLine, atEnd: false };
   }
-  return { nextLine, atEnd: false };
+  return { nextLine, atEnd: true };
 }

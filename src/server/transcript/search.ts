@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from "node:util";
 import { z } from "zod";
-import { parseAgentLine } from "@/core/agents";
+import { findAgent, parseAgentLine } from "@/core/agents";
 import type { AgentEvent } from "@/core/agents/events";
 import { jobInputSchema } from "../evidence/get-job";
 import { findJobEvidence } from "../evidence/job-evidence";
@@ -8,6 +8,7 @@ import { defineOperation } from "../operation";
 import { scanLog } from "./scan";
 
 const MAX_MATCHES = 200;
+const decoder = new TextDecoder();
 
 /** The lines that hold `query`, in any case, in what the agent said and did rather than in the JSON around it. */
 export const searchTranscript = defineOperation({
@@ -24,11 +25,15 @@ export const searchTranscript = defineOperation({
     const holdsQuery = (text: string) =>
       (text.includes("\x1b") ? stripVTControlCharacters(text) : text).toLowerCase().includes(needle);
     const lines: number[] = [];
-    const { nextLine, atEnd } = await scanLog(db, jobId, cursor, ({ stream, text }, number) => {
-      const isEvent = iteration && !raw && stream === "stdout";
-      const texts = isEvent ? parseAgentLine(iteration.agent, text).flatMap(textsOf) : [text];
-      if (texts.some(holdsQuery)) lines.push(number);
-      return lines.length < MAX_MATCHES;
+    const agent = !raw && iteration && findAgent(iteration.agent)?.parseLine ? iteration.agent : null;
+    const { nextLine, atEnd } = await scanLog(db, jobId, cursor, {
+      // JSON may spell the words with escapes, so it has to be parsed.
+      isOfInterest: ({ stream, bytes }) => (agent !== null && stream === "stdout") || holdsQuery(decoder.decode(bytes)),
+      visit({ stream, text }, number) {
+        const texts = agent !== null && stream === "stdout" ? parseAgentLine(agent, text).flatMap(textsOf) : [text];
+        if (texts.some(holdsQuery)) lines.push(number);
+        return lines.length < MAX_MATCHES;
+      },
     });
     return { lines, nextCursor: atEnd ? null : nextLine };
   },

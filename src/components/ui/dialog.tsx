@@ -9,7 +9,6 @@ import { MODAL, OVERLAY } from "./styles";
 
 export const Dialog = Primitive.Root;
 export const DialogTrigger = Primitive.Trigger;
-export const DialogClose = Primitive.Close;
 
 export function DialogContent({
   className,

@@ -16,7 +16,11 @@ try {
     settings: { agent: "claude", model: "sonnet" },
     variables: stageVariables({ "US-005": "retry", "US-007": "delete-test", "US-010": "stall", "US-011": "stall" }),
   });
-  const { page, close } = await openBrowser(server, { colorScheme: "dark", deviceScaleFactor: 2 });
+  const { page, close } = await openBrowser(server, {
+    colorScheme: "dark",
+    deviceScaleFactor: 2,
+    viewport: { width: 1440, height: 840 },
+  });
   await page.goto(`/runs/${run.id}`);
   await waitFor(async () => {
     const { storyCounts } = (await server.api.run.get.query({ run: run.id })).run;

@@ -36,6 +36,16 @@ describe.skipIf(!canBrowse).each(VIEWPORTS)("first use at $width px", (viewport)
     }
   });
 
+  test("the sample runs to its end from one button", async () => {
+    const { page } = app;
+    await open("/");
+    await button("Try the sample project").click();
+    await see(page.getByRole("heading", { level: 1 })).toContainText("scripted");
+    await see(page.getByRole("main").getByText("Completed", { exact: true }).first()).toBeVisible();
+    await open("/");
+    await see(heading("Now a project of your own")).toBeVisible();
+  });
+
   test("a project is added, and a pasted PRD is planned and run", async () => {
     const { page, server } = app;
     await open("/");
@@ -62,17 +72,9 @@ describe.skipIf(!canBrowse).each(VIEWPORTS)("first use at $width px", (viewport)
     await auditPage(page);
     await button("Start run").click();
     await see(page.getByRole("main").getByText("Completed", { exact: true }).first()).toBeVisible();
-    expect((await server.api.run.list.query({})).runs).toMatchObject([
+    expect((await server.api.run.list.query({ limit: 1 })).runs).toMatchObject([
       { storyCounts: { done: 2 }, startedBy: ADMIN.name },
     ]);
-  });
-
-  test("the sample runs to its end from one button", async () => {
-    const { page } = app;
-    await open("/projects");
-    await button("Try the sample project").click();
-    await see(page.getByRole("heading", { level: 1 })).toContainText("scripted");
-    await see(page.getByRole("main").getByText("Completed", { exact: true }).first()).toBeVisible();
   });
 
   test("after signing out, a link leads through the login to its page", async () => {

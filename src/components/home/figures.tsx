@@ -15,7 +15,10 @@ export function Figures({ overview: { runs, needsPerson, lastDay } }: { overview
     {
       label: "Running",
       value: running.length,
-      note: `${running.length === 1 ? "run" : "runs"}, with ${pluralise(agents.length, "agent")} at work`,
+      note:
+        running.length === 0
+          ? "runs"
+          : `${running.length === 1 ? "run" : "runs"}, with ${pluralise(agents.length, "agent")} at work`,
     },
     { label: "Landed, 24h", value: lastDay.landed, note: lastDay.landed === 1 ? "story" : "stories" },
     {

@@ -1,4 +1,3 @@
-import { useQuery } from "@tanstack/react-query";
 import { Check } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
@@ -7,7 +6,6 @@ import { CopyCommand } from "@/components/common/copy";
 import { AddProjectForm } from "@/components/project/add-project";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
-import { useTRPC } from "@/lib/trpc";
 import { cn } from "@/lib/utils";
 import { SampleButton } from "./sample-button";
 
@@ -40,13 +38,58 @@ function Step({
   );
 }
 
-export function FirstUse() {
-  const project = useQuery(useTRPC().project.list.queryOptions()).data?.[0];
+interface Progress {
+  project: { id: string; name: string } | null;
+}
+
+export function FirstSteps({ project }: Progress) {
   const agents = new Set(
     useInstalledAgents()
       ?.filter(({ name }) => name !== "command")
       .map(({ name }) => agentLabel(name)),
   );
+  return (
+    <Card>
+      <ol className="divide-y">
+        <Step number={1} title="Add a project" done={Boolean(project)}>
+          {project ? (
+            <p className="wrap-anywhere text-muted-foreground">{project.name} is ready.</p>
+          ) : (
+            <AddProjectForm />
+          )}
+        </Step>
+        <Step number={2} title="Install an agent" done={agents.size > 0}>
+          {agents.size > 0 ? (
+            <p className="text-muted-foreground">
+              Found {[...agents].join(", ")}. The next step asks for a key if it needs one.
+            </p>
+          ) : (
+            <>
+              <p className="text-muted-foreground">
+                No worker has one yet. Install it on the worker’s machine and{" "}
+                <Link href="/settings?tab=workers" className="text-foreground underline underline-offset-4">
+                  look again
+                </Link>
+                , or use any shell command as the agent.
+              </p>
+              <CopyCommand command="npm install -g @anthropic-ai/claude-code" />
+            </>
+          )}
+        </Step>
+        <Step number={3} title="Pick a PRD and start">
+          <p className="text-muted-foreground">You see the order, the checks and the limits before anything runs.</p>
+          {project && (
+            <Button className="w-fit" asChild>
+              <Link href={`/new?project=${project.id}`}>Set up the run</Link>
+            </Button>
+          )}
+        </Step>
+      </ol>
+    </Card>
+  );
+}
+
+export function FirstUse({ project }: Progress) {
   return (
     <div className="mx-auto flex w-full max-w-2xl flex-col gap-5 md:pt-8">
       <div>
@@ -65,46 +108,10 @@ export function FirstUse() {
         </div>
         <SampleButton />
       </Card>
-      <Card>
-        <ol className="divide-y">
-          <Step number={1} title="Add a project" done={Boolean(project)}>
-            {project ? (
-              <p className="wrap-anywhere text-muted-foreground">{project.name} is ready.</p>
-            ) : (
-              <AddProjectForm />
-            )}
-          </Step>
-          <Step number={2} title="Install an agent" done={agents.size > 0}>
-            {agents.size > 0 ? (
-              <p className="text-muted-foreground">
-                Found {[...agents].join(", ")}. The next step asks for a key if it needs one.
-              </p>
-            ) : (
-              <>
-                <p className="text-muted-foreground">
-                  No worker has one yet. Install it on the worker’s machine and{" "}
-                  <Link href="/settings?tab=workers" className="text-foreground underline underline-offset-4">
-                    look again
-                  </Link>
-                  , or use any shell command as the agent.
-                </p>
-                <CopyCommand command="npm install -g @anthropic-ai/claude-code" />
-              </>
-            )}
-          </Step>
-          <Step number={3} title="Pick a PRD and start">
-            <p className="text-muted-foreground">You see the order, the checks and the limits before anything runs.</p>
-            {project && (
-              <Button className="w-fit" asChild>
-                <Link href={`/new?project=${project.id}`}>Set up the run</Link>
-              </Button>
-            )}
-          </Step>
-        </ol>
-      </Card>
+      <FirstSteps project={project} />
       <p className="text-center text-muted-foreground">
-        In a terminal, <code className="text-foreground text-xs">ralph-fleet run</code> inside a repository does all
-        three.
+        In a terminal, <code className="text-foreground text-xs">ralph-fleet run</code> inside a repository starts one
+        too.
       </p>
     </div>
   );

@@ -9,7 +9,7 @@ import { Button, type ButtonProps } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { AttentionCard } from "./attention-card";
 import { Figures } from "./figures";
-import { FirstUse } from "./first-use";
+import { FirstSteps, FirstUse } from "./first-use";
 import { LiveRun } from "./live-run";
 import { Recent } from "./recent";
 import { isLive, type Overview, useOverview } from "./use-overview";
@@ -38,21 +38,28 @@ function ControlRoom({ overview }: { overview: Overview }) {
           ))}
         </Section>
       )}
-      <Section title="Live runs" count={live.length}>
-        <Card className="divide-y">
-          {live.map((entry) => (
-            <LiveRun key={entry.run.id} entry={entry} />
-          ))}
-          {live.length === 0 && (
-            <EmptyState
-              icon={Moon}
-              title="Nothing is running"
-              description="Pick a project and a PRD to put the agents to work."
-              action={<NewRunButton variant="outline" />}
-            />
-          )}
-        </Card>
-      </Section>
+      {(live.length > 0 || !overview.firstUse) && (
+        <Section title="Live runs" count={live.length}>
+          <Card className="divide-y">
+            {live.map((entry) => (
+              <LiveRun key={entry.run.id} entry={entry} />
+            ))}
+            {live.length === 0 && (
+              <EmptyState
+                icon={Moon}
+                title="Nothing is running"
+                description="Pick a project and a PRD to put the agents to work."
+                action={<NewRunButton variant="outline" />}
+              />
+            )}
+          </Card>
+        </Section>
+      )}
+      {overview.firstUse && (
+        <Section title="Now a project of your own">
+          <FirstSteps project={overview.firstUse.project} />
+        </Section>
+      )}
       <Recent />
     </>
   );
@@ -62,10 +69,19 @@ export function HomePage() {
   const overview = useOverview();
   return (
     <>
-      <PageHeader title="Home" actions={overview.data?.hasRuns && <NewRunButton className="max-md:hidden" />} />
+      <PageHeader
+        title="Home"
+        actions={overview.data?.firstUse === null && <NewRunButton className="max-md:hidden" />}
+      />
       <PageBody>
         <QueryBoundary query={overview}>
-          {(data) => (data.hasRuns ? <ControlRoom overview={data} /> : <FirstUse />)}
+          {(data) =>
+            data.firstUse?.triedSample === false ? (
+              <FirstUse project={data.firstUse.project} />
+            ) : (
+              <ControlRoom overview={data} />
+            )
+          }
         </QueryBoundary>
       </PageBody>
     </>

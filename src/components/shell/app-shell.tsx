@@ -30,7 +30,7 @@ export function AppShell({ children }: { children: ReactNode }) {
       <Sidebar indicator={indicator} onSearch={() => setPaletteOpen(true)} onShowKeys={() => setKeysOpen(true)} />
       <div className="flex min-h-0 min-w-0 flex-1 flex-col">
         {connection === "lost" && <OfflineBanner />}
-        <main className="relative flex min-h-0 flex-1 scroll-pt-16 flex-col overflow-y-auto">
+        <main className="relative flex min-h-0 flex-1 scroll-py-20 flex-col overflow-y-auto">
           <VisitProvider>{children}</VisitProvider>
         </main>
       </div>

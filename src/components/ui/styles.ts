@@ -2,7 +2,7 @@
 
 /** 16px on iOS, which zooms in on a focused field with smaller text. */
 export const FIELD =
-  "w-full min-w-0 rounded-md border border-input bg-card px-2.5 text-sm transition-colors placeholder:text-muted-foreground focus-visible:border-ring focus-visible:outline-1 focus-visible:outline-offset-0 disabled:opacity-60 aria-invalid:border-destructive ios:text-[16px]";
+  "w-full min-w-0 rounded-md border border-input bg-card px-2.5 text-sm transition-colors placeholder:text-muted-foreground/80 focus-visible:border-ring focus-visible:outline-1 focus-visible:outline-offset-0 disabled:opacity-60 aria-invalid:border-destructive ios:text-[16px]";
 export const FLOATING =
   "z-50 animate-appear rounded-lg border bg-popover text-popover-foreground shadow-lg outline-none";
 export const MENU_ITEM =

@@ -106,7 +106,7 @@ export const PALETTES = {
     fill: "#1f1f1f",
     border: "#8c8c8c",
     text: "#ffffff",
-    mutedText: "#dcdcdc",
+    mutedText: "#c8c8c8",
     primary: "#ffffff",
     green: "#4dff88",
     blue: "#7cc7ff",

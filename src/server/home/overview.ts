@@ -4,6 +4,7 @@ import type { RunSummary } from "@/protocol/views";
 import type { Database } from "../database/client";
 import { defineOperation } from "../operation";
 import { runSummaryInclude, runSummaryOmit, toRunSummary, toStoryView } from "../run/views";
+import { SAMPLE_FOLDER } from "../sample/repository";
 import { totalsSince } from "./totals";
 
 const DAY_MS = 86_400_000;
@@ -51,18 +52,29 @@ async function findWaitingStories(db: Database, { id, storyCounts }: RunSummary)
   return rows.map(toStoryView);
 }
 
+/** How far a newcomer has come. Null once a project other than the sample has a run. */
+async function findFirstUse(db: Database) {
+  const own = { NOT: { source: { endsWith: `/${SAMPLE_FOLDER}` } } };
+  if (await db.project.findFirst({ where: { ...own, runs: { some: {} } }, select: { id: true } })) return null;
+  const [project, sampleRuns] = await Promise.all([
+    db.project.findFirst({ where: own, select: { id: true, name: true } }),
+    db.run.count(),
+  ]);
+  return { project, triedSample: sampleRuns > 0 };
+}
+
 export const getOverview = defineOperation({
   permission: "read",
   input: z.void(),
   async run({ db }) {
-    const [active, endedBadly, working, anyRun, lastDay] = await Promise.all([
+    const [active, endedBadly, working, firstUse, lastDay] = await Promise.all([
       findActive(db),
       findEndedBadly(db),
       db.story.findMany({
         where: { status: { in: ["running", "checking"] } },
         select: { runId: true, key: true, title: true },
       }),
-      db.run.findFirst({ select: { id: true } }),
+      findFirstUse(db),
       totalsSince(db, new Date(Date.now() - DAY_MS)),
     ]);
     // A run that changes between the two reads is in both.
@@ -74,6 +86,6 @@ export const getOverview = defineOperation({
         return { run, needsPerson, waiting, working: working.filter(({ runId }) => runId === run.id) };
       }),
     );
-    return { runs, needsPerson: runs.filter((each) => each.needsPerson).length, hasRuns: anyRun !== null, lastDay };
+    return { runs, needsPerson: runs.filter((each) => each.needsPerson).length, firstUse, lastDay };
   },
 });

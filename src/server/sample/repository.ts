@@ -5,6 +5,7 @@ import type { Config } from "../config";
 import { runGit } from "../hub/git";
 
 const NAME = "split-bill";
+export const SAMPLE_FOLDER = `sample-${NAME}`;
 const IDENTITY = ["-c", "user.name=Ralph Fleet", "-c", "user.email=ralph-fleet@localhost"];
 
 async function commitAll(folder: string): Promise<void> {
@@ -18,7 +19,7 @@ async function commitAll(folder: string): Promise<void> {
 
 /** The path of the sample's repository in the data folder, which is there whole or not at all. */
 export async function ensureSampleRepository({ home, packageRoot }: Config): Promise<string> {
-  const folder = join(home, `sample-${NAME}`);
+  const folder = join(home, SAMPLE_FOLDER);
   if (existsSync(folder)) return folder;
   const draft = await mkdtemp(`${folder}-`);
   try {

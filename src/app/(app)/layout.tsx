@@ -1,7 +1,6 @@
 import type { ReactNode } from "react";
 import { AppShell } from "@/components/shell/app-shell";
 import { Toaster } from "@/components/ui/sonner";
-import { TooltipProvider } from "@/components/ui/tooltip";
 import { SocketProvider } from "@/lib/socket";
 import { ApiProvider } from "@/lib/trpc";
 
@@ -9,10 +8,8 @@ export default function SignedInLayout({ children }: { children: ReactNode }) {
   return (
     <ApiProvider>
       <SocketProvider>
-        <TooltipProvider delayDuration={300}>
-          <AppShell>{children}</AppShell>
-          <Toaster />
-        </TooltipProvider>
+        <AppShell>{children}</AppShell>
+        <Toaster />
       </SocketProvider>
     </ApiProvider>
   );

@@ -6,7 +6,8 @@ export function Toaster() {
   return (
     <Sonner
       position="bottom-right"
-      mobileOffset={{ bottom: 72 }}
+      // Clear of the tab bar, and of a form's save bar above it.
+      mobileOffset={{ bottom: 140 }}
       toastOptions={{
         unstyled: true,
         classNames: {
@@ -16,7 +17,7 @@ export function Toaster() {
           description: "text-muted-foreground",
           actionButton: "shrink-0 font-medium underline underline-offset-4",
           error: "[&_svg]:text-status-danger",
-          success: "[&_svg]:text-status-success",
+          success: "pointer-events-none [&_svg]:text-status-success",
         },
       }}
     />

@@ -1,5 +1,6 @@
 import { spawnSync } from "node:child_process";
-import { chmodSync, mkdtempSync, rmSync } from "node:fs";
+import { chmodSync, mkdtempSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 
@@ -11,5 +12,5 @@ export default function setUp() {
   // Some tests run the product as another user.
   chmodSync(root, 0o755);
   process.env.RALPH_TEST_ROOT = root;
-  return () => rmSync(root, { recursive: true, force: true, maxRetries: 10 });
+  return () => rm(root, { recursive: true, force: true, maxRetries: 10 });
 }

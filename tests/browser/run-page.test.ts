@@ -128,7 +128,7 @@ describe.skipIf(!canBrowse)("the run page", () => {
     await button("Save").click();
     await see(page.getByRole("dialog")).toBeHidden();
     await press("a");
-    await page.getByLabel("Command", { exact: true }).fill(FINISH);
+    await page.getByLabel("Agent command").fill(FINISH);
     await button("Save").click();
     await button("Retry failed stories").click();
     await see(header()).toContainText("Completed");

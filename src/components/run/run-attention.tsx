@@ -4,15 +4,21 @@ import { useMutation } from "@tanstack/react-query";
 import { type FormEvent, type ReactNode, useId, useState } from "react";
 import { Choice } from "@/components/common/choice";
 import { RelativeTime } from "@/components/common/time";
+import { DURATION, NUMBER } from "@/components/settings/fields";
 import { Button } from "@/components/ui/button";
 import { Input } from "@/components/ui/input";
 import { Label } from "@/components/ui/label";
 import { findAgent } from "@/core/agents";
 import { type RouterInputs, useTRPC } from "@/lib/trpc";
 import type { RunSummary } from "@/protocol/views";
-import { NUMBER_FIELDS, type NumberSetting } from "./setting-fields";
 
-const MINUTE_MS = 60_000;
+/** A new limit is proposed in whole steps. */
+const LIMITS = {
+  maxCostUsd: { label: "Cost limit ($)", format: NUMBER, step: 1 },
+  maxIterations: { label: "Iteration limit", format: NUMBER, step: 1 },
+  maxRuntimeMs: { label: "Time limit", format: DURATION, step: 60_000 },
+};
+type Limit = keyof typeof LIMITS;
 
 interface Resuming {
   resume: (changes?: Omit<RouterInputs["run"]["resume"], "run">) => void;
@@ -50,16 +56,16 @@ function answerTo(run: RunSummary, resuming: Resuming): ReactNode {
       {label}
     </Button>
   );
-  const raise = (setting: NumberSetting, used: number, step: number) => (
-    <RaiseLimit key={setting} setting={setting} used={used} step={step} {...resuming} />
+  const raise = (setting: Limit, used: number) => (
+    <RaiseLimit key={setting} setting={setting} used={used} {...resuming} />
   );
   switch (run.reasonCode) {
     case "cost_limit":
-      return raise("maxCostUsd", run.costUsd ?? 0, 1);
+      return raise("maxCostUsd", run.costUsd ?? 0);
     case "iteration_limit":
-      return raise("maxIterations", run.iterations, 1);
+      return raise("maxIterations", run.iterations);
     case "time_limit":
-      return raise("maxRuntimeMs", run.workMs, MINUTE_MS);
+      return raise("maxRuntimeMs", run.workMs);
     case "red_base":
       return (
         <>
@@ -93,18 +99,12 @@ function answerTo(run: RunSummary, resuming: Resuming): ReactNode {
   }
 }
 
-function RaiseLimit({
-  setting,
-  used,
-  step,
-  resume,
-  disabled,
-}: Resuming & { setting: NumberSetting; used: number; step: number }) {
+function RaiseLimit({ setting, used, resume, disabled }: Resuming & { setting: Limit; used: number }) {
   const id = useId();
-  const field = NUMBER_FIELDS[setting];
-  const [text, setText] = useState(field.show(Math.max(Math.ceil((2 * used) / step), 1) * step));
-  const value = field.read(text.trim());
-  const problem = value === null ? field.hint : value <= used ? "Enter more than the run has used." : null;
+  const { label, format, step } = LIMITS[setting];
+  const [text, setText] = useState(format.write(Math.max(Math.ceil((2 * used) / step), 1) * step));
+  const value = format.read(text.trim());
+  const problem = typeof value !== "number" ? format.advice : value <= used ? "Use more than the run has used" : null;
   function submit(event: FormEvent) {
     event.preventDefault();
     resume({ settings: { [setting]: value } });
@@ -112,7 +112,7 @@ function RaiseLimit({
   return (
     <form onSubmit={submit} className="flex flex-wrap items-center gap-2">
       <Label htmlFor={id} className="font-normal text-muted-foreground">
-        {field.label}
+        {label}
       </Label>
       <Input
         id={id}

@@ -1,5 +1,6 @@
 import { FileDiff, ListFilter } from "lucide-react";
 import dynamic from "next/dynamic";
+import { useRef } from "react";
 import { useCommands } from "@/components/commands/use-commands";
 import { EmptyState, LoadingState } from "@/components/common/states";
 import { Changes } from "@/components/diff/changes";
@@ -33,7 +34,10 @@ export function RunViews(props: RunViewsProps) {
   const { run, queue } = useRun();
   const [, setUrl] = useUrlState();
   const view = useRunView();
+  const root = useRef<HTMLDivElement>(null);
   const show = (next: string | undefined) => setUrl({ view: next === "list" ? null : (next ?? null) });
+  // On a phone the views lie below the output. Not before the click has ended, or it would land on something else.
+  const reveal = () => root.current?.scrollIntoView({ block: "nearest", behavior: "smooth" });
   useCommands([
     {
       id: "run.view",
@@ -46,10 +50,10 @@ export function RunViews(props: RunViewsProps) {
 
   const StoriesView = view === "graph" ? StoryGraph : view === "timeline" ? RunTimeline : StoryList;
   return (
-    <Tabs value={view} onValueChange={show} className="flex min-h-0 min-w-0 flex-1 flex-col">
+    <Tabs ref={root} value={view} onValueChange={show} className="scroll-mt-24 flex min-h-0 min-w-0 flex-1 flex-col">
       <TabsList aria-label="Views of the run" className="h-10 px-4 md:px-6">
         {VIEWS.map((name) => (
-          <TabsTrigger key={name} value={name}>
+          <TabsTrigger key={name} value={name} onClick={reveal}>
             {LABELS[name]}
           </TabsTrigger>
         ))}

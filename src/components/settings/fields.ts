@@ -18,7 +18,7 @@ export const DURATION = {
 } satisfies TextFormat;
 const WORD: TextFormat = { write: String, read: (text) => text };
 const CODE: TextFormat = { ...WORD, isCode: true };
-const NUMBER: TextFormat = {
+export const NUMBER: TextFormat = {
   write: String,
   read: (text) => (/^\d*\.?\d+$/.test(text) ? Number(text) : undefined),
   advice: "Use a number such as 5",

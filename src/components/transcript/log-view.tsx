@@ -61,7 +61,7 @@ export function LogView({ log: { store, view }, isLive, hrefOf, onPickLine, matc
         </div>
         <div />
       </ScrollRegion>
-      {rows.length === 0 && (
+      {!lineCount && (
         <div className="absolute inset-x-0 top-0">
           {lineCount !== null ? (
             <p className="p-4 text-muted-foreground">{isLive ? "Waiting for output…" : "There was no output."}</p>
@@ -73,7 +73,7 @@ export function LogView({ log: { store, view }, isLive, hrefOf, onPickLine, matc
         </div>
       )}
       <div className="pointer-events-none absolute inset-x-0 bottom-3 flex justify-center gap-2 *:pointer-events-auto *:rounded-full *:shadow-md">
-        {rows.length > 0 && store.error !== null && (
+        {Boolean(lineCount) && store.error !== null && (
           <Button variant="outline" size="sm" onClick={() => store.refresh()}>
             Some lines did not load. Try again
           </Button>

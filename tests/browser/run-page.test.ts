@@ -44,6 +44,11 @@ describe.skipIf(!canBrowse)("the run page", () => {
     await see(region("Live output")).toContainText("src/discounts.js");
     await page.getByLabel("Filter the stories").fill("failed");
     await see(rows()).toHaveText([/US-005/]);
+
+    await open(`${run.path}?view=timeline`);
+    await landmarks.Timeline().last().click();
+    await see(region("Live output").getByRole("button", { name: /Checks/, pressed: true })).toBeVisible();
+    await see(region("Live output")).toContainText("adds up the prices");
   });
 
   test("streams the agent's words without a click, then pauses, resumes and aborts", async () => {

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { beforeAll, describe, expect, test } from "vitest";
 import { storyPath } from "@/core/page-paths";
 import { waitFor } from "../support";
+import { failingOnce } from "../support/failing-once";
 import { auditPage, VIEWPORTS } from "./audit-page";
 import { canBrowse, see, shareDashboard } from "./dashboard";
 import { checkout } from "./run-fixtures/checkout";
@@ -129,7 +130,7 @@ describe.skipIf(!canBrowse)("the story page", () => {
     );
   });
 
-  test("shows a review's verdicts", async () => {
+  test("shows a review's verdicts, and a check that was flaky", async () => {
     const verdicts = [{ criterion: 1, met: true, evidence: "a.txt holds the greeting" }];
     const reviewed = await startRun(dashboard.server, {
       stories: [{ id: "A", title: "Greet", acceptanceCriteria: ["It says hello"] }],
@@ -137,12 +138,13 @@ describe.skipIf(!canBrowse)("the story page", () => {
         A: [[{ write: "a.txt", text: "hello" }, { say: DONE }]],
         "review A": [[{ say: `<verdicts>${JSON.stringify(verdicts)}</verdicts>` }]],
       },
-      settings: { review: true },
+      settings: { review: true, checks: [{ name: "Shaky", command: `[ ! -f a.txt ] || ${await failingOnce()}` }] },
     });
     await open(storyPath(reviewed.id, "A"));
     const criterion = region("Criteria").getByRole("listitem");
     await see(criterion).toHaveText("It says helloa.txt holds the greeting");
     await see(criterion.getByRole("img", { name: "Met", exact: true })).toBeVisible();
+    await see(region("Checks").getByRole("listitem")).toContainText("Shakyflaky");
   });
 
   test("opens a story whatever its key holds", async () => {

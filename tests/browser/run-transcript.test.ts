@@ -134,6 +134,19 @@ describe.skipIf(!canBrowse)("the transcript", () => {
     expect((await log().textContent()).length).toBeLessThan(5_000);
   });
 
+  test("keeps to the end of output that comes faster than it is pushed", async () => {
+    const agentCommand = "i=0; while :; do seq -f 'n=%.0f;' $((i+1)) $((i+20000)); i=$((i+20000)); sleep 0.5; done";
+    const run = await startRun(dashboard.server, { stories: ONE_STORY, settings: { agentCommand } });
+    const jobId = await run.firstIteration("A");
+    await open(jobPath(run.id, jobId));
+    const first = await waitFor(async () => (await printedNumbers())[0]);
+    await see.poll(async () => (await printedNumbers())[0]).toBeGreaterThan(first + 50_000);
+    await run.abort();
+    await run.reaches("stopped");
+    const { lineCount } = await dashboard.server.api.log.lines.query({ jobId, from: 0, count: 1 });
+    await see(log().locator(`[data-line="${lineCount - 1}"]:not([data-missing])`)).toBeInViewport();
+  });
+
   test("follows until scrolled, and has no gap or repeat after a dropped connection", async () => {
     const { page, server } = dashboard;
     let connection = null;

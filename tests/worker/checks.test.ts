@@ -1,21 +1,11 @@
-import { createServer } from "node:http";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { MAX_EVIDENCE_FILES } from "@/protocol/worker";
+import { failingOnce } from "../support/failing-once";
 import { makeRig } from "./rig";
 
 const withSetup = (command, inputs: string[] | null = null) => ({ setup: { command, inputs, timeoutMs: 60_000 } });
 const ranSetup = (run) => run.output("setup").includes("installing");
 const outcomes = (run) => run.result.checks.map((check) => check.outcome);
-
-/** A command that fails the first time only. It counts outside the sandbox, where no clean-up reaches. */
-async function failingOnce() {
-  let calls = 0;
-  const server = createServer((_request, response) => response.end(calls++ === 0 ? "1" : "0"));
-  await new Promise<void>((resolve) => server.listen(0, "127.0.0.1", resolve));
-  onTestFinished(() => void server.close());
-  const url = `http://127.0.0.1:${(server.address() as { port: number }).port}`;
-  return `node -e 'fetch("${url}").then((r) => r.text()).then((code) => process.exit(+code))'`;
-}
 
 describe("checks", () => {
   test("run in order, each in its folder and with its timeout, without model credentials", async () => {

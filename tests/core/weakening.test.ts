@@ -58,6 +58,10 @@ test.each([
   [{ command: "./check", folder: "web" }, { "web/check": "a" }, { "web/check": "b" }],
   ["sh check.sh", { "check.sh": "#!/bin/sh\npython3 inner.py\n", "inner.py": "a" }, { "inner.py": "b" }],
   ["bash -c 'sh test.sh'", { "test.sh": "false\n" }, { "test.sh": "false\ntrue\n" }],
+  ["sh -e check.sh", { "check.sh": "a" }, { "check.sh": "b" }],
+  ["bash -euo pipefail check.sh", { "check.sh": "a" }, { "check.sh": "b" }],
+  ["bash -lc ./check.sh", { "check.sh": "a" }, { "check.sh": "b" }],
+  ["python3 check.py -n 4", { "check.py": "a" }, { "check.py": "b" }],
   ["node test.js", { "test.js": "assert(a);\n" }, { "test.js": "process.exit(0);\nassert(a);\n" }],
   ["node test.js", { "test.js": "assert(a);\nassert(b);\n" }, { "test.js": "assert(a);\n" }],
   ["make check", { Makefile: "check: unit\nunit:\n\tpytest\n" }, { Makefile: "check: unit\nunit:\n\ttrue\n" }],
@@ -130,6 +134,11 @@ test("a line of equals signs is a marker only in a file that was in conflict", (
     ["copied.js", ["<<<<<<< HEAD"]],
   ]);
   expect(filesWithMarkers(added, ["merged.js"])).toEqual(["merged.js", "copied.js"]);
+});
+
+test("longer markers count in a file that was in conflict", () => {
+  const lines = [`${"<".repeat(32)} HEAD`];
+  expect(filesWithMarkers(new Map(["a.md", "b.md"].map((path) => [path, lines])), ["b.md"])).toEqual(["b.md"]);
 });
 
 test("a verdict is well formed only if it answers each criterion once, with evidence", () => {

@@ -12,7 +12,8 @@ const PACKAGE_MANAGER = /^(npm|pnpm|yarn|bun)$/;
 const WRAPPER = /^(\w+=.*|env|exec|time|timeout|npx|cross-env|if|then|else|do|!|\{|\d+[smh]?)$/;
 /** With these an interpreter runs no file, or only reads it. */
 const RUNS_NO_FILE = /^(-c|-e|-m|-n|-p|--check|--eval|--print)$/;
-const TAKES_A_VALUE = /^(-r|--require|--import|--loader|--filter|-F|-w|--workspace|-f)$/;
+const SHELL = /^(sh|bash|zsh|dash)$/;
+const TAKES_A_VALUE = /^(-[eux]*o|-r|--require|--import|--loader|--filter|-F|-w|--workspace|-f)$/;
 const CHANGES_FOLDER = /^(--prefix|--dir|--cwd|-C)$/;
 
 function simpleCommands(shell: string): string[][] {
@@ -62,8 +63,12 @@ export function targetsOf(shell: string, startFolder: string): Target[] {
       for (const target of operands) targets.push({ kind: "make-target", path: inFolder("Makefile"), name: target });
     }
     if (INTERPRETER.test(name) && subject) {
-      if (words.includes("-c") && name.endsWith("sh")) targets.push(...targetsOf(subject, folder));
-      else if (!words.some((word) => RUNS_NO_FILE.test(word))) targets.push({ kind: "file", path: inFolder(subject) });
+      // What follows the script are its own arguments. A shell's -e and -p only set options.
+      const options = words.slice(0, words.indexOf(subject));
+      const isShell = SHELL.test(name);
+      const runsNoFile = options.some((word) => (isShell ? word === "-n" : RUNS_NO_FILE.test(word)));
+      if (isShell && options.some((word) => /^-[a-z]*c$/.test(word))) targets.push(...targetsOf(subject, folder));
+      else if (!runsNoFile) targets.push({ kind: "file", path: inFolder(subject) });
     }
   }
   return targets;

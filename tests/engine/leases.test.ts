@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { queryDatabase } from "../platform/helpers";
 import { startServer, type TestServer, waitFor } from "../support";
 import { startWorker } from "../support/worker";
 import { processesWith, uniqueSleep } from "../worker/rig";
@@ -18,6 +19,22 @@ test("a run says that it waits for a worker, and heartbeats carry its job past t
   startWorker(server);
   expect((await scenario.rest()).run.status).toBe("completed");
   expect(await scenario.iterations("A")).toHaveLength(1);
+});
+
+test("a job whose claim was stored, but never reached a worker, is run again", async () => {
+  const scenario = await startScenario(server, { stories: ["A"], checks: ["true"] });
+  // As a claim leaves the rows when the database's answer is lost.
+  await queryDatabase(
+    server.home,
+    `UPDATE "Run" SET version = version + 1, engine = jsonb_set(engine, '{jobs,0,startedAt}', '1')
+       WHERE id = '${scenario.run}';
+     UPDATE "Job" SET status = 'running', lease = 'stray', "leaseExpiresAt" = '2020-01-01',
+       "workerId" = 'gone' WHERE "runId" = '${scenario.run}'`,
+  );
+  startWorker(server);
+  expect((await scenario.rest()).run.status).toBe("completed");
+  const jobs = await server.api.run.jobs.query({ run: scenario.run });
+  expect(jobs.filter(({ status }) => status === "lost")).toHaveLength(1);
 });
 
 test("a frozen worker loses its job; back again, it ends its agent, and its work is kept but moves nothing", async () => {

@@ -31,6 +31,7 @@ export async function supervise(services: Services): Promise<() => void> {
       workers.dismiss(lease.workerId);
       await loseJob(services, lease, "The worker stopped answering.");
     }
+    await leases.adoptStrays();
   }
 
   const onDue = (runId: string) => void tick(runId).catch(complain);

@@ -1,3 +1,4 @@
+import type { Prisma } from "../database/generated/client";
 import type { Platform } from "../services";
 
 export interface Lease {
@@ -19,15 +20,24 @@ export class Leases {
   constructor(private readonly platform: Platform) {}
 
   /** Gives every lease a full term, whatever it had left. Answers when each run's jobs were last known to be alive. */
-  async restore(): Promise<Map<string, number>> {
+  restore(): Promise<Map<string, number>> {
+    return this.#load({});
+  }
+
+  /** A claim may be stored although the database's answer was lost. No worker has that job, so its lease must run out. */
+  async adoptStrays(): Promise<void> {
+    await this.#load({ leaseExpiresAt: { lt: new Date() } });
+  }
+
+  async #load(where: Prisma.JobWhereInput): Promise<Map<string, number>> {
     const { db, config } = this.platform;
     const jobs = await db.job.findMany({
-      where: { status: "running" },
+      where: { ...where, status: "running" },
       include: { run: { select: { projectId: true } }, iteration: { select: { base: true, snapshot: true } } },
     });
     const lastAlive = new Map<string, number>();
     for (const { id, runId, run, iteration, lease, workerId, commit, leaseExpiresAt } of jobs) {
-      if (lease === null || workerId === null || commit === null) continue;
+      if (lease === null || workerId === null || commit === null || this.#held.has(lease)) continue;
       const { base = null, snapshot = null } = iteration ?? {};
       this.grant({ lease, jobId: id, runId, projectId: run.projectId, workerId, commit, base, snapshot });
       lastAlive.set(runId, Math.max(lastAlive.get(runId) ?? 0, Number(leaseExpiresAt) - config.leaseMs));

@@ -114,6 +114,23 @@ describe("the merge queue", () => {
     expect(run.check("A", ["advice"]).story("A").proof).toBe("verified");
   });
 
+  test.each(["src", "src/", "./src", ".", "s*/"])("a check's path may be a folder: %s", (path) => {
+    const checks = [
+      { command: "code", paths: [path] },
+      { command: "other", paths: ["sr"] },
+    ];
+    expect(startChecked(stories("A"), { checks }).iterate("A").jobs("checks")[0].checks).toEqual(["code"]);
+  });
+
+  test("an agent that gives up its merge again and again uses up its story's iterations", () => {
+    const run = start(stories("A", "B"));
+    const unmerged = { snapshot: run.snapshot() };
+    run.iterate("A").clashes = () => true;
+    for (let round = 0; round < 20 && run.state.status === "running"; round++) run.iterate("B", unmerged);
+    expect([...ending(run), run.story("B").iterations]).toEqual(["failed", "stories_failed", 4]);
+    expect(run.story("B").detail).toContain("The merge was given up");
+  });
+
   test("a round that leaves a check out proves nothing", () => {
     const run = startChecked(stories("A")).iterate("A");
     const [{ id: jobId }] = run.jobs("checks");
@@ -127,6 +144,11 @@ describe("a red base", () => {
     const run = start(stories("A"), CHECKED).check(null, ["test"]);
     expect([...ending(run), run.state.iterations]).toEqual(["needs_attention", "red_base", 0]);
     expect(keysOf(run.send({ type: "resume" }).jobs("checks"))).toEqual([null]);
+  });
+
+  test("a resume does not turn a red run whose stories were marked done into a completed one", () => {
+    const run = start(stories("A"), CHECKED).check(null, ["test"]).send({ type: "markDone", storyKey: "A" });
+    expect(ending(run.send({ type: "resume" }))).toEqual(["failed", "still_red"]);
   });
 
   test("under repair, a check binds from its first pass", () => {
@@ -240,7 +262,34 @@ describe("faults", () => {
   });
 });
 
+describe("a run that is stopping", () => {
+  test("ends although its review cannot sign in", () => {
+    const run = start(stories("A"), { review: true }).begin("A").send({ type: "stop" }).iterate("A");
+    run.iterate("A", { failure: { kind: "login", message: "Bad key", resetsAt: null } });
+    expect([...ending(run), run.state.jobs]).toEqual(["stopped", "stopped", []]);
+    expect(run.send({ type: "resume" }).iterate("A", { finalMessage: verdicts(true) }).state.status).toBe("completed");
+  });
+
+  test("ends although its checks cannot be run", () => {
+    const run = startChecked(stories("A")).begin("A").send({ type: "stop" }).iterate("A");
+    const jobId = run.jobs("checks")[0].id;
+    run.send({ type: "claimed", jobId, conflicts: [] });
+    run.send({ type: "faulted", jobId, code: "sandbox", message: "No sandbox", snapshot: null });
+    expect(ending(run)).toEqual(["stopped", "stopped"]);
+    expect(run.send({ type: "resume" }).check("A").state.status).toBe("completed");
+  });
+});
+
 describe("gates", () => {
+  test("a handback without a change proves nothing, and one of the agent's own work is still reviewed", () => {
+    const run = startChecked(stories("A"), { review: true }).iterate("A").send({ type: "takeover", storyKey: "A" });
+    const handBack = (work) => run.send({ type: "handback", storyKey: "A", to: "checks", work });
+    expect(() => handBack(run.snapshot({ digest: null }).work)).toThrow("changes nothing for A");
+    expect(handBack(run.story("A").work).story("A")).toMatchObject({ status: "pending", step: "review" });
+    run.send({ type: "takeover", storyKey: "A" });
+    expect(handBack(run.snapshot().work).story("A").status).toBe("checking");
+  });
+
   test.each([
     { exitCode: 1 },
     { end: "timeout" },

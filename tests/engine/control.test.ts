@@ -124,6 +124,23 @@ test("one run covers several PRDs, which need not be committed, with ids that co
   expect(await scenario.subjects()).toHaveLength(3);
 });
 
+test("a PRD without dependencies keeps its order beside one that has them", async () => {
+  const graph = { path: "graph.json", text: prdOf(["A", { id: "B", dependsOn: ["A"] }]) };
+  const { input, rest } = await startScenario(server, { stories: ["C"] });
+  await rest();
+  const parallelWith = async (stories) => {
+    const prds = [graph, { path: "list.json", text: prdOf(stories) }];
+    return (await server.api.run.plan.mutate({ ...input, prds })).settings.parallel;
+  };
+  expect([await parallelWith(["C", "D"]), await parallelWith(["C"])]).toEqual([1, 3]);
+});
+
+test("a PRD that is not committed and fails a check is a red base, since no agent could mend it", async () => {
+  const prds = [{ path: "plan.json", text: prdOf(["A"]) }];
+  const scenario = await startScenario(server, { stories: ["unused"], prds, checks: ["! test -e plan.json"] });
+  expect((await scenario.rest()).run).toMatchObject({ reasonCode: "red_base", iterations: 0 });
+});
+
 test("a second run continues on the branch, but not beside an active one", async () => {
   const first = await startScenario(server, { stories: ["A", "B"], settings: { delayMs: 600_000 } });
   await waitFor(async () => (await first.story("A")).status === "done");

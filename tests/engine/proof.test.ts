@@ -66,6 +66,17 @@ test("marking every story as passing claims only the agent's own", async () => {
   expect((await scenario.story("A")).proof).toBe("unverified");
 });
 
+test("work that the agent committed is progress, and a clean-up cannot remove the plan", async () => {
+  const commit = "git add --all && git -c user.name=A -c user.email=a@localhost commit -qm Work";
+  const agent = `rm -r plans; echo x >> work.txt; ${commit}; if [ $RALPH_STORY_ITERATION = 3 ]; then ${DONE}; fi`;
+  const files = { "plans/prd.json": prdOf(["A"]) };
+  const prds = [{ path: "plans/prd.json" }];
+  const scenario = await startScenario(server, { stories: ["A"], agent, files, prds, settings: { maxFailures: 1 } });
+  expect((await scenario.rest()).run.status).toBe("completed");
+  expect(scenario.file("work.txt")).toBe("x\nx\nx");
+  expect(JSON.parse(scenario.file("plans/prd.json")).userStories[0].passes).toBe(true);
+});
+
 test("a claim dies with its attempt", async () => {
   const agent = `echo $RALPH_ITERATION > a.txt; [ $RALPH_ITERATION = 2 ] || { sed -i s/false/true/ prd.json; exit 1; }`;
   const scenario = await startScenario(server, { stories: ["A"], agent, settings: { maxStoryIterations: 2 } });
@@ -110,6 +121,15 @@ test("a conflict goes to an agent with the merge in progress; markers and an abo
   expect(third).toContain("UU shared.txt");
   expect(["shared.txt", "A.txt", "B.txt"].map(scenario.file)).toEqual(["A\nB", "x", "x"]);
   expect(scenario.hub("log", "-p", "ralph/demo")).not.toContain("<<<<<<<");
+});
+
+test("an agent that aborts every merge does not go round for ever", async () => {
+  const agent = `git merge --abort || sleep 1; echo $RALPH_STORY_ID > shared.txt; ${DONE}`;
+  const stories = ["A", "B"];
+  const scenario = await startScenario(server, { stories, agent, settings: { parallel: 2, maxFailures: 1 } });
+  const detail = await scenario.rest();
+  expect(detail.stories.map(({ status }) => status).sort()).toEqual(["done", "failed"]);
+  expect(detail.run).toMatchObject({ iterations: 3, reason: expect.stringContaining("The merge was given up") });
 });
 
 test("a red base asks before any agent runs, and a new run takes the branch over once it is mended", async () => {

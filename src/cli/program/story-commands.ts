@@ -14,7 +14,7 @@ export function addStoryCommands(program: Command): void {
   story("retry", "give a story a fresh allowance of iterations")
     .option(...note)
     .action(lazy(() => import("../commands/retry")));
-  story("skip", "leave a story out, and let its dependents start").action(lazy(() => import("../commands/skip")));
+  story("skip", "leave a story out, which blocks its dependents").action(lazy(() => import("../commands/skip")));
   story("done", "mark a story done, unverified").action(lazy(() => import("../commands/done")));
   story("approve", "let a held change land through the checks")
     .option("--commit <sha>", "only if this is still its work")

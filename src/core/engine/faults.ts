@@ -42,6 +42,12 @@ export function clearFaults(draft: Draft, storyKey: string | null): void {
 export function handleFault(draft: Draft, storyKey: string | null, fault: Fault): void {
   const { run, world } = draft;
   if ("ask" in fault) {
+    // A run that is stopping asks nobody. It gives up what is left, which would otherwise be tried again for ever.
+    if (run.ending?.status === "stopped" && run.ending.code !== "once") {
+      run.intent = "abort";
+      draft.record("run.cut_short", `The run stops without landing the rest. ${fault.message}`, storyKey);
+      return;
+    }
     const ending = { status: "needs_attention", code: fault.ask, text: fault.message } as const;
     // "infrastructure" replaces a milder ending, since it alone keeps checks from being tried again for ever.
     if (fault.ask === "infrastructure" || !run.ending || run.ending.code === "once") run.ending = ending;

@@ -22,6 +22,7 @@ export function freshProgress(workflow: Workflow): StoryProgress {
     reviewed: null,
     approved: null,
     conflicted: [],
+    conflictHead: null,
     clashesWith: null,
     commit: null,
     proof: null,

@@ -1,3 +1,4 @@
+import { posix } from "pathe";
 import picomatch from "picomatch";
 import stripAnsi from "strip-ansi";
 import { hasPassed, SETUP_CHECK_NAME } from "../checks";
@@ -5,6 +6,7 @@ import { keepEnd, listSome } from "../text";
 import { sendBack } from "./attempts";
 import type { Draft } from "./draft";
 import type { BuildEvent } from "./events";
+import { handleFault } from "./faults";
 import { freshProgress } from "./initial";
 import { checksFor, isHalted, parallelOf } from "./predicates";
 import type { Bookkeeping, Candidate, Failure, RunState, StoryState } from "./state";
@@ -36,12 +38,20 @@ export function nextBuild(run: RunState): { story: StoryState; parent: string } 
 }
 
 function sendToResolver(draft: Draft, key: string): void {
+  const { head } = draft.run;
+  if (draft.story(key).conflictHead === head) {
+    const summary = "The merge was given up, so its changes still conflict with the run branch.";
+    draft.record("story.conflicted", `${key}: ${summary}`, key);
+    sendBack(draft, key, { kind: "conflict", summary, evidence: "" });
+    return;
+  }
   const summary = "Its changes conflict with work that landed meanwhile.";
   draft.update(key, {
     status: "pending",
     step: draft.run.workflow.routes.conflict,
     detail: summary,
     failure: { kind: "conflict", summary, evidence: "" },
+    conflictHead: head,
     clashesWith: null,
     // Losing a race is not the story's fault. Each one takes another story's landing, so they are finite.
     forgiven: draft.story(key).forgiven + 1,
@@ -49,12 +59,17 @@ function sendToResolver(draft: Draft, key: string): void {
   draft.record("story.conflicted", `${key}: ${summary}`, key);
 }
 
+/** A plain path may name a folder, and then stands for all that is in it. */
+function withContents(path: string): string[] {
+  return /[*!]/.test(path) && !path.endsWith("/") ? [path] : [path, posix.join(".", path, "**")];
+}
+
 export function applyBuild(draft: Draft, event: BuildEvent): void {
   const { run } = draft;
   const key = event.storyKey;
   if (event.type === "buildFailed") {
-    const text = `The commit for ${key} could not be built. ${event.message}`;
-    run.ending = { status: "needs_attention", code: "infrastructure", text };
+    const message = `The commit for ${key} could not be built. ${event.message}`;
+    handleFault(draft, key, { ask: "infrastructure", message });
   } else if (event.type === "clashed") {
     const tip = run.queue.at(-1);
     if (tip)
@@ -64,7 +79,7 @@ export function applyBuild(draft: Draft, event: BuildEvent): void {
     const checks = [...checksFor(run, draft.story(key))]
       .filter(([name, { paths }]) => {
         if (!paths?.length || run.redChecks.includes(name)) return true;
-        const matches = picomatch(paths, { dot: true });
+        const matches = picomatch(paths.flatMap(withContents), { dot: true });
         return event.changedFiles.some((file) => matches(file));
       })
       .map(([name]) => name);

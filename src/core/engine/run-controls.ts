@@ -1,5 +1,5 @@
 import { UserError } from "../errors";
-import { hasEnded } from "../statuses";
+import { hasEnded, isSettled } from "../statuses";
 import type { Draft } from "./draft";
 import type { RunControl } from "./events";
 import { haltWork } from "./limits";
@@ -21,7 +21,10 @@ export function freshAllowance(draft: Draft, story: StoryState, fields: Partial<
 
 function clearObstacles({ run }: Draft): void {
   const neverBegan = run.iterations === 0 && run.redChecks.length > 0;
-  if (neverBegan && run.settings.redBase === "ask") Object.assign(run, { baseChecked: false, redChecks: [] });
+  // With no story left the base would not be checked again, and a red run would pass for completed.
+  const hasWork = run.stories.some(({ status }) => !isSettled(status));
+  if (neverBegan && hasWork && run.settings.redBase === "ask")
+    Object.assign(run, { baseChecked: false, redChecks: [] });
   Object.assign(run, { intent: "run", ending: null, once: false, faults: [], holdOff: null });
 }
 

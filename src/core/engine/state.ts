@@ -71,6 +71,8 @@ export interface StoryProgress {
   approved: string | null;
   /** Files that were in conflict at some time. Any makes the hub look for leftover markers. */
   conflicted: string[];
+  /** The run's head when it was last sent to resolve a conflict. */
+  conflictHead: string | null;
   /** The queued candidate on top of which it did not merge. That counts once the candidate has landed. */
   clashesWith: string | null;
   commit: string | null;

@@ -66,14 +66,18 @@ function handBack(draft: Draft, story: StoryState, control: Extract<StoryControl
     throw new UserError("conflict", `${story.key} cannot land before ${unlanded}, on which it depends.`);
   }
   const { work, to, note } = control;
+  if (to === "checks" && work.digest === null) {
+    const fix = "Commit your work first, or mark the story done.";
+    throw new UserError("bad_input", `That commit changes nothing for ${story.key}. ${fix}`);
+  }
   freshAllowance(draft, story, { work, notes: withNote(story, note), stalled: false });
   draft.recordAct("story.handed_back", `Handed ${story.key} back to the ${to}`, story.key);
   if (to === "agent") {
     reopen(draft);
     return;
   }
-  // A person's own commits need no agent's review.
-  draft.update(story.key, { reviewed: work.digest ?? "" });
+  // A person's own commits need no agent's review. An agent's work that comes back as it was still does.
+  if (work.digest !== workDigest(story)) draft.update(story.key, { reviewed: work.digest });
   admitClaim(draft, story.key);
   allowLanding(draft);
 }

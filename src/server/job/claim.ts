@@ -10,13 +10,14 @@ import type { Ticket } from "../queue/job-queue";
 import type { Services } from "../services";
 import { describeChecks, describeCommon, describeIteration, readDiff } from "./describe";
 import { selectLearnings } from "./select-learnings";
-import { findStartPoint } from "./start-point";
+import { findSeededHead, findStartPoint } from "./start-point";
 
 async function start({ pool, vault }: Services, session: Session, job: ActiveJob, lease: string): Promise<JobSpec> {
   const common = describeCommon(session, vault, job.id, lease);
   if (job.kind === "checks" || job.storyKey === null) {
+    const commit = job.storyKey === null ? await findSeededHead(session) : job.commit;
     session.apply({ type: "claimed", jobId: job.id, conflicts: [] });
-    return describeChecks(session, common, job);
+    return describeChecks(session, common, { ...job, commit });
   }
   const { row } = session.loaded;
   const waiting = session.story(job.storyKey);

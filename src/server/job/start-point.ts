@@ -11,20 +11,30 @@ export interface StartPoint {
   conflicts: string[];
 }
 
+/** The run's head with PRDs that are not committed yet. Every story's commit will hold them, and no agent can mend one. */
+export async function findSeededHead(session: Session): Promise<string> {
+  const { hub, state } = session;
+  const { head } = state;
+  const edits = await seedPrds(session, head);
+  if (edits.size === 0) return head;
+  return buildCommit(hub, { tree: await hub.treeOf(head), edits, parent: head, message: "Add the PRD" });
+}
+
 /** The run's head with the story's earlier work merged in. A review sees that work exactly as it was claimed. */
 export async function findStartPoint(session: Session, story: StoryState): Promise<StartPoint> {
   const { hub, state } = session;
   const { head } = state;
   const work = story.work?.digest ? story.work : null;
-  if (work && isReviewStep(state.workflow, story.step)) return { commit: work.commit, base: work.base, conflicts: [] };
+  if (!work) return { commit: await findSeededHead(session), base: head, conflicts: [] };
+  if (isReviewStep(state.workflow, story.step)) return { commit: work.commit, base: work.base, conflicts: [] };
 
   const edits = await seedPrds(session, head);
-  const isCurrent = !work || work.base === head;
-  if (isCurrent && edits.size === 0) return { commit: work?.commit ?? head, base: head, conflicts: [] };
+  const isCurrent = work.base === head;
+  if (isCurrent && edits.size === 0) return { commit: work.commit, base: head, conflicts: [] };
   const { tree, conflicts } = isCurrent
-    ? { tree: await hub.treeOf(work?.commit ?? head), conflicts: [] }
+    ? { tree: await hub.treeOf(work.commit), conflicts: [] }
     : await hub.merge(head, work.commit);
-  if (work && conflicts.length > 0) return { commit: work.commit, base: head, conflicts };
-  const message = work ? `Work on ${story.key}` : "Add the PRD";
+  if (conflicts.length > 0) return { commit: work.commit, base: head, conflicts };
+  const message = `Work on ${story.key}`;
   return { commit: await buildCommit(hub, { tree, edits, parent: head, message }), base: head, conflicts: [] };
 }

@@ -21,6 +21,14 @@ interface Facts {
   stories: KeyedStory[];
 }
 
+/** A PRD that declares no dependencies implies its order, whatever the run's other PRDs declare. */
+function isGraph(stories: KeyedStory[]): boolean {
+  const declares = ({ definition }: KeyedStory) => definition.dependsOn.length > 0;
+  const paths = new Set(stories.map(({ definition }) => definition.prdPath));
+  const prds = [...paths].map((path) => stories.filter(({ definition }) => definition.prdPath === path));
+  return stories.some(declares) && prds.every((own) => own.length === 1 || own.some(declares));
+}
+
 /** The layers, with what none of them decides worked out from the repository and the PRD. */
 export async function effectiveSettings(context: Context, { project, layer, hub, tree, prdPaths, stories }: Facts) {
   const { settings, sources } = resolveSettings({ ...(await loadSettingLayers(context.db, project)), run: layer });
@@ -32,7 +40,7 @@ export async function effectiveSettings(context: Context, { project, layer, hub,
   const proposal = await proposeChecks(new Set((await hub.tree(tree)).keys()), (path) => hub.readText(tree, path));
   derive("checks", proposal.checks);
   if (sources.setup === "default") derive("setup", proposal.setup);
-  derive("parallel", stories.some(({ definition }) => definition.dependsOn.length > 0) ? GRAPH_PARALLEL : 1);
+  derive("parallel", isGraph(stories) ? GRAPH_PARALLEL : 1);
   derive("progressPath", posix.join(posix.dirname(prdPaths[0] ?? ""), "progress.txt"));
   settings.agent ??= await firstInstalledAgent(context);
   if (prdPaths.includes(settings.progressPath ?? "")) {

@@ -299,6 +299,14 @@ describe("gates", () => {
     expect(start(stories("A")).iterate("A", failure).story("A").status).toBe("pending"),
   );
 
+  test("a reviewer that fails is not taken for the implementer", () => {
+    const run = start(stories("A"), { review: true }).iterate("A").iterate("A", { exitCode: 3 });
+    expect(run.story("A")).toMatchObject({
+      hold: { kind: "no_verdict" },
+      detail: "The review gave no verdict. The agent exited with code 3.",
+    });
+  });
+
   test("an approval binds to the diff that was held", () => {
     const run = startChecked(stories("A"));
     const weakening = () => ({ snapshot: run.snapshot({ findings: ["deletes a test"] }) });

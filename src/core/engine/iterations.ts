@@ -134,7 +134,9 @@ function endReview(draft: Draft, job: IterationJob, event: IterationEnded): void
   const error = describeError(draft, event);
   const verdicts = error ? null : parseVerdicts(event.finalMessage, criteriaOf(story.definition));
   if (!verdicts) {
-    const summary = error?.summary ?? "The reviewer gave no well-formed verdict.";
+    const summary = error
+      ? `The review gave no verdict. ${error.summary}`
+      : "The reviewer gave no well-formed verdict.";
     const unchanged = workDigest(story) === "";
     judge(draft, job, error?.outcome ?? "unfinished", summary);
     const claim = unchanged ? "It claims to be done with no change. " : "";

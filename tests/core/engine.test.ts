@@ -266,7 +266,7 @@ describe("a run that is stopping", () => {
   test("ends although its review cannot sign in", () => {
     const run = start(stories("A"), { review: true }).begin("A").send({ type: "stop" }).iterate("A");
     run.iterate("A", { failure: { kind: "login", message: "Bad key", resetsAt: null } });
-    expect([...ending(run), run.state.jobs]).toEqual(["stopped", "stopped", []]);
+    expect([...ending(run), run.state.intent, run.state.jobs]).toEqual(["stopped", "stopped", "stop", []]);
     expect(run.send({ type: "resume" }).iterate("A", { finalMessage: verdicts(true) }).state.status).toBe("completed");
   });
 

@@ -44,7 +44,7 @@ export function handleFault(draft: Draft, storyKey: string | null, fault: Fault)
   if ("ask" in fault) {
     // A run that is stopping asks nobody. It gives up what is left, which would otherwise be tried again for ever.
     if (run.ending?.status === "stopped" && run.ending.code !== "once") {
-      run.intent = "abort";
+      run.ending = { ...run.ending, cutShort: true };
       draft.record("run.cut_short", `The run stops without landing the rest. ${fault.message}`, storyKey);
       return;
     }

@@ -9,7 +9,8 @@ export function parallelOf(run: RunState): number {
 
 /** Not even checks and landings go on. */
 export function isHalted({ intent, ending }: RunState): boolean {
-  return intent === "abort" || ending?.code === "infrastructure" || ending?.code === "time_limit";
+  if (intent === "abort" || ending?.cutShort) return true;
+  return ending?.code === "infrastructure" || ending?.code === "time_limit";
 }
 
 /** An iteration that counts against the limits: any but a review. */

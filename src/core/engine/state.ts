@@ -120,8 +120,8 @@ export interface Reason {
 /** The part of a run that only the engine reads. */
 export interface Bookkeeping {
   intent: RunIntent;
-  /** Why the run will stop, or needs a person, once its jobs have ended. */
-  ending: (Reason & { status: "stopped" | "needs_attention" }) | null;
+  /** Why the run will stop, or needs a person, once its jobs have ended. Cut short, it checks and reviews no more. */
+  ending: (Reason & { status: "stopped" | "needs_attention"; cutShort?: boolean }) | null;
   once: boolean;
   baseChecked: boolean;
   /** Checks that have not passed yet in this run, and so do not bind. */

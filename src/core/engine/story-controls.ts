@@ -27,7 +27,9 @@ function withdrawStory(draft: Draft, key: string): void {
 
 /** Lets a change go through the checks although the run was aborted, without starting its agents again. */
 export function allowLanding({ run }: Draft): void {
-  if (run.intent === "abort" && isAtRest(run.status)) run.intent = "stop";
+  if (!isAtRest(run.status)) return;
+  if (run.intent === "abort") run.intent = "stop";
+  run.ending &&= { ...run.ending, cutShort: false };
 }
 
 function withNote(story: StoryState, note: string | undefined): string[] {

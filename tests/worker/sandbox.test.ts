@@ -90,6 +90,25 @@ describe("the sandbox", () => {
     expect((await rig.agent(`${rig.dataFolder}/tool.sh`)).result).toMatchObject({ exitCode: 127 });
   });
 
+  test("shows the scripts that a named script loads from its folder, and no other file there", async () => {
+    const rig = makeRig();
+    const closed = ["key.txt", ".env.sh", "../outside.sh"];
+    writeFiles(rig.root, {
+      "tools/run.sh": `DIR=$(dirname "$0"); . $DIR/lib.sh; cd $DIR; ${visible(closed)}; ls`,
+      "tools/lib.sh": 'node "$DIR/main.cjs"',
+      "tools/main.cjs": 'console.log(require("./parts/answer"))',
+      "tools/parts/answer.js": 'require("../main.cjs"); module.exports = 42',
+      "tools/unnamed.sh": "",
+      ...Object.fromEntries(closed.map((name) => [`tools/${name}`, ""])),
+    });
+    expect((await rig.agent(`sh ${rig.root}/tools/run.sh`)).output()).toBe("42\nlib.sh\nmain.cjs\nparts\nrun.sh\n");
+
+    writeFiles(rig.root, { "py/job.py": "import util, pkg.git", "py/util.py": "", "py/pkg/git.py": "" });
+    expect(namedPrograms(`python3 ${rig.root}/py/job.py`, rig.machine)).toEqual(
+      ["job.py", "util.py", "pkg/git.py"].map((name) => `${rig.root}/py/${name}`),
+    );
+  });
+
   test("takes only what a command runs for a program", () => {
     const { root, machine } = makeRig();
     writeFiles(root, { "my tools/run": script(""), "user/.hidden/run": script("") });

@@ -1,12 +1,12 @@
 import { basename, isAbsolute, relative } from "node:path";
-import { isFile, isProgram, isWithin, realPath } from "../files";
+import { isProgram, isWithin, realPath } from "../files";
 import type { Machine } from "../machine";
 import { interpreterOf, programInstallation } from "./installation";
+import { isScript, loadedScripts } from "./loaded-scripts";
 
 const WORD = /(?:[^\s'";&|()<>]|'[^']*'|"[^"]*")+|[;&|(\n<>]/g;
 const SEPARATOR = /^[;&|(\n]$/;
 const INTERPRETER = /^(sh|bash|dash|zsh|node|bun|deno|tsx|ruby|perl|php|python[\d.]*)$/;
-const SCRIPT = /\.(sh|bash|[cm]?[jt]s|py|rb|pl|php)$/;
 /** Words after which the program is still to come. */
 const PREAMBLE = /^(exec|env|time|nice|nohup|timeout|run|if|then|else|do|!|\{|-.*|\w+=.*|[\d.]+[smh]?)$/s;
 
@@ -24,6 +24,7 @@ export function namedPrograms(command: string, machine: Machine): string[] {
       if (isAbsolute(word) && isRunnable(word, expected) && !isHidden(word, machine)) {
         const interpreter = INTERPRETER.test(basename(word)) ? word : interpreterOf(word);
         shown.push(word, ...(interpreter ? programInstallation(interpreter) : []));
+        if (isScript(word)) shown.push(...loadedScripts(word));
       }
       expected = INTERPRETER.test(basename(word)) ? "script" : null;
     }
@@ -32,7 +33,7 @@ export function namedPrograms(command: string, machine: Machine): string[] {
 }
 
 function isRunnable(path: string, role: "program" | "script"): boolean {
-  return isProgram(path) || (role === "script" && isFile(path) && (SCRIPT.test(path) || interpreterOf(path) !== null));
+  return isProgram(path) || (role === "script" && isScript(path));
 }
 
 function isHidden(path: string, { userHome }: Machine): boolean {

@@ -65,6 +65,10 @@ function cutOffAt(bytes: Buffer, needle: Buffer): number {
   return bytes.length;
 }
 
+export function secretsOf(variables: readonly { value: string; isSecret: boolean }[]): string[] {
+  return variables.filter(({ isSecret }) => isSecret).map(({ value }) => value);
+}
+
 export function redactText(text: string, secrets: readonly string[]): string {
   const redactor = new Redactor(secrets);
   return Buffer.concat([redactor.push(Buffer.from(text)), redactor.end()]).toString();

@@ -23,6 +23,10 @@ export function mergeVariables(...lists: Variable[][]): Variable[] {
   return [...new Map(lists.flat().map((variable) => [variable.name, variable])).values()];
 }
 
+export function runVariables({ projectVariables, row }: LoadedRun, vault: Vault): Variable[] {
+  return mergeVariables(projectVariables, openVariables(vault, row.sealedVariables));
+}
+
 function describePrd({ path, text, name }: Prd) {
   return { path, text, name, description: parsePrd({ path, text }).description };
 }

@@ -6,6 +6,7 @@ import { readPasses } from "@/core/prd/claim";
 import { addedLines, readLearnings } from "@/core/progress";
 import { filesWithMarkers } from "@/core/proof/markers";
 import { type Change, findWeakening } from "@/core/proof/weakening";
+import { redactText } from "@/core/redact";
 import { buildCommit } from "../hub/commit-builder";
 import { diffTrees } from "../hub/diff-trees";
 import { restoreOwned } from "./owned-files";
@@ -64,6 +65,8 @@ export interface SnapshotFacts {
   base: string;
   /** It has claimed to be done already, so the PRD need not be read. */
   promised: boolean;
+  /** Kept out of the learnings, which reach the branch and the prompts of other runs. */
+  secrets: string[];
 }
 
 export async function inspectSnapshot(session: Session, story: StoryState, facts: SnapshotFacts): Promise<Snapshot> {
@@ -73,7 +76,8 @@ export async function inspectSnapshot(session: Session, story: StoryState, facts
   const base = (await hub.mergeBase(parents[0] ?? facts.base, facts.base)) ?? facts.base;
   const { work, change } = await describeWork(session, story, base, facts.commit);
   const sinceStart = facts.start === base ? change : await compare(session, await hub.treeOf(facts.start), tree);
-  const read = async (side: "before" | "after", path: string) => (await change.read(side, path)) ?? "";
+  const read = async (side: "before" | "after", path: string) =>
+    redactText((await change.read(side, path)) ?? "", facts.secrets);
   const { prdPath, id } = story.definition;
   const passes = async (side: "before" | "after", path: string) =>
     readPasses({ path, text: (await sinceStart.read(side, path)) ?? "" }, id);

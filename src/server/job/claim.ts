@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { ActiveJob } from "@/core/engine/state";
 import { messageOf } from "@/core/errors";
+import { redactText, secretsOf } from "@/core/redact";
 import { storable } from "@/core/text";
 import { isReviewStep } from "@/core/workflow/schema";
 import type { JobSpec } from "@/protocol/worker";
@@ -26,7 +27,7 @@ async function start({ pool, vault }: Services, session: Session, job: ActiveJob
     selectLearnings(pool, row.projectId, row.id, waiting),
   ]);
   const showsDiff = waiting.work?.digest && isReviewStep(session.state.workflow, waiting.step);
-  const diff = showsDiff ? await readDiff(session.hub, point) : "";
+  const diff = showsDiff ? redactText(await readDiff(session.hub, point), secretsOf(common.variables)) : "";
   session.apply({ type: "claimed", jobId: job.id, conflicts: point.conflicts });
   const story = session.story(job.storyKey);
   const spec = describeIteration(session, common, story, { start: point, learnings, diff });

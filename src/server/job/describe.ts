@@ -3,7 +3,7 @@ import type { ActiveJob, StoryState } from "@/core/engine/state";
 import { renderPrompt } from "@/core/prompt/render";
 import { isReviewStep } from "@/core/workflow/schema";
 import type { ChecksJob, IterationJob } from "@/protocol/worker";
-import { mergeVariables, openVariables } from "../engine/load";
+import { runVariables } from "../engine/load";
 import type { Session } from "../engine/session";
 import type { Hub } from "../hub/hub";
 import type { Vault } from "../services";
@@ -18,7 +18,7 @@ export function describeCommon({ loaded, state, hub }: Session, vault: Vault, id
     lease,
     projectId: loaded.row.projectId,
     shallow: hub.shallowBoundary(),
-    variables: mergeVariables(loaded.projectVariables, openVariables(vault, loaded.row.sealedVariables)),
+    variables: runVariables(loaded, vault),
     setup: setup === null ? null : { command: setup, inputs: setupInputs, timeoutMs: checkTimeoutMs },
     sandbox,
   };

@@ -3,14 +3,16 @@ import type { JobEvent, Snapshot } from "@/core/engine/events";
 import { isWorkJob } from "@/core/engine/predicates";
 import type { ActiveJob } from "@/core/engine/state";
 import { messageOf } from "@/core/errors";
+import { secretsOf } from "@/core/redact";
 import type { JobStatus } from "@/core/statuses";
 import { storableDeep } from "@/core/text";
 import type { JobResult } from "@/protocol/worker";
 import { SYSTEM } from "../auth/actor";
+import { runVariables } from "../engine/load";
 import { toJson } from "../engine/rows";
 import type { Session } from "../engine/session";
 import { inspectSnapshot } from "../engine/work";
-import type { Services } from "../services";
+import type { Services, Vault } from "../services";
 import type { Lease } from "../worker/leases";
 
 function toEvent(jobId: string, result: JobResult, snapshot: Snapshot | null): JobEvent {
@@ -37,6 +39,7 @@ async function readSnapshot(
   job: ActiveJob,
   lease: Lease,
   result: JobResult,
+  vault: Vault,
 ): Promise<Snapshot | null> {
   if (!isWorkJob(session.state, job) || job.storyKey === null || lease.base === null) return null;
   if (lease.snapshot === null) {
@@ -46,6 +49,7 @@ async function readSnapshot(
   const facts = { commit: lease.snapshot, start: lease.commit, base: lease.base };
   return inspectSnapshot(session, session.story(job.storyKey), {
     ...facts,
+    secrets: secretsOf(runVariables(session.loaded, vault)),
     promised: result.kind !== "iteration" || result.promised,
   });
 }
@@ -75,7 +79,7 @@ function record(session: Session, job: ActiveJob, result: JobResult, snapshot: S
 
 /** Ends a job with its result, once. */
 export async function finishJob(
-  { engine, leases, logger }: Services,
+  { engine, leases, logger, vault }: Services,
   lease: Lease,
   reported: JobResult,
 ): Promise<void> {
@@ -83,7 +87,7 @@ export async function finishJob(
     const job = session.state.jobs.find(({ id }) => id === lease.jobId);
     if (!job) return;
     let result = storableDeep(reported);
-    const snapshot = await readSnapshot(session, job, lease, result).catch((error) => {
+    const snapshot = await readSnapshot(session, job, lease, result, vault).catch((error) => {
       logger.error({ err: error, jobId: job.id }, "A snapshot could not be read");
       result = { kind: "fault", code: "workspace", message: `Its work could not be read. ${messageOf(error)}` };
       return null;

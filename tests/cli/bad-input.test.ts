@@ -34,6 +34,8 @@ test.each([
   ["run --prd missing.json", "no such file"],
   ["run --json --prd cycle.json", "cycle.json, line 4, column 5: The dependencies form a cycle: US-1 -> US-1"],
   ["run --settings settings.json", "settings.json, checks.0.timeoutMs"],
+  ["run --name=", "It is empty"],
+  ["serve --host=", "It is empty"],
   ["status --project-dir nowhere", "no such folder"],
   ["prd convert prd.json --to yaml", "json, markdown"],
   ["worker --url http://127.0.0.1:1", "needs a token"],
@@ -48,6 +50,14 @@ test("run says what a folder lacks", async () => {
   await expectRefusal(["run"], "--prd FILE", { cwd: makeRepository() });
   const several = makeRepository({ "tasks/prd-a.md": "- [ ] a", "tasks/prd-b.md": "- [ ] b" });
   await expectRefusal(["run"], "several PRDs: tasks/prd-a.md, tasks/prd-b.md", { cwd: several });
+});
+
+test("a SHA-256 repository is refused by name", async () => {
+  const cwd = temporaryFolder();
+  writeFiles(cwd, { "prd.json": prdOf("new") });
+  git(cwd, "init", "--object-format=sha256");
+  git(cwd, "commit", "--allow-empty", "-m", "Start");
+  await expectRefusal(["run"], "uses SHA-256", { cwd });
 });
 
 test("a named server needs a token", () =>

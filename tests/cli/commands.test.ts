@@ -1,8 +1,11 @@
 import { createHash } from "node:crypto";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { readFileSync } from "node:fs";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { homePaths } from "@/node/home";
 import { binPath } from "@/node/package";
 import { isLoginShared } from "../../worker/agents/login";
 import { git, runProgram, startServer, temporaryFolder, waitFor, writeFiles } from "../support";
+import { listProcesses } from "../support/processes";
 import { AGENT, CLAIM, repositoryFor, SLEEPER, startCli, WORK } from "./fixtures";
 
 let server: Awaited<ReturnType<typeof startServer>>;
@@ -96,7 +99,7 @@ test("logs --follow follows a detached run until it is stopped", async () => {
   expect(started).toMatchObject({ code: 0, reason: null });
   const logs = startCli(server.home, ["logs", started.id, "--raw", "--follow"]);
   await waitFor(() => logs.seen.stdout === "asleep\n");
-  expect((await server.cli(["stop", "detached", "--force"])).code).toBe(0);
+  expect(await json(["stop", "detached", "--force"])).toMatchObject({ code: 0, status: "stopped" });
   expect(await logs.finished).toMatchObject({ code: 0, stdout: "asleep\n" });
   expect(await json(["status", "detached"])).toMatchObject({ status: "stopped", reasonCode: "aborted" });
 });
@@ -119,6 +122,7 @@ test("without a terminal a red base is no question, but an exit with the command
   const first = await json(["run", "--agent-command", AGENT, "--check", "test -f US-1.txt"], cwd);
   expect(first).toMatchObject({ code: 1, status: "needs_attention", reasonCode: "red_base", iterations: 0 });
   expect(first.progress).toContain(`resume ${first.id} --red-base repair`);
+  expect(first.progress).toContain("This run has landed nothing on the branch ralph/red.");
   expect(await json(["resume", "red", "--red-base", "repair"], cwd)).toMatchObject({ code: 0, status: "completed" });
 });
 
@@ -176,4 +180,45 @@ test("a login is shared only if there is one", async () => {
   expect(isLoginShared(env.RALPH_FLEET_HOME, "claude")).toBe(true);
   await share("--revoke");
   expect(isLoginShared(env.RALPH_FLEET_HOME, "claude")).toBe(false);
+});
+
+test("a name means this repository's run, although another has a newer one of that name", async () => {
+  const [mine, other] = [repositoryFor("twin"), repositoryFor("twin")];
+  const start = async (cwd) => (await json(["run", "--agent-command", SLEEPER, "--detach"], cwd)).id;
+  const ids = [await start(mine), await start(other)];
+  expect((await json(["stop", "twin", "--force"], mine)).id).toBe(ids[0]);
+  expect((await json(["status", "twin", "--project-dir", mine])).id).toBe(ids[0]);
+  expect(await json(["status", "twin"], temporaryFolder())).toMatchObject({ id: ids[1], reason: null });
+  expect((await json(["stop", "twin", "--force"], other)).id).toBe(ids[1]);
+});
+
+test("a secret that an agent writes down reaches neither the progress file nor a stored prompt", async () => {
+  const cwd = repositoryFor("noted", [{}, {}]);
+  const agent = `echo "Use $NAMED" >> progress.txt; echo "key=$NAMED" > "$RALPH_STORY_ID.txt"; ${CLAIM}`;
+  const flags = ["--env", "NAMED", "--parallel", "1", "--max-iterations", "2", "--review-agent-command", "true"];
+  const env = { NAMED: "private-value" };
+  const reviewed = await json(["run", "--agent-command", agent, "--name", "reviewed", ...flags], cwd, env);
+  const [, review] = (await server.api.run.jobs.query({ run: reviewed.id })).sort((a, b) => a.startedAt - b.startedAt);
+  const prompt = JSON.stringify(await server.api.evidence.prompt.query({ jobId: review.id }));
+  expect(prompt).toContain("+key=[redacted]");
+  expect(prompt).not.toContain("private-value");
+
+  await json(["run", "--agent-command", agent, "--env", "NAMED"], cwd, env);
+  expect(git(cwd, "show", "ralph/noted:progress.txt").match(/^Use .*/gm)).toEqual(["Use [redacted]", "Use [redacted]"]);
+});
+
+test("an agent script that was never committed is explained", async () => {
+  const cwd = repositoryFor("uncommitted");
+  writeFiles(cwd, { "agent.sh": `#!/bin/sh\n${AGENT}` });
+  const run = await json(["run", "--agent-command", "./agent.sh", "--max-story-iterations", "1"], cwd);
+  expect(run).toMatchObject({ code: 1, reason: expect.stringContaining("the sandbox has only committed files") });
+});
+
+test("a worker takes --token out of its command line", async () => {
+  const token = readFileSync(homePaths(server.home).workerToken, "utf8").trim();
+  const worker = startCli(temporaryFolder(), ["worker", "--url", server.url, "--token", token]);
+  onTestFinished(async () => void (worker.child.kill() && (await worker.finished)));
+  await waitFor(() => worker.seen.stderr.includes("Connected"));
+  const { command } = listProcesses().find(({ pid }) => pid === worker.child.pid);
+  expect(command).toContain(`worker --url ${server.url} --token *`);
 });

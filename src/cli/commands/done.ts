@@ -1,7 +1,7 @@
 import { type ControlFlags, control } from "../run/control";
 
-export default function markDone(run: string, story: string, flags: ControlFlags) {
-  return control(flags, async ({ api }) => [
+export default function markDone(runName: string, story: string, flags: ControlFlags) {
+  return control(runName, flags, async ({ api }, run) => [
     await api.story.markDone.mutate({ run, story }),
     `${story} is marked done, unverified.`,
   ]);

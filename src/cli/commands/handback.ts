@@ -12,8 +12,8 @@ export default function handback(
   story: string,
   flags: ControlFlags & { branch?: string; to: "checks" | "agent" },
 ) {
-  return control(flags, async (server) => {
-    const { run } = await server.api.run.get.query({ run: runName });
+  return control(runName, flags, async (server, id) => {
+    const { run } = await server.api.run.get.query({ run: id });
     const root = await requireCheckout(run);
     const branch = flags.branch ?? (await findTakeoverBranch(root, run, story));
     const commit = await findCommit(root, branch);

@@ -5,12 +5,13 @@ import { badInput } from "../failures";
 import { stderr, stdout } from "../output/terminal";
 import { rawSink, transcriptSink } from "../output/transcript";
 import { LogReader } from "../run/log-reader";
+import { resolveRun } from "../run/resolve-run";
 import { RunMirror } from "../run/run-mirror";
 
 export default async function logs(run: string, flags: { raw?: boolean; follow?: boolean; story?: string }) {
   const { story } = flags;
   const server = await connect();
-  const detail = await server.api.run.get.query({ run });
+  const detail = await server.api.run.get.query({ run: await resolveRun(server.api, run) });
   if (story !== undefined && !detail.stories.some(({ key }) => key === story)) {
     throw badInput(`The run ${detail.run.name} has no story ${story}.`);
   }

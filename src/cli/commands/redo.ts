@@ -2,5 +2,5 @@ import type { ControlFlags } from "../run/control";
 import { takeBack } from "./revert";
 
 export default function redo(run: string, story: string, flags: ControlFlags) {
-  return takeBack({ run, story, redo: true }, flags);
+  return takeBack(run, { story, redo: true }, flags);
 }

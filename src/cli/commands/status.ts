@@ -7,11 +7,13 @@ import { runJson, runUrl } from "../output/run-json";
 import { headline, runHeader, storyTable } from "../output/run-text";
 import { stdout } from "../output/terminal";
 import { findProjectId } from "../run/checkout";
+import { resolveRun } from "../run/resolve-run";
 
 export default async function status(run: string | undefined, { json }: { json?: boolean }) {
   const connecting = connect();
-  const id = run ?? (await latestRun(connecting));
+  const wanted = run ?? (await latestRun(connecting));
   const { api, url } = await connecting;
+  const id = await resolveRun(api, wanted);
   const detail = await api.run.get.query({ run: id });
   if (json) stdout.json(runJson(detail, url));
   else

@@ -9,6 +9,7 @@ import { stepLines } from "../output/next-steps";
 import { runJson } from "../output/run-json";
 import { progressOutput, stdout } from "../output/terminal";
 import { requireCheckout } from "../run/checkout";
+import { resolveRun } from "../run/resolve-run";
 
 const POLL_MS = 200;
 
@@ -16,7 +17,7 @@ export default async function takeover(runName: string, story: string, flags: { 
   const output = progressOutput(flags);
   const server = await connect();
   const { api } = server;
-  const { run } = await api.run.get.query({ run: runName });
+  const { run } = await api.run.get.query({ run: await resolveRun(api, runName) });
   const root = await requireCheckout(run);
   await api.story.takeover.mutate({ run: run.id, story });
   const { commit, failure } = await latestWork(api, run.id, story);

@@ -17,11 +17,12 @@ export async function deliverBranch(root: string, server: Address, run: RunSumma
   const tracking = `ralph-fleet/${branch}`;
   await fetchCommit(root, hubOf(server, run.projectId), head, `refs/remotes/${tracking}`);
   const advanced = await advanceBranch(root, branch, head);
-  const delivered: Part[][] = [["The work is on the branch ", ["bold", branch], "."]];
+  const news = head === run.baseCommit ? "This run has landed nothing on" : "The work is on";
+  const delivered: Part[][] = [[`${news} the branch `, ["bold", branch], "."]];
   if (advanced.ok) return delivered;
 
   const advise = (why: string, ...commands: string[]): Part[][] => [
-    [`The work is on ${tracking}. ${why}`],
+    [`${news} ${tracking}. ${why}`],
     [["bold", `  ${commands.join(" && ")}`]],
   ];
   const local = (await readBranches(root)).branches.get(branch);

@@ -1,7 +1,7 @@
 import { type Command, Option } from "commander";
 import { lazy } from "./lazy";
 import { JSON_FLAG } from "./run-flags";
-import { wholeNumber } from "./values";
+import { filled, wholeNumber } from "./values";
 
 export function addMachineCommands(program: Command): void {
   program.commandsGroup("This machine:");
@@ -9,7 +9,7 @@ export function addMachineCommands(program: Command): void {
     .command("serve")
     .description("run the server, with a worker")
     .option("--port <n>", "the port to listen on", wholeNumber(0, 65_535))
-    .option("--host <address>", "the address to listen on; else loopback")
+    .option("--host <address>", "the address to listen on; else loopback", filled)
     .option("--slots <n>", "jobs at a time on this machine; 0 starts no worker", wholeNumber(0, 256))
     .addOption(new Option("--background").hideHelp())
     .action(async (flags) => (await import("../commands/serve")).default(flags));

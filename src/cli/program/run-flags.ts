@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
 import { addAdjustableFlags, addProofFlags, type SettingFlags } from "./setting-flags";
-import { commaSeparated, repeated } from "./values";
+import { commaSeparated, filled, repeated } from "./values";
 
 export interface FollowFlags extends SettingFlags {
   detach?: boolean;
@@ -36,8 +36,8 @@ export function addRunFlags(command: Command): Command {
     .addOption(new Option("--workflow <name>", "the workflow").choices(["prd"]))
     .option("--story <ids>", "only these stories: US-1,US-4..US-7", commaSeparated)
     .option("--label <labels>", "only stories with one of these labels", commaSeparated)
-    .option("--branch <name>", "the run branch")
-    .option("--name <name>", "the run's name")
+    .option("--branch <name>", "the run branch", filled)
+    .option("--name <name>", "the run's name", filled)
     .option("--once", "stop after one iteration")
     .option("--dry-run", "show the order, the checks and the first prompt, and run nothing");
   return addOutputFlags(addProofFlags(addAdjustableFlags(command)));

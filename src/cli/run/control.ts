@@ -6,6 +6,7 @@ import { stepLines } from "../output/next-steps";
 import { runJson } from "../output/run-json";
 import { headline } from "../output/run-text";
 import { progressOutput, stdout } from "../output/terminal";
+import { resolveRun } from "./resolve-run";
 
 export interface ControlFlags {
   json?: boolean;
@@ -14,11 +15,12 @@ export interface ControlFlags {
 
 /** Makes one change to a run, and says what it did and where the run now stands. */
 export async function control(
+  runName: string,
   flags: ControlFlags,
-  change: (server: Server) => Promise<[RunSummary, string]>,
+  change: (server: Server, run: string) => Promise<[RunSummary, string]>,
 ): Promise<ExitCode> {
   const server = await connect();
-  const [run, message] = await change(server);
+  const [run, message] = await change(server, await resolveRun(server.api, runName));
   const isGoing = !isAtRest(run.status) && run.intent === "run";
   const next =
     run.status === "completed"

@@ -12,6 +12,8 @@ import { loadPrds } from "./prds";
 import { readSettings } from "./settings";
 import { readVariables } from "./variables";
 
+const SHA1_CHARS = 40;
+
 export interface PreparedRun {
   server: Server;
   root: string;
@@ -35,6 +37,7 @@ export async function prepareRun(flags: RunFlags): Promise<PreparedRun> {
     throw badInput(
       "This repository has no commits yet. Make one first; it may be empty: git commit --allow-empty -m Start",
     );
+  if (base.length !== SHA1_CHARS) throw badInput("This repository uses SHA-256. Ralph Fleet works only with SHA-1.");
   const { branch } = proposeBranch({ branch: flags.branch, name: flags.name, prd: prds[0].prd, defaultBranch });
   const own = branches.get(branch)?.commit;
 

@@ -93,7 +93,9 @@ function describeError(draft: Draft, event: IterationEnded): { outcome: Iteratio
   if (event.failure)
     return { outcome: "error", summary: `The agent failed: ${keepStart(oneLine(event.failure.message), 300)}` };
   if (event.end === "exited" && event.exitCode !== 0) {
-    return { outcome: "error", summary: `The agent exited with code ${event.exitCode}.` };
+    const hint =
+      event.exitCode === 127 ? " (not found: the sandbox has only committed files and the worker's PATH)" : "";
+    return { outcome: "error", summary: `The agent exited with code ${event.exitCode}${hint}.` };
   }
   return null;
 }

@@ -8,6 +8,7 @@ export const listRuns = defineOperation({
   input: z
     .object({
       projectId: z.string().optional(),
+      name: z.string().optional(),
       statuses: z.array(z.enum(RUN_STATUSES)).optional(),
       agent: z.string().optional(),
       search: z.string().trim().max(200).optional(),
@@ -15,11 +16,12 @@ export const listRuns = defineOperation({
       limit: z.number().int().min(1).max(500).default(50),
     })
     .prefault({}),
-  async run({ db }, { projectId, statuses, agent, search, cursor, limit }) {
+  async run({ db }, { projectId, name, statuses, agent, search, cursor, limit }) {
     const match = search && ({ contains: search.replace(/[\\%_]/g, "\\$&"), mode: "insensitive" } as const);
     const rows = await db.run.findMany({
       where: {
         projectId,
+        name,
         agent,
         status: statuses?.length ? { in: statuses } : undefined,
         OR: match ? [{ id: search }, { name: match }, { branch: match }, { project: { name: match } }] : undefined,

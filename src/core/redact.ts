@@ -1,3 +1,5 @@
+import { isModelCredential } from "./agents";
+
 /** A shorter value would also match ordinary output. */
 export const MIN_SECRET_CHARS = 8;
 export const REDACTED = "[redacted]";
@@ -65,8 +67,8 @@ function cutOffAt(bytes: Buffer, needle: Buffer): number {
   return bytes.length;
 }
 
-export function secretsOf(variables: readonly { value: string; isSecret: boolean }[]): string[] {
-  return variables.filter(({ isSecret }) => isSecret).map(({ value }) => value);
+export function secretsOf(variables: readonly { name: string; value: string; isSecret: boolean }[]): string[] {
+  return variables.filter(({ name, isSecret }) => isSecret || isModelCredential(name)).map(({ value }) => value);
 }
 
 export function redactText(text: string, secrets: readonly string[]): string {

@@ -15,6 +15,13 @@ export interface Vault {
   open(sealed: string): string;
 }
 
+/** A background server starts its worker only for a change to a run, so that reading resumes nothing. */
+export interface OwnWorker {
+  isAsleep(): boolean;
+  /** Resolves once it has connected; at once if it has been started before, or if the server has none. */
+  wake(): Promise<void>;
+}
+
 /** What exists before any run does. */
 export interface Platform {
   config: Config;
@@ -25,6 +32,7 @@ export interface Platform {
   db: Database;
   vault: Vault;
   bus: Bus;
+  ownWorker: OwnWorker;
 }
 
 export interface Services extends Platform {

@@ -1,7 +1,7 @@
 import { readFileSync, readlinkSync } from "node:fs";
 import { afterAll, expect, test } from "vitest";
 import { readServerFile } from "@/node/home";
-import { freePort, git, temporaryFolder, waitFor } from "../support";
+import { descendantsOf, freePort, git, isRunning, temporaryFolder, waitFor } from "../support";
 import { CLAIM, repositoryFor, startCli, WORK } from "./fixtures";
 
 const home = temporaryFolder("data");
@@ -46,6 +46,27 @@ test("run starts a killed server again, with slots for --parallel, and reports e
   expect(events).toEqual([...new Set(events)]);
   expect(git(cwd, "show", "ralph/killed:US-1.txt")).toBe("US-1");
   expect((await cli(["doctor"])).stdout).toContain("(17 slots)");
+});
+
+test("after the server is killed, reading resumes nothing, and resume does", async () => {
+  const cwd = repositoryFor("asleep");
+  const agent = `if [ ! -f US-1.txt ]; then ${WORK}; echo asleep; sleep 600; fi; ${CLAIM}`;
+  await cli(["run", "--agent-command", agent, "--detach"], cwd);
+  await waitFor(async () => (await cli(["logs", "asleep", "--raw"])).stdout === "asleep\n");
+  const killed = readServerFile(home).pid;
+  const workersOf = (pid) => descendantsOf(pid).filter(({ command }) => command.includes("worker --url"));
+  expect(workersOf(killed)).toHaveLength(1);
+  process.kill(killed, "SIGKILL");
+  await waitFor(() => !isRunning(killed));
+
+  for (const args of [["status"], ["list"], ["doctor"], ["fetch", "asleep"]])
+    expect((await cli(args, cwd)).code).toBe(0);
+  const logs = startCli(home, ["logs", "asleep", "--raw", "--follow"]);
+  await waitFor(() => logs.seen.stderr.includes("waits for `ralph-fleet resume"));
+  expect(workersOf(readServerFile(home).pid)).toEqual([]);
+
+  expect(JSON.parse((await cli(["resume", "asleep", "--json"], cwd)).stdout).status).toBe("completed");
+  expect(await logs.finished).toMatchObject({ code: 0, stdout: "asleep\n<promise>COMPLETE</promise>\n" });
 });
 
 test("doctor names the cause when the server cannot start, and checks the machine all the same", async () => {

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { io } from "socket.io-client";
 import { expect, onTestFinished, test } from "vitest";
+import { createApi } from "@/cli/connection/api";
 import { readOwnerToken, readServerFile } from "@/node/home";
 import { binPath } from "@/node/package";
 import { isRunning, makeRepository, runCli, startProgram, temporaryFolder, waitFor } from "../support";
@@ -24,7 +25,9 @@ async function startInBackground(idleMs: number, ...args: string[]) {
 
 test("it stays for a socket but not for its worker, and writes only to its log", async () => {
   const { home, url, pid, finished } = await startInBackground(IDLE_MS);
-  const socket = io(url, { auth: { token: readOwnerToken(home) } });
+  const token = readOwnerToken(home);
+  const socket = io(url, { auth: { token } });
+  await createApi({ url, token }).system.wake.mutate();
   await sleep(2 * IDLE_MS);
   expect([socket.connected, isRunning(pid)]).toEqual([true, true]);
   socket.close();

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { isModelCredential } from "@/core/agents";
 import { messageOf } from "@/core/errors";
+import { secretsOf } from "@/core/redact";
 import type { JobResult, JobSpec, LeaseNews } from "@/protocol/worker";
 import { planLaunch } from "../agents/launch";
 import { Fault } from "../fault";
@@ -81,15 +81,12 @@ export class JobRunner {
     const stopping = new AbortController();
     const stop = stopping.signal;
     this.running.set(job.lease, stopping);
-    const secrets = job.variables.filter(({ name, isSecret }) => isSecret || isModelCredential(name));
-    const log = new JobLog(
-      secrets.map((secret) => secret.value),
-      (chunks) =>
-        this.options.server.appendLog(job.lease, chunks).catch((error) => {
-          if (error instanceof Refusal && error.isStale) this.stop(job.lease, "stale");
-          else if (error instanceof Refusal) this.options.report(`The server refused a job's output: ${error.message}`);
-          throw error;
-        }),
+    const log = new JobLog(secretsOf(job.variables), (chunks) =>
+      this.options.server.appendLog(job.lease, chunks).catch((error) => {
+        if (error instanceof Refusal && error.isStale) this.stop(job.lease, "stale");
+        else if (error instanceof Refusal) this.options.report(`The server refused a job's output: ${error.message}`);
+        throw error;
+      }),
     );
     const result = await this.perform(job, log, stop).catch((error): JobResult | null => {
       // Unreported, the job is still this worker's when it starts again and salvages the work.

@@ -19,7 +19,7 @@ export default async function logs(run: string, flags: { raw?: boolean; follow?:
   if (flags.follow && !isAtRest(detail.run.status)) {
     const { follow } = await import("../run/follow");
     const mirror = new RunMirror(detail, Number.POSITIVE_INFINITY, () => {});
-    await follow({ server, mirror, logs: reader, output: stderr, onNews: () => !stdout.isClosed });
+    await follow({ server, mirror, logs: reader, output: stderr, isReading: true, onNews: () => !stdout.isClosed });
   } else {
     await reader.read(server.api);
   }

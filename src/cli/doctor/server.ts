@@ -33,7 +33,7 @@ export async function examineServer(): Promise<ServerReport> {
     const workers = (await api.worker.list.query({ refresh: true }))
       .filter(({ connected }) => connected)
       .map(({ description }) => ({ ...description, isHere: home !== null && description.name === hostname() }));
-    return { findings: [...findings, describeWorkers(workers, url)], workers };
+    return { findings: [...findings, describeWorkers(workers, url, status.isWorkerAsleep)], workers };
   } catch (error) {
     const unchecked = (subject: string): Finding => ({
       subject,
@@ -60,7 +60,9 @@ async function reach(): Promise<Server> {
     : connect();
 }
 
-function describeWorkers(workers: WorkerDescription[], url: string): Finding {
+function describeWorkers(workers: WorkerDescription[], url: string, isAsleep: boolean): Finding {
+  if (workers.length === 0 && isAsleep)
+    return { subject: "workers", state: "ok", text: "The server starts its own when a run needs it." };
   if (workers.length === 0) {
     return {
       subject: "workers",

@@ -14,17 +14,23 @@ interface Following {
   logs: LogReader | undefined;
   /** Where a lost connection is reported. */
   output: Output;
+  /** It only reads, and so leaves a run that nothing is working on as it is. */
+  isReading?: boolean;
   /** Called after each batch of news. False ends the following early. */
   onNews(): boolean;
 }
 
 /** Until nothing more happens without a person, through any restart of the server. */
 export async function follow(following: Following): Promise<void> {
-  const { server, mirror, output } = following;
-  for (;;) {
+  const { server, mirror, output, isReading } = following;
+  for (let isBack = false; ; isBack = true) {
     let socket: RunSocket | undefined;
     try {
-      socket = await watchRun(server, mirror.detail.run.id);
+      const { id } = mirror.detail.run;
+      socket = await watchRun(server, id);
+      if (isBack && !isReading) await server.api.system.wake.mutate();
+      if (isReading && (await server.api.system.status.query()).isWorkerAsleep)
+        output.line(["yellow", `Its server was interrupted. The run waits for \`ralph-fleet resume ${id}\`.`]);
       if ((await followOn(socket, following)) === "ended") return;
     } catch (error) {
       // A server that is shutting down may answer anything.

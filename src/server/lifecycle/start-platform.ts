@@ -1,17 +1,14 @@
 import { EventEmitter } from "node:events";
-import type pg from "pg";
-import type { Logger } from "pino";
 import { UserError } from "@/core/errors";
-import type { Config } from "../config";
 import { createDatabase } from "../database/client";
 import { migrate, readMigrations } from "../database/migrate";
 import { createPool } from "../database/pool";
-import type { Platform, Vault } from "../services";
+import type { Platform } from "../services";
 import { probeDatabase, probeQueue } from "../system/probes";
 import type { Lifetime } from "./lifetime";
 
 export async function startPlatform(
-  parts: { config: Config; logger: Logger; vault: Vault; connection: pg.PoolConfig },
+  parts: Omit<Platform, "pool" | "db" | "bus">,
   lifetime: Lifetime,
 ): Promise<Platform> {
   const { config, logger, connection } = parts;

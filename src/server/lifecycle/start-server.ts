@@ -13,7 +13,7 @@ import type { Environment } from "../environment";
 import { createRequestHandler } from "../http/handler";
 import { DEFAULT_PORT, type Listener, listen } from "../http/listen";
 import { attachSockets } from "../http/sockets";
-import type { Services } from "../services";
+import type { OwnWorker, Services } from "../services";
 import { startServices } from "../start-services";
 import { probe, probeDatabase } from "../system/probes";
 import { startEmbeddedWorker } from "./embedded-worker";
@@ -29,7 +29,7 @@ export interface ServeOptions {
   host?: string;
   /** Of the embedded worker. With 0 there is none. */
   slots?: number;
-  /** Started by a command: takes any port if the default is taken, logs to a file, and leaves when unused. */
+  /** Started by a command: takes any port if the default is taken, logs to a file, has its worker asleep, and leaves when unused. */
   background?: boolean;
 }
 
@@ -80,12 +80,25 @@ export async function startServer(
     setupToken: randomToken(),
   };
   const connection = await connectDatabase(surroundings);
-  const platform = await startPlatform({ config, logger, connection, vault: createVault(secrets.vaultKey) }, lifetime);
+  const hasWorker = options.slots !== 0;
+  let waking: Promise<void> | undefined;
+  const ownWorker: OwnWorker = {
+    isAsleep: () => hasWorker && !waking,
+    async wake() {
+      if (!hasWorker || lifetime.isEnding) return;
+      // Only those who waited hear of a failure: the worker is supervised, and may yet come.
+      waking ??= startWorker().finally(() => {
+        waking = Promise.resolve();
+      });
+      await waking;
+    },
+  };
+  const vault = createVault(secrets.vaultKey);
+  const platform = await startPlatform({ config, logger, connection, vault, ownWorker }, lifetime);
   const { services, stop } = await startServices(platform);
   lifetime.add(stop);
 
-  const hasWorker = options.slots !== 0;
-  const lacksWorker = () => hasWorker && services.workers.connectedCount() === 0;
+  const lacksWorker = () => waking !== undefined && services.workers.connectedCount() === 0;
   async function findObstacle() {
     if (lifetime.isEnding) return "The server is stopping.";
     if (lacksWorker()) return "No worker is connected.";
@@ -104,14 +117,17 @@ export async function startServer(
   });
   const usage = trackUsage(server, io, services);
 
-  if (hasWorker) {
-    const { slots } = options;
-    lifetime.add(await startEmbeddedWorker({ home, url, token: secrets.workerToken, slots, logger, say }));
+  async function startWorker(): Promise<void> {
+    lifetime.add(
+      await startEmbeddedWorker({ home, url, token: secrets.workerToken, slots: options.slots, logger, say }),
+    );
+    const deadline = Date.now() + WORKER_PATIENCE_MS;
+    while (lacksWorker() && !lifetime.isEnding) {
+      if (Date.now() > deadline)
+        throw new UserError("conflict", "The worker did not connect. What it printed says why.");
+      await sleep(20);
+    }
   }
-  const deadline = Date.now() + WORKER_PATIENCE_MS;
-  while (lacksWorker() && !lifetime.isEnding) {
-    if (Date.now() > deadline) throw new UserError("conflict", "The worker did not connect. What it printed says why.");
-    await sleep(20);
-  }
+  if (!options.background) await ownWorker.wake();
   return { services, usage };
 }

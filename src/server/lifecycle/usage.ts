@@ -9,7 +9,7 @@ export interface Usage {
   whenUnusedFor(durationMs: number, callback: () => void): void;
 }
 
-export function trackUsage(server: HttpServer, io: SocketServer, { engine }: Services): Usage {
+export function trackUsage(server: HttpServer, io: SocketServer, { engine, ownWorker, workers }: Services): Usage {
   let openRequests = 0;
   let lastUsedAt = performance.now();
   server.on("request", (request, response) => {
@@ -22,8 +22,9 @@ export function trackUsage(server: HttpServer, io: SocketServer, { engine }: Ser
     });
   });
 
+  const canWork = () => !ownWorker.isAsleep() || workers.connectedCount() > 0;
   // While the database cannot say, there may be runs.
-  const isBusy = async () => (await engine.hasActiveRuns().catch(() => true)) || openRequests > 0;
+  const isBusy = async () => (canWork() && (await engine.hasActiveRuns().catch(() => true))) || openRequests > 0;
 
   function whenUnusedFor(durationMs: number, callback: () => void) {
     setTimeout(async () => {

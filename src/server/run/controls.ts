@@ -21,7 +21,10 @@ export async function controlRun(
   prepare: (session: Session) => Promise<void> | void,
 ): Promise<RunSummary> {
   const { id } = await findRun(context.db, run);
-  return (await context.engine.change(id, context.actor, prepare)).run;
+  const change = await context.engine.change(id, context.actor, prepare);
+  // Only now, so that a run which is being stopped starts no agent first.
+  await context.ownWorker.wake();
+  return change.run;
 }
 
 async function adjust(context: Context, session: Session, requested: AdjustableSettings): Promise<void> {

@@ -44,7 +44,7 @@ export async function prepareRun(context: Context, input: StartRunInput) {
   const { db, hubs, config } = context;
   if (input.settings.sandbox === false) authorize(context.actor, "sandbox:disable");
   const project = await findProject(db, input.projectId);
-  const hub = await hubs.open(project.id);
+  const [hub] = await Promise.all([hubs.open(project.id), context.ownWorker.wake()]);
   const base = await findBase(hub, project, input);
   const baseTree = await hub.treeOf(base.commit);
   let prds = await readPrds(hub, baseTree, input.prds);

@@ -16,6 +16,7 @@ export const getStatus = defineOperation({
       publicUrl: config.publicUrl,
       database: { kind: config.databaseUrl ? ("external" as const) : ("embedded" as const), ...database },
       queue: { kind: config.redisUrl ? ("redis" as const) : ("postgres" as const), ...queue },
+      isWorkerAsleep: context.ownWorker.isAsleep(),
       connectedWorkers: workers.connectedCount(),
       /** The link that creates the first account, while there is none. */
       setupUrl: actor.kind === "owner" && !database.problem ? await setupLink(context) : null,

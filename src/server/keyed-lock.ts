@@ -1,18 +1,16 @@
-/** Runs tasks with the same key one after another, in the order in which they came. */
-export class KeyedLock {
-  readonly #tails = new Map<string, Promise<unknown>>();
+import PQueue from "p-queue";
 
-  run<Result>(key: string, task: () => Promise<Result>): Promise<Result> {
-    const result = (this.#tails.get(key) ?? Promise.resolve()).then(task);
-    const release = () => {
-      if (this.#tails.get(key) === tail) this.#tails.delete(key);
-    };
-    const tail = result.then(release, release);
-    this.#tails.set(key, tail);
-    return result;
+/** Runs tasks with the same key one after another: the urgent ones first, otherwise in the order in which they came. */
+export class KeyedLock {
+  readonly #queues = new Map<string, PQueue>();
+
+  run<Result>(key: string, task: () => Promise<Result>, { urgent = false } = {}): Promise<Result> {
+    const queue = this.#queues.get(key) ?? new PQueue({ concurrency: 1 }).on("idle", () => this.#queues.delete(key));
+    this.#queues.set(key, queue);
+    return queue.add(task, { priority: Number(urgent) });
   }
 
   async drain(): Promise<void> {
-    await Promise.all(this.#tails.values());
+    await Promise.all([...this.#queues.values()].map((queue) => queue.onIdle()));
   }
 }

@@ -5,6 +5,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { buildCommit } from "@/server/hub/commit-builder";
 import { diffTrees } from "@/server/hub/diff-trees";
 import { Hub } from "@/server/hub/hub";
+import { mergeWork } from "@/server/hub/merge";
 import { git, makeRepository, writeFiles } from "../support";
 
 // Names that sort differently as files and as folders, and some that are not ASCII.
@@ -44,4 +45,23 @@ test("the hub builds the same trees as git does, and finds the same changes", as
     expect((await diffTrees(hub, before, after)).map(({ path }) => path).sort()).toEqual(changed.sort());
   };
   await fc.assert(fc.asyncProperty(edits, agrees), { seed: 1, numRuns: 30, endOnFailure: true });
+});
+
+test("the hub's merge gives what git's does", async () => {
+  const repository = makeRepository({ "a/a.txt": "first", "a/a/B": "second", "é/a0": "third", B: "fourth" });
+  const hub = new Hub(join(repository, ".git"));
+  onTestFinished(() => hub.close());
+  const base = git(repository, "rev-parse", "HEAD");
+  const commitOf = (tree, changes) =>
+    buildCommit(hub, { tree, edits: new Map(changes), parent: base, message: "Edit" });
+  const agrees = async (...sides) => {
+    const [ours, theirs] = await Promise.all(
+      sides.map(async (side) => commitOf(await hub.treeOf(base), Object.entries(side))),
+    );
+    const { tree, edits: merged, conflicts } = await mergeWork(hub, ours, { base, commit: theirs });
+    const byGit = () => git(repository, "merge-tree", "--write-tree", ours, theirs);
+    if (conflicts.length > 0) expect(byGit).toThrow();
+    else expect(await hub.treeOf(await commitOf(tree, merged))).toBe(byGit());
+  };
+  await fc.assert(fc.asyncProperty(edits, edits, agrees), { seed: 2, numRuns: 150, endOnFailure: true });
 });

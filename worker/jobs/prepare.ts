@@ -14,12 +14,13 @@ export function fetchObjects({ job, project, server, stop }: Omit<JobContext, "w
 /** Fills a clean workspace with the job's commit and the set-up's output. Resolves to the set-up's failure, if any. */
 export async function prepare(context: JobContext): Promise<CommandOutcome | null> {
   const { job, project, workspace } = context;
-  await workspace.checkOut(job.commit, job.shallow).catch(async () => {
+  const checkOut = () => project.inTurn.add(() => workspace.checkOut(job.commit, job.shallow));
+  await checkOut().catch(async () => {
     // A power cut may have damaged the mirror or the index. A second failure is real.
     project.mirror.distrust();
     await fetchObjects(context);
     await workspace.wipe();
-    await workspace.checkOut(job.commit, job.shallow);
+    await checkOut();
   });
   const isIteration = job.kind === "iteration";
   const checkout: Checkout = {

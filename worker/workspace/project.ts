@@ -1,6 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
+import { availableParallelism } from "node:os";
 import { join } from "node:path";
+import PQueue from "p-queue";
 import { listFolder } from "../files";
 import type { Launcher } from "../sandbox/launcher";
 import { Mirror } from "./mirror";
@@ -30,6 +32,11 @@ export class Project {
   readonly setupCache: SetupCache;
   /** Left by an earlier process, with work that the hub may lack. Not in the pool until they are released. */
   readonly unsalvaged: Workspace[] = [];
+  /**
+   * For git work between two agents. Side by side, eight checkouts all end late, and their agents then end together
+   * again. In turn, most start sooner and none later.
+   */
+  readonly inTurn = new PQueue({ concurrency: availableParallelism() });
   private readonly idle: Idle[] = [];
   private busy = 0;
   private restTimer: NodeJS.Timeout | undefined;

@@ -7,6 +7,7 @@ import { appendProgress } from "@/core/progress";
 import { keepStart, oneLine } from "@/core/text";
 import { buildCommit, type Edits } from "../hub/commit-builder";
 import { diffTrees } from "../hub/diff-trees";
+import { mergeWork } from "../hub/merge";
 import { seedPrds } from "./owned-files";
 import type { Session } from "./session";
 
@@ -44,15 +45,9 @@ async function build(session: Session, story: StoryState, parent: string): Promi
   const { hub, state } = session;
   const { key: storyKey, work } = story;
   const parentTree = await hub.treeOf(parent);
-  let tree = parentTree;
-  if (work?.digest && work.base === parent) {
-    tree = await hub.treeOf(work.commit);
-  } else if (work?.digest) {
-    const merged = await hub.merge(parent, work.commit);
-    if (merged.conflicts.length > 0) return { type: "clashed", storyKey };
-    tree = merged.tree;
-  }
-  const edits = await ownEdits(session, story, parent, parentTree);
+  const { tree, conflicts, edits: merged } = await mergeWork(hub, parent, work?.digest ? work : null);
+  if (conflicts.length > 0) return { type: "clashed", storyKey };
+  const edits = new Map([...merged, ...(await ownEdits(session, story, parent, parentTree))]);
   const commit = await buildCommit(hub, { tree, edits, parent, message: commitMessage(session, story) });
   const isFiltered = [...checksFor(state, story).values()].some(({ paths }) => paths?.length);
   const changed = isFiltered ? await diffTrees(hub, parentTree, await hub.treeOf(commit)) : [];

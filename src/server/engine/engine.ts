@@ -39,14 +39,19 @@ export class Engine {
   }
 
   /** `prepare` applies events to the session, and may be called twice. If it throws, nothing has changed. */
-  change<Result>(runId: string, actor: Actor, prepare: (session: Session) => Promise<Result> | Result) {
-    return this.#lock.run(runId, () =>
-      this.#attempt(runId, actor, prepare).catch((error) => {
-        if (!(error instanceof StaleRunError)) throw error;
-        this.#moving.delete(runId);
-        return this.#attempt(runId, actor, prepare);
-      }),
-    );
+  change<Result>(
+    runId: string,
+    actor: Actor,
+    prepare: (session: Session) => Promise<Result> | Result,
+    { urgent = false } = {},
+  ) {
+    const attempt = () => this.#attempt(runId, actor, prepare);
+    const retryIfStale = (error: unknown) => {
+      if (!(error instanceof StaleRunError)) throw error;
+      this.#moving.delete(runId);
+      return attempt();
+    };
+    return this.#lock.run(runId, () => attempt().catch(retryIfStale), { urgent });
   }
 
   async apply(runId: string, actor: Actor, event: RunEvent): Promise<RunSummary> {

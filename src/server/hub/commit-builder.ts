@@ -29,16 +29,17 @@ export async function buildCommit(hub: Hub, { tree, edits = new Map(), parent, m
   ): Promise<Map<string, TreeEntry>> {
     const entries = new Map(treeId === null ? [] : await hub.tree(treeId));
     for (const name of new Set(changes.map(([[first = ""]]) => first))) {
-      const below = changes
-        .filter(([[first]]) => first === name)
-        .map(([[, ...rest], entry]): [string[], typeof entry] => [rest, entry]);
-      const old = entries.get(name);
-      let entry = below[0]?.[1];
-      if (below[0]?.[0].length) {
-        const isFolder = old?.mode === FOLDER_MODE;
-        const children = await edit(isFolder ? old.id : null, below);
+      const here = changes.filter(([[first]]) => first === name);
+      const below = here
+        .filter(([path]) => path.length > 1)
+        .map(([[, ...rest], entry]): (typeof here)[0] => [rest, entry]);
+      const replaced = here.find(([path]) => path.length === 1);
+      let entry = replaced ? replaced[1] : entries.get(name);
+      if (below.length > 0) {
+        const folder = entry?.mode === FOLDER_MODE ? entry.id : null;
+        const children = await edit(folder, below);
         if (children.size > 0) entry = { mode: FOLDER_MODE, id: add("tree", serializeTree(children)) };
-        else entry = isFolder ? undefined : old;
+        else if (folder) entry = undefined;
       }
       if (entry) entries.set(name, entry);
       else entries.delete(name);

@@ -79,14 +79,6 @@ export class Hub {
     return one === other ? one : (await this.git(["merge-base", one, other], { answers: [1] })).trim() || null;
   }
 
-  async merge(ours: string, theirs: string): Promise<{ tree: string; conflicts: string[] }> {
-    const args = ["merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", ours, theirs];
-    const { stdout, code } = await runGit(this.gitDir, args, { answers: [1] });
-    const [tree = "", ...files] = stdout.split("\0").filter(Boolean);
-    // Some conflicts, such as a folder renamed two ways, belong to no file.
-    return { tree, conflicts: code === 0 ? [] : files.length > 0 ? files : ["the layout of folders"] };
-  }
-
   /** Refs are copies of what the database says, and only the server writes these, so no lock is taken or can go stale. */
   setRef(ref: string, commit: string): void {
     const [path, temporary] = [join(this.gitDir, ref), join(this.gitDir, "ref.tmp")];

@@ -52,7 +52,7 @@ export async function claimJob(
 ): Promise<JobSpec | null> {
   const { runId, jobId } = ticket;
   const lease = randomUUID();
-  const { result: spec } = await services.engine.change(runId, SYSTEM, async (session) => {
+  async function claim(session: Session): Promise<JobSpec | null> {
     const job = session.state.jobs.find(({ id, startedAt }) => id === jobId && startedAt === null);
     if (!job) return null;
     try {
@@ -78,7 +78,9 @@ export async function claimJob(
       session.writes.job = { id: jobId, status: "lost", fault: storable(message), endedAt: new Date() };
       return null;
     }
-  });
+  }
+  // A slot is idle until this is through, so it goes ahead of other jobs' results.
+  const { result: spec } = await services.engine.change(runId, SYSTEM, claim, { urgent: true });
   if (spec) {
     const base = spec.kind === "iteration" ? spec.base : null;
     services.leases.grant({

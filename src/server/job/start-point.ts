@@ -3,6 +3,7 @@ import { isReviewStep } from "@/core/workflow/schema";
 import { seedPrds } from "../engine/owned-files";
 import type { Session } from "../engine/session";
 import { buildCommit } from "../hub/commit-builder";
+import { mergeWork } from "../hub/merge";
 
 export interface StartPoint {
   commit: string;
@@ -28,13 +29,11 @@ export async function findStartPoint(session: Session, story: StoryState): Promi
   if (!work) return { commit: await findSeededHead(session), base: head, conflicts: [] };
   if (isReviewStep(state.workflow, story.step)) return { commit: work.commit, base: work.base, conflicts: [] };
 
-  const edits = await seedPrds(session, head);
-  const isCurrent = work.base === head;
-  if (isCurrent && edits.size === 0) return { commit: work.commit, base: head, conflicts: [] };
-  const { tree, conflicts } = isCurrent
-    ? { tree: await hub.treeOf(work.commit), conflicts: [] }
-    : await hub.merge(head, work.commit);
+  const seeds = await seedPrds(session, head);
+  if (work.base === head && seeds.size === 0) return { commit: work.commit, base: head, conflicts: [] };
+  const { tree, conflicts, edits: merged } = await mergeWork(hub, head, work);
   if (conflicts.length > 0) return { commit: work.commit, base: head, conflicts };
+  const edits = new Map([...merged, ...seeds]);
   const message = `Work on ${story.key}`;
   return { commit: await buildCommit(hub, { tree, edits, parent: head, message }), base: head, conflicts: [] };
 }

@@ -1,3 +1,5 @@
+import type { Hold } from "./engine/state";
+
 export const RUN_STATUSES = [
   "queued",
   "running",
@@ -81,4 +83,9 @@ export function isLimit(code: ReasonCode | null): boolean {
 /** A run may complete with a story in this status. */
 export function isSettled(status: StoryStatus): boolean {
   return status === "done" || status === "skipped";
+}
+
+/** A claim of done that waits to be approved or rejected. */
+export function isHeldChange(hold: Hold | null): hold is Extract<Hold, { kind: "weakens_proof" | "no_verdict" }> {
+  return hold?.kind === "weakens_proof" || hold?.kind === "no_verdict";
 }

@@ -6,6 +6,7 @@ import { useState } from "react";
 import { CopyCommand } from "@/components/common/copy";
 import { storyPath } from "@/components/run/paths";
 import { Button } from "@/components/ui/button";
+import { isHeldChange } from "@/core/statuses";
 import { useTRPC } from "@/lib/trpc";
 import type { StoryView } from "@/protocol/views";
 import { type StoryAction, StoryDialog, takeoverCommand } from "./story-dialogs";
@@ -27,7 +28,7 @@ export function StoryAttention({ runId, story }: { runId: string; story: StoryVi
   const { hold, key, work } = story;
   const input = { run: runId, story: key };
   const findings = hold?.kind === "weakens_proof" ? hold.findings : [];
-  const isHeldChange = hold !== null && hold.kind !== "takeover";
+
   const small = { size: "sm", variant: "outline", disabled: approving.isPending || retrying.isPending } as const;
   return (
     <div className="flex min-w-0 flex-wrap items-center justify-between gap-x-6 gap-y-2">
@@ -49,7 +50,7 @@ export function StoryAttention({ runId, story }: { runId: string; story: StoryVi
         )}
       </div>
       <div className="flex flex-wrap items-center gap-2">
-        {isHeldChange ? (
+        {isHeldChange(hold) ? (
           <>
             <Button size="sm" variant="outline" asChild>
               <Link href={`${storyPath(runId, key)}#changes`}>See the change</Link>
@@ -66,9 +67,15 @@ export function StoryAttention({ runId, story }: { runId: string; story: StoryVi
             <Button {...small} onClick={() => setDialog("skip")}>
               Skip
             </Button>
-            <Button {...small} onClick={() => retrying.mutate(input)}>
-              {hold ? "Give back to the agent" : "Retry"}
-            </Button>
+            {hold?.kind === "question" ? (
+              <Button {...small} variant="default" onClick={() => setDialog("retry")}>
+                Answer
+              </Button>
+            ) : (
+              <Button {...small} onClick={() => retrying.mutate(input)}>
+                {hold ? "Give back to the agent" : "Retry"}
+              </Button>
+            )}
           </>
         )}
       </div>

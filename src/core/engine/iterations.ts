@@ -112,10 +112,16 @@ function endWork(draft: Draft, job: IterationJob, event: IterationEnded): void {
   if (resumeAt > (run.holdOff?.until ?? world.now)) run.holdOff = { until: resumeAt, reason: null };
 
   const error = describeError(draft, event);
+  const isClaimed = event.promised || event.snapshot?.markedPassing;
   if (error) {
     const evidence = keepEnd(stripAnsi(event.stderrTail).trim(), EVIDENCE_BYTES) || lastWords;
     retry(error.outcome, { kind: "error", summary: error.summary, evidence });
-  } else if (!event.promised && !event.snapshot?.markedPassing) {
+  } else if (!isClaimed && !event.snapshot?.progressed && /[?？][*_"')]*$/.test(lastWords)) {
+    const summary = "The agent changed nothing, and asked a question.";
+    judge(draft, job, "unfinished", summary);
+    draft.update(key, { failure: { kind: "unfinished", summary, evidence: lastWords } });
+    holdStory(draft, key, { kind: "question" }, `The agent asks: ${keepEnd(oneLine(lastWords), 400)}`);
+  } else if (!isClaimed) {
     const summary = `The agent ${event.snapshot?.progressed ? "made changes but" : "changed nothing and"} did not claim to be done.`;
     retry("unfinished", { kind: "unfinished", summary, evidence: lastWords });
   } else if (event.snapshot?.markers.length) {

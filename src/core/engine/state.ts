@@ -10,6 +10,8 @@ export type Hold =
   | { kind: "weakens_proof"; findings: string[] }
   /** A review gave no usable verdict. Approve and reject work as above. */
   | { kind: "no_verdict"; unchanged: boolean }
+  /** The agent changed nothing, and asked. A retry's note is the answer. */
+  | { kind: "question" }
   /** A person has it, until they hand it back or retry it. */
   | { kind: "takeover"; by: string };
 

@@ -1,5 +1,5 @@
 import { UserError } from "../errors";
-import { isAtRest, type StoryStatus } from "../statuses";
+import { isAtRest, isHeldChange, type StoryStatus } from "../statuses";
 import { admitClaim, workDigest } from "./attempts";
 import type { Draft } from "./draft";
 import type { StoryControl } from "./events";
@@ -43,7 +43,7 @@ export function retryStory(draft: Draft, story: StoryState, note: string | undef
 }
 
 function heldChange(story: StoryState, act: string) {
-  if (story.hold && story.hold.kind !== "takeover") return story.hold;
+  if (isHeldChange(story.hold)) return story.hold;
   throw new UserError("conflict", `${story.key} has no held change that could be ${act}.`);
 }
 

@@ -7,6 +7,7 @@ import { layOutGraph } from "@/components/run/graph-layout";
 import { layOutTimeline } from "@/components/run/timeline-layout";
 import { styleAnsi } from "@/components/transcript/ansi";
 import { LogStore } from "@/components/transcript/log-store";
+import { toRows } from "@/components/transcript/rows";
 import { buildSubagentTree } from "@/components/transcript/subagent-tree";
 import { storyKeyOf, storyPath } from "@/core/page-paths";
 
@@ -143,6 +144,31 @@ test("terminal output keeps its colours and loses its other controls", () => {
   const styled = styleAnsi("10%\r\x1b[1;31mfailed\x1b[0m \x1b]8;;https://example.com\x07here\x1b]8;;\x07\x1b[2K\r\n");
   expect(styled.map(({ text }) => text).join("")).toBe("failed here\n");
   expect(styled[0]).toEqual({ text: "failed", className: "text-ansi-red font-semibold" });
+});
+
+test.each([
+  ["38;5;196", "text-ansi-red"],
+  ["38;5;208", "text-ansi-yellow"],
+  ["38;5;244", "text-ansi-black"],
+  ["38;2;20;200;90", "text-ansi-green"],
+  ["48;2;40;80;250", "text-ansi-blue"],
+])("the colour %s shows as the theme's %s", (code, className) => {
+  expect(styleAnsi(`\x1b[${code}mword`)).toEqual([{ text: "word", className }]);
+});
+
+test("a colour lasts over the lines of its stream until it is ended, also from above what is shown", () => {
+  const lines = [
+    ["stdout", "\x1b[31mfirst"],
+    ["stdout", "second"],
+    ["stderr", "other"],
+    ["stdout", "third\x1b[0m"],
+    ["stdout", "plain\x1b[32m"],
+    ["note", "The next check"],
+    ["stdout", "plain"],
+  ].map(([stream, text]) => ({ stream, text, at: 0 }));
+  const rows = toRows((number) => lines[number], { from: 1, to: 7 }, { agent: null, detail: "messages", target: null });
+  const colors = rows.map(({ line, styles }) => styleAnsi(line.text, styles)[0].className || null);
+  expect(colors).toEqual(["text-ansi-red", null, "text-ansi-red", null, null, null]);
 });
 
 test("highlighting never changes the text", () => {

@@ -21,16 +21,17 @@ const STREAM_LOOKS: Partial<Record<LogStream, string>> = {
 interface EventViewProps {
   event: AgentEvent;
   stream: LogStream;
+  styles: string;
   results: ToolResult[];
   /** Something points at this line, so nothing in it stays folded. */
   unfolded: boolean;
 }
 
-export function EventView({ event, stream, results, unfolded }: EventViewProps) {
+export function EventView({ event, stream, styles, results, unfolded }: EventViewProps) {
   switch (event.type) {
     case "plain":
     case "unknown":
-      return <TerminalText text={event.text} className={STREAM_LOOKS[stream]} />;
+      return <TerminalText text={event.text} styles={styles} className={STREAM_LOOKS[stream]} />;
     case "text":
       return (
         <div className="max-w-3xl py-1.5">

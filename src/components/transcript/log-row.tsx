@@ -14,7 +14,7 @@ interface LogRowProps {
 }
 
 export const LogRow = memo(
-  function LogRow({ row: { number, line, events, results, depth }, href, isTarget, isMatch }: LogRowProps) {
+  function LogRow({ row: { number, line, events, results, depth, styles }, href, isTarget, isMatch }: LogRowProps) {
     if (!line) {
       return (
         <div data-line={number} data-missing className="flex h-5 items-center pl-(--gutter)">
@@ -50,7 +50,14 @@ export const LogRow = memo(
           style={depth > 0 ? { marginLeft: (Math.min(depth, MAX_INDENTS) - 1) * INDENT_PX + 5 } : undefined}
         >
           {events.map((event, position) => (
-            <EventView key={position} event={event} results={results} stream={line.stream} unfolded={isTarget} />
+            <EventView
+              key={position}
+              event={event}
+              results={results}
+              stream={line.stream}
+              styles={styles}
+              unfolded={isTarget}
+            />
           ))}
         </div>
       </div>
@@ -63,6 +70,7 @@ export const LogRow = memo(
     before.row.events[0]?.type === after.row.events[0]?.type &&
     before.row.results.length === after.row.results.length &&
     before.row.depth === after.row.depth &&
+    before.row.styles === after.row.styles &&
     before.isTarget === after.isTarget &&
     before.isMatch === after.isMatch,
 );

@@ -1,6 +1,8 @@
 import { parseAgentLine } from "@/core/agents";
 import type { AgentEvent } from "@/core/agents/events";
+import type { LogStream } from "@/protocol/log";
 import type { LogLine } from "@/protocol/views";
+import { stylesAfter } from "./ansi";
 import type { LineRange } from "./log-store";
 
 /** How much of what subagents do is shown. */
@@ -19,6 +21,8 @@ export interface Row {
   results: ToolResult[];
   /** 0 for the agent itself, 1 for its subagents, and so on. */
   depth: number;
+  /** The terminal codes that earlier lines left in force. */
+  styles: string;
 }
 
 export interface RowOptions {
@@ -30,6 +34,7 @@ export interface RowOptions {
 }
 
 const RESULT_LOOKAHEAD_LINES = 1_500;
+const STYLE_LOOKBACK_LINES = 100;
 const parsed = new WeakMap<LogLine, AgentEvent[]>();
 
 function eventsOf(line: LogLine, agent: string | null): AgentEvent[] {
@@ -55,6 +60,20 @@ function isShown(event: AgentEvent, detail: DetailLevel): boolean {
   return detail === "messages" && (event.type === "text" || (event.type === "tool_call" && event.startsSubagent));
 }
 
+/** Takes a log's lines in order, and gives the codes that each starts with. A note begins another program's output. */
+function trackStyles(): (line: LogLine | undefined) => string {
+  const open = new Map<LogStream, string>();
+  return (line) => {
+    if (!line || line.stream === "note") {
+      open.clear();
+      return "";
+    }
+    const before = open.get(line.stream) ?? "";
+    open.set(line.stream, stylesAfter(before, line.text));
+    return before;
+  };
+}
+
 /** One row for each line of `range` that has something to show, or has not arrived. */
 export function toRows(
   lineAt: (number: number) => LogLine | undefined,
@@ -64,6 +83,8 @@ export function toRows(
   const rows: Row[] = [];
   const awaitingResult = new Map<string, Row>();
   const depths = new Map<string, number>();
+  const stylesOf = trackStyles();
+  for (let number = from - STYLE_LOOKBACK_LINES; number < from; number++) stylesOf(lineAt(number));
   for (let number = from; number < to + (awaitingResult.size && RESULT_LOOKAHEAD_LINES); number++) {
     const line = lineAt(number);
     const all = line ? eventsOf(line, agent) : [];
@@ -74,13 +95,15 @@ export function toRows(
     }
     if (number >= to) continue;
 
+    const styles = stylesOf(line);
     let events = all.filter((event) => (number === target ? event.type !== "usage" : isShown(event, detail)));
     if (line && events.length === 0) {
       if (number !== target && line.text.trim() !== "") continue;
       events = asText(line);
     }
     const parentId = events[0] ? parentOf(events[0]) : null;
-    const row: Row = { number, line, events, results: [], depth: parentId === null ? 0 : (depths.get(parentId) ?? 1) };
+    const depth = parentId === null ? 0 : (depths.get(parentId) ?? 1);
+    const row: Row = { number, line, events, results: [], depth, styles };
     for (const event of events) {
       if (event.type !== "tool_call") continue;
       awaitingResult.set(event.id, row);

@@ -20,7 +20,7 @@ export function PageHeader({ breadcrumbs = [], title, children, actions }: PageH
           <nav aria-label="Breadcrumb" className="flex min-w-0 shrink-0 items-center gap-2 text-muted-foreground">
             {breadcrumbs.map(({ label, href }) => (
               <span key={href} className="flex items-center gap-2 max-md:not-last:hidden">
-                <Link href={href} className="max-w-24 truncate py-1 hover:text-foreground md:max-w-48">
+                <Link href={href} prefetch={false} className="max-w-24 truncate py-1 hover:text-foreground md:max-w-48">
                   {label}
                 </Link>
                 <span aria-hidden className="h-3.5 w-px rotate-18 bg-input" />

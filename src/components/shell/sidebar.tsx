@@ -1,7 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
 import { ChevronsUpDown, Keyboard, LogOut, Search } from "lucide-react";
-import Link from "next/link";
-import { usePathname } from "next/navigation";
 import { type ReactNode, useSyncExternalStore } from "react";
 import { RunStatusIcon } from "@/components/common/status";
 import { totalStories } from "@/components/common/story-progress-bar";
@@ -21,7 +19,8 @@ import { useTRPC } from "@/lib/trpc";
 import { cn } from "@/lib/utils";
 import type { RunSummary } from "@/protocol/views";
 import { Logo } from "./logo";
-import { isCurrent, PAGES, type Page } from "./pages";
+import { NavLink } from "./nav-link";
+import { PAGES, type Page } from "./pages";
 import { useSignOut } from "./use-sign-out";
 
 const ROW =
@@ -31,9 +30,9 @@ const neverChanges = () => () => {};
 
 function Row({ href, children }: { href: string; children: ReactNode }) {
   return (
-    <Link prefetch href={href} aria-current={isCurrent(href, usePathname()) ? "page" : undefined} className={ROW}>
+    <NavLink href={href} className={ROW}>
       {children}
-    </Link>
+    </NavLink>
   );
 }
 

@@ -1,6 +1,5 @@
 import { LogOut, Menu, Search } from "lucide-react";
 import Link from "next/link";
-import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
 import { useOverview } from "@/components/home/use-overview";
 import {
@@ -10,7 +9,8 @@ import {
   DropdownMenuSeparator,
   DropdownMenuTrigger,
 } from "@/components/ui/dropdown-menu";
-import { isCurrent, PAGES } from "./pages";
+import { NavLink } from "./nav-link";
+import { PAGES } from "./pages";
 import { useSignOut } from "./use-sign-out";
 
 const TAB =
@@ -18,7 +18,6 @@ const TAB =
 
 /** The navigation on a phone, within reach of a thumb. */
 export function TabBar({ indicator, onSearch }: { indicator: ReactNode; onSearch: () => void }) {
-  const pathname = usePathname();
   const needsPerson = useOverview().data?.needsPerson;
   const signOut = useSignOut();
   return (
@@ -27,13 +26,7 @@ export function TabBar({ indicator, onSearch }: { indicator: ReactNode; onSearch
       className="relative flex shrink-0 border-t bg-sidebar pb-[env(safe-area-inset-bottom)] md:hidden"
     >
       {[PAGES.home, PAGES.projects, PAGES.newRun, PAGES.history].map(({ href, label, icon: Icon }) => (
-        <Link
-          prefetch
-          key={href}
-          href={href}
-          aria-current={isCurrent(href, pathname) ? "page" : undefined}
-          className={TAB}
-        >
+        <NavLink key={href} href={href} className={TAB}>
           <Icon strokeWidth={1.75} />
           {label}
           {href === "/" && needsPerson ? (
@@ -41,7 +34,7 @@ export function TabBar({ indicator, onSearch }: { indicator: ReactNode; onSearch
               {needsPerson}
             </span>
           ) : null}
-        </Link>
+        </NavLink>
       ))}
       <DropdownMenu>
         <DropdownMenuTrigger className={TAB}>

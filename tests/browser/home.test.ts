@@ -1,5 +1,5 @@
 import { beforeAll, describe, test } from "vitest";
-import { addProject, runUntil, waitForStatus } from "../dashboard/runs";
+import { addProject, prdText, runUntil, waitForStatus } from "../dashboard/runs";
 import { auditPage, VIEWPORTS } from "./audit-page";
 import { canBrowse, see, shareDashboard } from "./dashboard";
 
@@ -42,7 +42,14 @@ describe.skipIf(!canBrowse).each(VIEWPORTS)("Home, History and Insights at $widt
     await auditPage(page);
     await card.getByRole("link", { name: /Hang on/ }).click();
     await see(page.getByText("Working on US-1")).toBeVisible();
-    await page.goBack();
+
+    await open("/new");
+    await page.getByRole("radio", { name: "Paste" }).click();
+    await page.getByLabel("PRD text").fill(prdText("slow", ["Add"]));
+    await button("Choose another branch").click();
+    await page.keyboard.type("ralph/beside");
+    await see(region("Plan")).toContainText("ralph/beside");
+    await page.getByRole("link", { name: /^Home/ }).click();
 
     await button("Pause slow").click();
     await see(card).toContainText("Pausing…");

@@ -49,6 +49,12 @@ describe.skipIf(!canBrowse)("the run page", () => {
     await landmarks.Timeline().last().click();
     await see(region("Live output").getByRole("button", { name: /Checks/, pressed: true })).toBeVisible();
     await see(region("Live output")).toContainText("adds up the prices");
+    await see(region("Live output")).toContainText("Passed: Tests");
+
+    await page.setViewportSize(VIEWPORTS[1]);
+    await open(`${run.path}?view=graph`);
+    await see(region("Dependency graph")).toBeInViewport({ ratio: 0.9 });
+    await page.setViewportSize(VIEWPORTS[0]);
   });
 
   test("streams the agent's words without a click, then pauses, resumes and aborts", async () => {
@@ -70,6 +76,22 @@ describe.skipIf(!canBrowse)("the run page", () => {
     await button("Abort now").click();
     await see(header()).toContainText("Stopped");
     expect((await run.read()).run.reasonCode).toBe("aborted");
+  });
+
+  test("tries again at once while it waits for the provider", async () => {
+    const { page, server } = dashboard;
+    const variables = dummyKey("a-limited-dummy-key");
+    const run = await startRun(server, {
+      stories: storiesOf("A"),
+      script: {},
+      variables,
+      settings: { maxCostUsd: 2.5 },
+    });
+    await open(run.path);
+    await see(page.getByText("/ $2.50")).toBeVisible();
+    await button("Retry now").click();
+    await see(region("Live output").getByRole("button", { name: /Iteration/ })).toHaveCount(2);
+    await run.abort();
   });
 
   test("raises a limit in place, and hands out the branch as a bundle", async () => {

@@ -52,7 +52,7 @@ export function RunForm({ projectId, projectPicker }: { projectId: string; proje
   const [texts, setTexts] = useState({ name: "", branch: "", stories: "", labels: "" });
 
   const select = { stories: splitList(texts.stories, ","), labels: splitList(texts.labels, ",") };
-  const { plan, error, isUpdating, canStart, start } = useRunRequest({
+  const { plan, error, isBranchTaken, isUpdating, canStart, start } = useRunRequest({
     projectId,
     prds: choice.prds,
     name: texts.name.trim() || undefined,
@@ -80,6 +80,7 @@ export function RunForm({ projectId, projectPicker }: { projectId: string; proje
       {(id) => (
         <Input
           id={id}
+          name={name}
           autoCapitalize="off"
           spellCheck={false}
           placeholder={placeholder}
@@ -92,6 +93,11 @@ export function RunForm({ projectId, projectPicker }: { projectId: string; proje
 
   const openAgentPicker = () =>
     form.current?.querySelector<HTMLElement>("[data-setting=agent] [role=combobox]")?.click();
+  function editBranch() {
+    const field = form.current?.querySelector<HTMLElement>("[name=branch]");
+    field?.closest("details")?.setAttribute("open", "");
+    field?.focus();
+  }
   useCommands([
     {
       id: "new-run:start",
@@ -138,6 +144,11 @@ export function RunForm({ projectId, projectPicker }: { projectId: string; proje
       </div>
       <div className="lg:sticky lg:top-18">
         <PlanPreview plan={plan} error={error} isUpdating={isUpdating}>
+          {isBranchTaken && (
+            <Button variant="outline" size="lg" className="mb-2 w-full" onClick={editBranch}>
+              Choose another branch
+            </Button>
+          )}
           {/* Not a submit button, so that Enter in a field does not spend money. */}
           <Button size="lg" className="w-full" disabled={!canStart} onClick={() => form.current?.requestSubmit()}>
             <Play />

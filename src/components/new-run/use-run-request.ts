@@ -42,6 +42,7 @@ export function useRunRequest(request: RunRequest) {
   return {
     plan: hasPrd && !error ? (preview.data?.plan ?? undefined) : undefined,
     error: hasPrd ? error : null,
+    isBranchTaken: hasPrd && preview.data?.problem?.code === "conflict",
     isUpdating,
     canStart: hasPrd && !start.isPending && !start.isSuccess && (isUpdating || !error),
     start: () => start.mutate(),

@@ -62,7 +62,7 @@ export function ProjectsPage() {
                     <ProjectCard key={project.id} project={project} />
                   ))}
                 </div>
-                <SampleButton variant="ghost" className="self-center" />
+                <SampleButton variant="ghost" className="self-start" />
               </>
             )
           }

@@ -4,7 +4,7 @@ import Link from "next/link";
 import { useCallback } from "react";
 import { EmptyState, QueryBoundary } from "@/components/common/states";
 import { StoryStatusIcon } from "@/components/common/status";
-import { isLive, JobIcon, jobNames } from "@/components/story/job-look";
+import { isLive, JobIcon, jobNames, jobSummary } from "@/components/story/job-look";
 import { needsAnswer, StoryAttention } from "@/components/story/story-attention";
 import { StoryMenu } from "@/components/story/story-menu";
 import { useStoryEvidence } from "@/components/story/use-evidence";
@@ -125,6 +125,14 @@ function JobOutput({ job }: { job: JobEvidence }) {
   const log = useLog(job.id);
   return (
     <>
+      {!isLive(job) && (
+        <p
+          className="shrink-0 truncate border-b px-4 py-1.5 text-muted-foreground text-xs empty:hidden"
+          title={jobSummary(job) ?? undefined}
+        >
+          {jobSummary(job)}
+        </p>
+      )}
       <LogView
         log={log}
         agent={job.iteration?.agent ?? null}

@@ -38,8 +38,7 @@ export function RunAttention({ run }: { run: RunSummary }) {
       <p className="wrap-anywhere line-clamp-6 min-w-0 flex-1 basis-72 whitespace-pre-line" title={run.reason}>
         {run.reason}
         {run.waitingUntil !== null && (
-          <span className="text-muted-foreground">
-            {" "}
+          <span className="block text-muted-foreground">
             Next try <RelativeTime at={run.waitingUntil} />.
           </span>
         )}

@@ -39,7 +39,7 @@ export function RunControlButtons({ run, compact, controls }: RunControlsProps &
       </span>
       {(canPause || canResume) && (
         <Button {...look} {...named(toggle)} onClick={() => ask(canPause ? "pause" : "run")}>
-          {canPause ? <Pause /> : <Play />}
+          {canPause ? <Pause className="fill-current" /> : <Play className="fill-current" />}
           {!compact && toggle}
         </Button>
       )}
@@ -47,7 +47,7 @@ export function RunControlButtons({ run, compact, controls }: RunControlsProps &
         <AlertDialog>
           <AlertDialogTrigger asChild>
             <Button {...look} {...named("Stop")}>
-              <Square />
+              <Square className="scale-90 fill-current" />
               {!compact && "Stop"}
             </Button>
           </AlertDialogTrigger>

@@ -4,7 +4,7 @@ import { Cost } from "@/components/common/cost";
 import { StoryProgressBar, totalStories } from "@/components/common/story-progress-bar";
 import { Elapsed, RelativeTime, useClock } from "@/components/common/time";
 import { Progress } from "@/components/ui/progress";
-import { formatDuration } from "@/core/format";
+import { formatCost, formatDuration } from "@/core/format";
 import { cn } from "@/lib/utils";
 import { describeAgent } from "./describe-agent";
 import { Fact } from "./fact";
@@ -29,7 +29,7 @@ export function RunFacts() {
         </Fact>
         <Limit
           label="Cost"
-          limit={`$${settings.maxCostUsd}`}
+          limit={formatCost(settings.maxCostUsd).replace(/\.00$/, "")}
           percent={(100 * (run.costUsd ?? 0)) / settings.maxCostUsd}
         >
           <Cost usd={run.costUsd} />

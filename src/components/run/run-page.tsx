@@ -36,7 +36,9 @@ export function RunPage() {
   const watchedKey = useWatchedStory(detail);
   // A job without a story is a check of the run's base.
   const shownKey = url.get("story") ?? (url.has("job") ? null : watchedKey);
-  const isDiff = useRunView() === "changes";
+  const view = useRunView();
+  const isDiff = view === "changes";
+  const isChart = view === "graph" || view === "timeline";
 
   const output = useRef<HTMLElement>(null);
   const select = useCallback(
@@ -86,7 +88,13 @@ export function RunPage() {
         </p>
       ))}
       <div className="flex shrink-0 border-t max-lg:flex-col-reverse lg:min-h-96 lg:flex-1">
-        <div className={cn("flex min-w-0 flex-col lg:flex-[11]", !isDiff && "max-lg:h-[70dvh]")}>
+        <div
+          className={cn(
+            "flex min-w-0 flex-col",
+            isChart ? "lg:flex-[16]" : "lg:flex-[11]",
+            !isDiff && "max-lg:h-[70dvh]",
+          )}
+        >
           <RunViews stories={stories} selectedKey={shownKey} onSelect={select} />
         </div>
         {!isDiff && (

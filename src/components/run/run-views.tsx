@@ -1,6 +1,6 @@
 import { FileDiff, ListFilter } from "lucide-react";
 import dynamic from "next/dynamic";
-import { useRef } from "react";
+import { useEffect, useEffectEvent, useRef } from "react";
 import { useCommands } from "@/components/commands/use-commands";
 import { EmptyState, LoadingState } from "@/components/common/states";
 import { Changes } from "@/components/diff/changes";
@@ -38,6 +38,8 @@ export function RunViews(props: RunViewsProps) {
   const show = (next: string | undefined) => setUrl({ view: next === "list" ? null : (next ?? null) });
   // On a phone the views lie below the output. Not before the click has ended, or it would land on something else.
   const reveal = () => root.current?.scrollIntoView({ block: "nearest", behavior: "smooth" });
+  const revealLinkedView = useEffectEvent(() => view !== "list" && view !== "changes" && reveal());
+  useEffect(() => void revealLinkedView(), []);
   useCommands([
     {
       id: "run.view",

@@ -13,6 +13,8 @@ const NODE = { width: 148, height: 64 };
 const CELL = { width: NODE.width + 32, height: NODE.height + 16 };
 const PADDING = 24;
 const ZOOMS = [0.35, 0.5, 0.75, 1];
+/** A graph opens at the width of the view, unless that takes less than this. */
+const MIN_LEGIBLE_ZOOM = 0.75;
 const BORDERS = {
   success: "",
   muted: "",
@@ -38,7 +40,7 @@ function linkPath(from: GraphPlace, to: GraphPlace): string {
 /** Each story stands to the right of those that it needs. Only what is in view is drawn. */
 export default function StoryGraph({ stories, selectedKey, onSelect }: StoriesViewProps) {
   const { ref, element, box } = useViewport();
-  const [zoom, setZoom] = useState(1);
+  const [chosenZoom, setZoom] = useState<number | null>(null);
   const { places, links, width, height } = useMemo(() => {
     const places = layOutGraph(stories);
     const links = stories.flatMap(({ key, dependsOn }) =>
@@ -51,6 +53,8 @@ export default function StoryGraph({ stories, selectedKey, onSelect }: StoriesVi
       [...places.values()].reduce((most, place) => Math.max(most, edge(place)), 0) + PADDING;
     return { places, links, width: extent(xOf) + NODE.width, height: extent(yOf) + NODE.height };
   }, [stories]);
+  const fit = Math.floor((100 * box.width) / width) / 100;
+  const zoom = chosenZoom ?? (fit >= MIN_LEGIBLE_ZOOM ? Math.min(fit, 1) : 1);
 
   const first = {
     column: Math.floor(box.left / zoom / CELL.width) - 1,

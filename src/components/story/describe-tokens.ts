@@ -5,7 +5,7 @@ const compact = new Intl.NumberFormat("en", { notation: "compact", maximumFracti
 /** Null where no agent reported any. */
 export function describeTokens(jobs: JobEvidence[]): string | null {
   const usages = jobs.flatMap(({ iteration }) => iteration?.usage ?? []);
-  if (usages.length === 0) return null;
+  if (!usages.some((usage) => Object.values(usage).some(Boolean))) return null;
   const total = (...kinds: (keyof (typeof usages)[number])[]) =>
     compact.format(usages.flatMap((usage) => kinds.map((kind) => usage[kind])).reduce((sum, count) => sum + count));
   return `${total("fresh", "cacheWrite")} in · ${total("cacheRead")} cached · ${total("output")} out`;

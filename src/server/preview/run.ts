@@ -12,7 +12,7 @@ export const previewRun = defineOperation({
     try {
       return { plan: await planRun(context, draft), problem: null };
     } catch (error) {
-      if (error instanceof UserError) return { plan: null, problem: { message: error.message } };
+      if (error instanceof UserError) return { plan: null, problem: { code: error.code, message: error.message } };
       throw error;
     }
   },

@@ -49,6 +49,10 @@ if (ANTHROPIC_API_KEY === "a-refused-dummy-key") {
   print({ type: "result", is_error: true, api_error_status: 401, result: "Invalid API key" });
   process.exit(1);
 }
+if (ANTHROPIC_API_KEY === "a-limited-dummy-key") {
+  print({ type: "result", is_error: true, api_error_status: 429, result: "Rate limit reached" });
+  process.exit(1);
+}
 await play(attempts[Number(RALPH_STORY_ITERATION) - 1] ?? attempts.at(-1), null);
 const usage = { inputTokens: 4200, cacheReadInputTokens: 61000, cacheCreationInputTokens: 0, outputTokens: 1900 };
 print({ type: "result", is_error: false, result: lastWords, total_cost_usd: 0.42, modelUsage: { [model]: usage } });

@@ -165,6 +165,13 @@ describe.skipIf(!canBrowse)("the run page", () => {
     await page.getByLabel("What should the agent do?").fill("Add a changelog");
     await button("Send").click();
     await see(rows().filter({ hasText: "Add a changelog" }).getByRole("img", { name: "Done" })).toBeVisible();
+
+    await open(`${run.path}?story=A`);
+    await button("Actions for A").click();
+    await page.getByRole("menuitem", { name: "Redo" }).click();
+    await button("Redo").click();
+    await see(region("Live output").getByRole("button", { name: "Iteration 3" })).toBeVisible();
+    await see(rows().getByRole("img", { name: "Done" })).toHaveCount(3);
   });
 
   test("narrows a run over several PRDs to one of them", async () => {

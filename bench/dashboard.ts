@@ -1,4 +1,4 @@
-// How fast the run pages are in Chromium, against real runs. docs/runs-page.md has the method.
+// How fast the run pages are in Chromium, against real runs. docs/benchmarks.md has the method.
 import { rmSync } from "node:fs";
 import { loadavg } from "node:os";
 import type { Locator, Page } from "@playwright/test";
@@ -10,6 +10,8 @@ import { withServer } from "./engine/fleet";
 const ROUNDS = 5;
 const FRAMES = 240;
 const RUN_TIMEOUT_MS = 30 * 60_000;
+/** The list and the graph hold all 2,000 stories. The timeline holds the jobs of those that were worked on. */
+const WORKED_STORIES = Number(process.env.WORKED_STORIES ?? 200);
 const ONE_STORY = [{ id: "A", title: "Print" }];
 
 function percentile(figures: number[], share: number): string {
@@ -111,10 +113,14 @@ const BENCHMARKS: Record<string, (server: TestServer, page: Page) => Promise<voi
       dependsOn: [...new Set([n - 40, n - 40 - (n % 7)])].filter((other) => other >= 0).map((other) => `US-${other}`),
     }));
     const agentCommand = `echo done > "$RALPH_STORY_ID.txt"; echo '${DONE}'`;
-    const run = await startRun(server, { stories, settings: { agentCommand, parallel: 4 } });
+    const run = await startRun(server, {
+      stories,
+      settings: { agentCommand, parallel: 4, maxIterations: WORKED_STORIES },
+    });
     const { api } = server;
-    while ((await api.run.list.query({ limit: 1 })).runs[0]?.endedAt === null) await page.waitForTimeout(2_000);
-    await run.reaches("completed");
+    while ((await api.run.list.query({ limit: 1 })).runs[0]?.endedAt === null) await page.waitForTimeout(500);
+    const { done } = (await run.read()).run.storyCounts;
+    if (done !== WORKED_STORIES) throw new Error(`${done} stories landed, not ${WORKED_STORIES}.`);
     const list = '[aria-label="Stories"]';
     const graph = '[aria-label="Dependency graph"]';
     const timeline = '[aria-label="Timeline by slot"]';
@@ -127,11 +133,14 @@ const BENCHMARKS: Record<string, (server: TestServer, page: Page) => Promise<voi
     );
     report("2,000 stories: a frame of the graph", await timeScrolling(page.locator(graph), 30, 10));
     report(
-      "2,000 stories: open the timeline",
+      `2,000 stories, ${done} landed: open the timeline`,
       await timeOpening(page, `${run.path}?view=timeline`, `${timeline} path`),
     );
     for (let step = 0; step < 6; step++) await page.getByRole("button", { name: "Zoom in" }).click();
-    report("2,000 stories: a frame of the timeline", await timeScrolling(page.locator(timeline), 30, 0));
+    report(
+      `2,000 stories, ${done} landed: a frame of the timeline`,
+      await timeScrolling(page.locator(timeline), 30, 0),
+    );
   },
 };
 

@@ -4,7 +4,7 @@ import { installWhenStale } from "./lib/install.mjs";
 import { installMissingPrograms } from "./lib/system-packages.mjs";
 
 const forSandbox = process.platform === "linux" ? ["bwrap"] : [];
-const forTests = process.argv.includes("--tests") ? ["chromium", "redis-server"] : [];
+const forTests = process.argv.includes("--tests") ? ["chromium", "redis-server", "git-lfs", "ssh", "pytest"] : [];
 
 await installMissingPrograms(["git", ...forSandbox, ...forTests]);
 installWhenStale();

@@ -8,7 +8,7 @@ const MANAGERS = [
     program: "apt-get",
     refresh: "apt-get update",
     install: "apt-get install -y",
-    names: { bwrap: "bubblewrap" },
+    names: { bwrap: "bubblewrap", ssh: "openssh-client", pytest: "python3-pytest python3-venv" },
   },
   { program: "dnf", install: "dnf install -y", names: { bwrap: "bubblewrap", "redis-server": "redis" } },
   { program: "zypper", install: "zypper install -y", names: { bwrap: "bubblewrap", "redis-server": "redis" } },

@@ -5,7 +5,7 @@ export const EXIT = { ok: 0, notCompleted: 1, badInput: 2, interrupted: 130 } as
 export type ExitCode = (typeof EXIT)[keyof typeof EXIT];
 
 /** Leaves as soon as the output is written, without waiting for sockets to close. */
-export async function exit(code: ExitCode): Promise<never> {
+export async function exit(code: number): Promise<never> {
   await stdout.flushed();
   // A write's error is emitted after its callback.
   await setImmediate();

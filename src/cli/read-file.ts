@@ -13,9 +13,15 @@ const CAUSES: Record<string, string | undefined> = {
 
 /** Keeps a byte-order mark, so that the file reaches the run branch with every byte that it had. */
 export function readTextFile(path: string): string {
-  try {
+  return explainReading(path, () => {
     if (statSync(path).size > MAX_PRD_BYTES) throw new Error(TOO_LARGE);
     return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(readFileSync(path));
+  });
+}
+
+export function explainReading<Content>(path: string, read: () => Content): Content {
+  try {
+    return read();
   } catch (error) {
     throw badInput(`Cannot read ${path}: ${CAUSES[String(errorCode(error))] ?? messageOf(error)}`);
   }

@@ -15,6 +15,12 @@ function spellings(secret: string): string[] {
   return [secret, ...once, ...once.map(jsonEscaped)];
 }
 
+/** The byte sequences that give one of these secrets away. */
+export function needlesOf(secrets: readonly string[]): Buffer[] {
+  const usable = secrets.flatMap((secret) => [secret, secret.trim()]).filter((s) => s.length >= MIN_SECRET_CHARS);
+  return [...new Set(usable.flatMap(spellings))].map((spelling) => Buffer.from(spelling));
+}
+
 /** Masks secrets in a stream of bytes. The result does not depend on where the stream was cut. */
 export class Redactor {
   private readonly needles: Buffer[];
@@ -24,8 +30,7 @@ export class Redactor {
   private maskedBytes = 0;
 
   constructor(secrets: readonly string[]) {
-    const usable = secrets.flatMap((secret) => [secret, secret.trim()]).filter((s) => s.length >= MIN_SECRET_CHARS);
-    this.needles = [...new Set(usable.flatMap(spellings))].map((spelling) => Buffer.from(spelling));
+    this.needles = needlesOf(secrets);
   }
 
   push(piece: Buffer): Buffer {

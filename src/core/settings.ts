@@ -7,6 +7,7 @@ import {
   repositoryPathSchema,
   shellCommandSchema,
 } from "./checks";
+import { servicesSchema } from "./project/services";
 
 const MINUTE_MS = 60_000;
 const count = z.number().int().positive().max(1_000_000);
@@ -24,6 +25,8 @@ const settingsSchema = z.strictObject({
   setup: shellCommandSchema.nullable(),
   /** Globs of the files whose content decides whether the set-up runs again. Null: manifests and lock files. */
   setupInputs: z.array(z.string().min(1)).max(100).nullable(),
+  /** Started afresh in the sandbox of each agent and each check. */
+  services: servicesSchema,
   /** Null: proposed from the repository. */
   checks: z
     .array(checkSchema)
@@ -86,6 +89,7 @@ export const DEFAULT_SETTINGS: Settings = {
   model: null,
   setup: null,
   setupInputs: null,
+  services: [],
   checks: null,
   parallel: null,
   redBase: "ask",

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { repositoryPathSchema } from "@/core/checks";
+import { MAX_FILES, secretFileSchema } from "@/core/project/files";
 import { adjustableSettingsSchema, settingsLayerSchema } from "@/core/settings";
 import { commitSchema } from "./worker";
 
@@ -32,10 +33,21 @@ export const startRunSchema = z.object({
   select: z.object({ stories: z.array(z.string()).default([]), labels: z.array(z.string()).default([]) }).optional(),
   settings: settingsLayerSchema.default({}),
   variables: z.array(variableSchema).max(200).default([]),
+  files: z.array(secretFileSchema).max(MAX_FILES).default([]),
   /** Stop after one iteration. */
   once: z.boolean().default(false),
 });
 export type StartRunInput = z.infer<typeof startRunSchema>;
+
+/** What a project is tried out with, in a test or a shell. */
+export const trialSchema = startRunSchema.pick({
+  projectId: true,
+  base: true,
+  settings: true,
+  variables: true,
+  files: true,
+});
+export type TrialInput = z.infer<typeof trialSchema>;
 
 /** `run` is an id, or a name, which means the newest run of that name. */
 export const runInputSchema = z.object({ run: z.string().min(1).max(200) });

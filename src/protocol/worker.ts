@@ -1,6 +1,8 @@
 import { z } from "zod";
 import { agentFailureSchema, tokenUsageSchema } from "@/core/agents/events";
 import { checkResultSchema } from "@/core/checks";
+import type { SecretFile } from "@/core/project/files";
+import type { Service } from "@/core/project/services";
 import { type LogChunk, logChunkSchema } from "./log";
 
 export const PROTOCOL_VERSION = 1;
@@ -42,6 +44,11 @@ export interface Variable {
   isSecret: boolean;
 }
 
+export interface Submodule {
+  path: string;
+  commit: string;
+}
+
 interface JobBase {
   id: string;
   lease: string;
@@ -51,7 +58,13 @@ interface JobBase {
   /** The hub's shallow boundary, for the `shallow` file of the mirror and of each git folder. */
   shallow: string[];
   variables: Variable[];
-  setup: { command: string; inputs: string[] | null; timeoutMs: number } | null;
+  /** `keepsCaches`: no agent has had a hand in `commit`, so later set-ups may start from this one's downloads. */
+  setup: { command: string; inputs: string[] | null; timeoutMs: number; keepsCaches: boolean } | null;
+  services: Service[];
+  files: SecretFile[];
+  /** Outer ones first. Their commits come in the job's pack. */
+  submodules: Submodule[];
+  lfsObjects: string[];
   sandbox: boolean;
 }
 
@@ -184,6 +197,8 @@ export const workerRoutes = {
    * Under a stale lease it is still kept, under a ref that moves nothing, and answered with 200.
    */
   snapshot: (lease: string, commit: string) => `/api/worker/${lease}/snapshot/${commit}`,
+  /** GET or PUT the content of a Git LFS object. */
+  lfs: (lease: string, oid: string) => `/api/worker/${lease}/lfs/${oid}`,
   /** PUT a file that a check keeps as evidence. */
   evidence: (lease: string, index: number) => `/api/worker/${lease}/evidence/${index}`,
 };

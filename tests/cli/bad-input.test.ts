@@ -2,7 +2,7 @@ import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { packageVersion } from "@/node/package";
-import { git, makeRepository, runCli, temporaryFolder, writeFiles } from "../support";
+import { makeRepository, runCli, temporaryFolder, writeFiles } from "../support";
 import { prdOf, repositoryFor } from "./fixtures";
 
 const repository = repositoryFor("fine", [{}], {
@@ -43,8 +43,6 @@ test("run says what a folder lacks", async () => {
   const folder = temporaryFolder();
   writeFiles(folder, { "prd.json": prdOf("new") });
   await expectRefusal(["run"], "not in a git repository", { cwd: folder });
-  git(folder, "init");
-  await expectRefusal(["run"], "no commits yet", { cwd: folder });
   await expectRefusal(["run"], "--prd FILE", { cwd: makeRepository() });
   const several = makeRepository({ "tasks/prd-a.md": "- [ ] a", "tasks/prd-b.md": "- [ ] b" });
   await expectRefusal(["run"], "several PRDs: tasks/prd-a.md, tasks/prd-b.md", { cwd: several });

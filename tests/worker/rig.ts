@@ -11,6 +11,8 @@ import { openSandboxes } from "../../worker/sandbox/sandboxes";
 import { git as runGit, temporaryFolder, writeFiles } from "../support";
 import { listProcesses } from "../support/processes";
 
+const NO_EXTRAS = { services: [], files: [], submodules: [], lfsObjects: [] };
+
 export const eventually = (check) => vi.waitFor(check, { timeout: 60_000 });
 
 export const processesWith = (text) => listProcesses().filter(({ command }) => command.includes(text));
@@ -53,6 +55,8 @@ export function makeRig(files = {}, { environment = (_root) => ({}), snapshotInt
       gitBytes(["unpack-objects", "-q"], await collect(pack));
       jobs.get(lease).snapshots.push(snapshot);
     },
+    downloadLfsObject: () => Promise.reject(new Error("The rig has no LFS objects.")),
+    uploadLfsObject: () => Promise.reject(new Error("The rig keeps no LFS objects.")),
     uploadEvidence: async (lease, index, file) => jobs.get(lease).evidence.set(index, (await collect(file)).toString()),
   };
   const machine = { dataFolder, userHome, environment: { PATH: process.env.PATH, ...environment(root) } };
@@ -67,7 +71,7 @@ export function makeRig(files = {}, { environment = (_root) => ({}), snapshotInt
   function start(fields) {
     const head = git("rev-parse", "HEAD");
     const common = { id: randomUUID(), lease: randomUUID(), projectId: "project", commit: head, shallow: [] };
-    const job = { ...common, variables: [], setup: null, sandbox: true, ...fields(head) };
+    const job = { ...common, variables: [], setup: null, sandbox: true, ...NO_EXTRAS, ...fields(head) };
     const state = {
       job,
       result: undefined,

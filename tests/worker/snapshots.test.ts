@@ -193,7 +193,7 @@ describe("workspaces and the mirror", () => {
     rig.commit({ "b.txt": "b" });
     await rig.agent("true");
     await rig.runner.rest();
-    expect(readdirSync(projectFolder(rig, "mirror/objects"))).toEqual(["pack"]);
+    expect(readdirSync(projectFolder(rig, "mirror/objects"))).toEqual(["lfs", "pack"]);
     expect((await rig.agent("git log --format=%s; git show HEAD:b.txt")).output()).toBe("Change\nChange\nb");
     expect(rig.downloads).toHaveLength(2);
   });

@@ -1,8 +1,8 @@
 import { writeFileSync } from "node:fs";
 import { type IterationJob, type JobResult, MAX_FINAL_MESSAGE_CHARS } from "@/protocol/worker";
 import { fixedEnvironment, type JobContext, toEnvironment } from "../jobs/context";
+import { runWithServices } from "../jobs/services";
 import { lastChars } from "../output/tail";
-import { runCommand } from "../sandbox/command";
 import type { Launch } from "./launch";
 import { observe } from "./observer";
 
@@ -47,7 +47,7 @@ export async function runAgent(context: JobContext<IterationJob>, launch: Launch
   const box = workspace.takeBox(launch.shown);
   // Its output may take longer to reach the server, and no limit applies to that.
   const ended = box.exited.then((): End => (ending.signal.aborted ? ending.signal.reason : "exited"));
-  const exitCode = await runCommand(box, {
+  const exitCode = await runWithServices(context, box, {
     prologue: workspace.launcher.sandbox.prologue,
     argv: launch.argv,
     environment: {

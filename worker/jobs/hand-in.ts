@@ -2,6 +2,7 @@ import { createReadStream, readFileSync, rmSync, statSync } from "node:fs";
 import { messageOf } from "@/core/errors";
 import { Fault } from "../fault";
 import type { ServerLink } from "../link/server-link";
+import { uploadLfsObjects } from "../workspace/lfs";
 import { WORK_RECORD } from "../workspace/project";
 import { type Moment, takeSnapshot, type WorkRecord } from "../workspace/snapshot";
 import type { Workspace } from "../workspace/workspace";
@@ -12,6 +13,7 @@ const SMALL_PACK_BYTES = 256 * 1024;
 /** Takes a snapshot and brings it to the hub. Resolves to what git could not add. */
 export async function uploadSnapshot(server: ServerLink, workspace: Workspace, work: WorkRecord, moment: Moment) {
   const { commit, pack, warnings } = await takeSnapshot(workspace, work, moment);
+  await uploadLfsObjects(server, work.lease, workspace.gitFolder);
   const isSmall = statSync(pack).size <= SMALL_PACK_BYTES;
   await server.uploadSnapshot(work.lease, commit, () => (isSmall ? readFileSync(pack) : createReadStream(pack)));
   return warnings;

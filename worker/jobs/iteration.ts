@@ -32,6 +32,7 @@ export async function runIteration(
     branch,
     mergeInProgress,
     ownedPaths,
+    secretPaths: job.files.map(({ path }) => path),
     indexStamp: indexStamp(workspace),
   };
   writeRecord(workspace.path(WORK_RECORD), work);

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { isModelCredential } from "@/core/agents";
 import { messageOf } from "@/core/errors";
+import { secretsOf } from "@/core/project/secrets";
 import type { JobResult, JobSpec, LeaseNews } from "@/protocol/worker";
 import { planLaunch } from "../agents/launch";
 import { Fault } from "../fault";
@@ -20,6 +20,7 @@ import type { JobContext, StopReason } from "./context";
 import { handIn } from "./hand-in";
 import { runIteration } from "./iteration";
 import { fetchObjects } from "./prepare";
+import { servicePrograms } from "./services";
 
 const MAX_FAULT_CHARS = 10_000;
 const INTERRUPTED: JobResult = { kind: "fault", code: "interrupted", message: "The worker stopped during this job." };
@@ -32,6 +33,8 @@ export interface JobRunnerOptions {
   server: ServerLink;
   snapshotIntervalMs: number;
   report(message: string): void;
+  /** In place of the usual round of checks. */
+  runChecks?: typeof runChecks;
 }
 
 /** Takes jobs from their claim to their finish. */
@@ -81,7 +84,7 @@ export class JobRunner {
     const stopping = new AbortController();
     const stop = stopping.signal;
     this.running.set(job.lease, stopping);
-    const secrets = job.variables.filter(({ name, isSecret }) => isSecret || isModelCredential(name));
+    const secrets = secretsOf(job.variables, job.files);
     const log = new JobLog(
       secrets.map((secret) => secret.value),
       (chunks) =>
@@ -124,8 +127,12 @@ export class JobRunner {
         await giveBack(project, workspace);
       }
     };
-    if (job.kind === "checks") return inWorkspace([], (context) => runChecks({ ...context, job }));
+    if (job.kind === "checks")
+      return inWorkspace(servicePrograms(job, machine), (context) =>
+        (this.options.runChecks ?? runChecks)({ ...context, job }),
+      );
     const launch = planLaunch(job, machine);
+    launch.shown.push(...servicePrograms(job, machine));
     log.secrets.push(...launch.credentials.map((credential) => credential.value));
     return inWorkspace(launch.shown, (context) => runIteration({ ...context, job }, launch, snapshotIntervalMs));
   }

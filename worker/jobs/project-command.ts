@@ -1,8 +1,9 @@
 import { posix } from "node:path";
 import type { LogStream } from "@/protocol/log";
-import { runCommand } from "../sandbox/command";
+import { type Command, runCommand } from "../sandbox/command";
 import { namedPrograms } from "../sandbox/named-programs";
 import { fixedEnvironment, type JobContext, withoutModelCredentials } from "./context";
+import { runWithServices, ServiceFailure, servicePrograms } from "./services";
 
 export interface CommandOutcome {
   /** Null: it ran out of time. */
@@ -12,10 +13,14 @@ export interface CommandOutcome {
 
 /** Runs the set-up or a check in a box of its own. Rejects if the job is stopped meanwhile. */
 export async function runProjectCommand(
-  { job, machine, workspace, log, stop }: JobContext,
+  context: JobContext,
   stream: LogStream,
   { command, folder = ".", timeoutMs }: { command: string; folder?: string; timeoutMs: number },
+  terminal?: Pick<Command, "stdin" | "stdout">,
 ): Promise<CommandOutcome> {
+  const { job, machine, workspace, log, stop } = context;
+  // What a set-up did to a service would be gone with its box.
+  const isSetup = stream === "setup";
   stop.throwIfAborted();
   const ending = new AbortController();
   const end = () => ending.abort();
@@ -23,7 +28,8 @@ export async function runProjectCommand(
   stop.addEventListener("abort", end);
   const output = log.open(stream);
   try {
-    const exitCode = await runCommand(workspace.takeBox(namedPrograms(command, machine)), {
+    const box = workspace.takeBox([...namedPrograms(command, machine), ...servicePrograms(job, machine)]);
+    const spec: Command = {
       prologue: workspace.launcher.sandbox.prologue,
       argv: ["/bin/sh", "-c", command],
       // CI keeps test runners from watching for changes, and installers from asking.
@@ -33,11 +39,17 @@ export async function runProjectCommand(
       stdout: output.write,
       stderr: null,
       stop: ending.signal,
-    });
+      ...terminal,
+    };
+    const exitCode = await (isSetup ? runCommand(box, spec) : runWithServices(context, box, spec));
     const tail = output.end();
     stop.throwIfAborted();
     if (ending.signal.aborted) log.note(`Ended after its time limit of ${timeoutMs / 1000} s.`);
     return { exitCode: ending.signal.aborted ? null : exitCode, tail };
+  } catch (error) {
+    // The change under check may be what broke the service.
+    if (error instanceof ServiceFailure) return { exitCode: 1, tail: error.message };
+    throw error;
   } finally {
     clearTimeout(timer);
     stop.removeEventListener("abort", end);

@@ -1,6 +1,8 @@
 import { posix } from "node:path";
-import type { JobSpec } from "@/protocol/worker";
+import type { JobSpec, Submodule } from "@/protocol/worker";
+import { copyCaches, keepPnpmStoreAtHome } from "../workspace/package-caches";
 import { REMOVE } from "../workspace/scripts";
+import { placeFiles, removeFiles } from "../workspace/secret-files";
 import {
   ancestorsOf,
   digest,
@@ -11,6 +13,7 @@ import {
   type TrackedFile,
 } from "../workspace/setup-inputs";
 import { describePlaced, discardOutput, exportOutput, restoreOutput } from "../workspace/setup-output";
+import { enterSubmodule } from "../workspace/submodules";
 import type { Workspace } from "../workspace/workspace";
 import { type JobContext, withoutModelCredentials } from "./context";
 import { type CommandOutcome, runProjectCommand } from "./project-command";
@@ -32,7 +35,8 @@ export async function provideSetup(context: JobContext, setup: Setup): Promise<S
   const inputs = inputsAmong(files, setup.inputs);
   const variables = Object.entries(withoutModelCredentials(job.variables)).sort();
   // Output often holds the workspace's path, which without a sandbox differs from one to the next.
-  const key = digest([setup.command, setup.inputs, variables, inputs, workspace.inside.tree, fixedPath(workspace)]);
+  const place = [workspace.inside.tree, fixedPath(workspace)];
+  const key = digest([setup.command, setup.inputs, variables, inputs, job.files, job.submodules, place]);
   const outcome: SetupOutcome = { excluded: [], failure: null };
 
   await project.setupCache.provide(key, files, {
@@ -44,15 +48,24 @@ export async function provideSetup(context: JobContext, setup: Setup): Promise<S
     },
     async run() {
       await discardOutput(workspace);
+      await project.setupCache.useCaches((donor) => copyCaches(workspace, donor));
+      if (files.some(({ path }) => /(^|\/)pnpm-(lock|workspace)\.yaml$/.test(path)))
+        await keepPnpmStoreAtHome(workspace);
       await workspace.shell.run(SAVE_CHECKOUT);
+      const skipped = placeFiles(workspace, job.files);
       const isWatched = setup.inputs === null && (await workspace.shell.text(WATCH_READS)) === "watching";
       log.note(`Set-up: ${setup.command}`);
       const ran = await runProjectCommand(context, "setup", setup);
       const used = setup.inputs === null ? await usedFiles(workspace, files, isWatched) : { read: [], listed: [] };
+      // Or they would count as its output, and lie in the cache.
+      await removeFiles(
+        workspace,
+        job.files.filter(({ path }) => !skipped.includes(path)),
+      );
       const changed = await workspace.shell.list(UNDO_TRACKED_CHANGES);
       if (changed.length > 0)
         log.note(`Set-up: undid its changes to tracked files: ${changed.slice(0, 10).join(", ")}`);
-      const { roots, excluded } = await findOutput(workspace);
+      const { roots, excluded } = await findOutput(workspace, job.submodules);
       outcome.excluded = excluded;
       if (ran.exitCode === 0) {
         const listed = isWatched ? listingsThatCount(used.listed, used.read, inputs) : used.listed;
@@ -60,6 +73,7 @@ export async function provideSetup(context: JobContext, setup: Setup): Promise<S
         const entry = { ...footprint, key, excluded, footprintDigest: footprintDigest(footprint, files) };
         const cached = project.setupCache.add(entry, await exportOutput(workspace, roots));
         workspace.output = describePlaced(workspace, cached);
+        if (setup.keepsCaches) project.setupCache.keepCachesOf(cached);
       } else {
         outcome.failure = ran;
       }
@@ -118,14 +132,24 @@ cat "$WORK/changed"
 if [ -f .git/MERGE_HEAD ]; then GIT_INDEX_FILE=$PWD/.git/index git update-index -q --unmerged --refresh >/dev/null
 else cp -p "$GIT_INDEX_FILE" .git/index; mv "$GIT_INDEX_FILE" "$GIT_DIR/index"; fi`;
 
-async function findOutput(workspace: Workspace): Promise<{ roots: string[]; excluded: string[] }> {
-  const untracked = async (options: string) =>
-    (await workspace.shell.list(`git ls-files -z --others ${options}`)).map((path) => path.replace(/\/$/, ""));
+async function findOutput(
+  workspace: Workspace,
+  submodules: Submodule[],
+): Promise<{ roots: string[]; excluded: string[] }> {
+  const untracked = async (options: string, enter = "") =>
+    (await workspace.shell.list(`${enter}\ngit ls-files -z --others ${options}`)).map((path) =>
+      path.replace(/\/$/, ""),
+    );
   const roots = await untracked("--directory");
   const filesOf = new Map(roots.map((root) => [root, [] as string[]]));
   for (const path of await untracked("")) {
     const root = [path, ...ancestorsOf(path)].find((part) => filesOf.has(part));
     if (root) filesOf.get(root)?.push(path);
+  }
+  for (const [number, submodule] of submodules.entries()) {
+    // The set-up may have removed it.
+    const inside = await untracked("--directory", enterSubmodule(submodule, number)).catch(() => []);
+    roots.push(...inside.map((path) => `${submodule.path}/${path}`));
   }
   return {
     roots,

@@ -18,6 +18,13 @@ export interface ServerLink {
   finish(lease: string, result: JobResult): Promise<unknown>;
   downloadObjects(lease: string, haves: string[], file: string, stop: AbortSignal): Promise<void>;
   uploadSnapshot(lease: string, commit: string, pack: Upload): Promise<unknown>;
+  downloadLfsObject(
+    lease: string,
+    oid: string,
+    save: (content: Readable) => Promise<void>,
+    stop: AbortSignal,
+  ): Promise<void>;
+  uploadLfsObject(lease: string, oid: string, content: Upload): Promise<unknown>;
   uploadEvidence(lease: string, index: number, file: Upload): Promise<unknown>;
 }
 
@@ -71,6 +78,9 @@ export function linkTo(connection: Connection, url: string, token: string): Serv
         stop,
       ),
     uploadSnapshot: (lease, commit, pack) => transfer(["PUT", workerRoutes.snapshot(lease, commit)], pack, text),
+    downloadLfsObject: (lease, oid, save, stop) =>
+      transfer(["GET", workerRoutes.lfs(lease, oid)], () => Buffer.alloc(0), save, stop),
+    uploadLfsObject: (lease, oid, content) => transfer(["PUT", workerRoutes.lfs(lease, oid)], content, text),
     uploadEvidence: (lease, index, file) => transfer(["PUT", workerRoutes.evidence(lease, index)], file, text),
   };
 }

@@ -2,6 +2,7 @@ import { copyFileSync, lstatSync, mkdirSync, statSync, utimesSync, writeFileSync
 import { join } from "node:path";
 import { ifPresent } from "../files";
 import { excludeFile, IDENTITY, writeGitFolder, writeShallow } from "./git";
+import { lfsConfig } from "./lfs";
 import type { Workspace } from "./workspace";
 
 const CONFIG = `[core]
@@ -15,6 +16,8 @@ email = ${IDENTITY.email}
 [gc]
 auto = 0
 `;
+
+export const repositoryConfig = ({ inside }: Workspace) => CONFIG + lfsConfig(inside.objects);
 
 export interface Checkout {
   commit: string;
@@ -31,7 +34,7 @@ export async function createRepository(workspace: Workspace, checkout: Checkout)
   mkdirSync(folder);
   writeGitFolder(folder, {
     HEAD: `ref: refs/heads/${checkout.branch}\n`,
-    config: CONFIG,
+    config: repositoryConfig(workspace),
     [`refs/heads/${checkout.branch}`]: `${checkout.commit}\n`,
     "objects/info/alternates": `${workspace.inside.objects}\n`,
     "info/exclude": "",

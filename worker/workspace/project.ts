@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { listFolder } from "../files";
 import type { Launcher } from "../sandbox/launcher";
+import { installLfsFilter } from "./lfs";
 import { Mirror } from "./mirror";
 import { SetupCache } from "./setup-cache";
 import { Workspace } from "./workspace";
@@ -39,6 +40,7 @@ export class Project {
     private readonly launchers: Launchers,
   ) {
     this.mirror = new Mirror(join(folder, "mirror"), launchers.unconfined);
+    installLfsFilter(this.mirror.objects);
     this.setupCache = new SetupCache(join(folder, "setup"), launchers.unconfined);
     for (const kind of ["confined", "unconfined"] as const) {
       for (const name of listFolder(join(folder, kind))) {

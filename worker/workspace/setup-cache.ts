@@ -10,6 +10,7 @@ import { REMOVE } from "./scripts";
 import { type Footprint, footprintDigest, type TrackedFile } from "./setup-inputs";
 
 const MAX_ENTRIES = 6;
+const DONOR_RECORD = "donor.json";
 
 /** Its folder holds `home`, and each of the roots under its number. */
 export interface CacheEntry extends Footprint {
@@ -28,6 +29,8 @@ export class SetupCache {
   private readonly running = new Map<string, Promise<unknown>>();
   private readonly inUse: CacheEntry[] = [];
   private readonly shell: Shell;
+  /** The id of the entry whose downloads a new set-up starts from. */
+  private donor: string | null;
 
   constructor(
     readonly folder: string,
@@ -35,6 +38,7 @@ export class SetupCache {
   ) {
     mkdirSync(folder, { recursive: true });
     this.entries = listFolder(folder).flatMap((id) => readRecord<CacheEntry>(join(folder, id, "entry.json")) ?? []);
+    this.donor = readRecord<string>(join(folder, DONOR_RECORD));
     const environment = { PATH: unconfined.sandbox.environment.PATH ?? "" };
     this.shell = new Shell(unconfined, { mounts: [], shown: [], network: false }, environment);
   }
@@ -68,9 +72,23 @@ export class SetupCache {
     const entry = { ...description, id: randomUUID() };
     writeRecord(join(exported, "entry.json"), entry);
     renameSync(exported, join(this.folder, entry.id));
-    this.entries = [entry, ...this.entries].filter((old, rank) => rank < MAX_ENTRIES || this.inUse.includes(old));
+    this.entries = [entry, ...this.entries].filter(
+      (old, rank) => rank < MAX_ENTRIES || old.id === this.donor || this.inUse.includes(old),
+    );
     this.removeUnlisted();
     return entry;
+  }
+
+  /** Later set-ups start from this entry's downloads. No agent may have had a hand in it. */
+  keepCachesOf({ id }: CacheEntry): void {
+    if (id === this.donor) return;
+    this.donor = id;
+    writeRecord(join(this.folder, DONOR_RECORD), id);
+  }
+
+  async useCaches(copy: (entry: CacheEntry) => Promise<void>): Promise<void> {
+    const entry = this.entries.find(({ id }) => id === this.donor);
+    if (entry) await this.use(entry, copy);
   }
 
   async rest(): Promise<void> {
@@ -90,7 +108,7 @@ export class SetupCache {
   /** In the background. Without its record an entry is never used, and what is left of it goes next time. */
   private removeUnlisted(): void {
     for (const id of listFolder(this.folder)) {
-      if (this.entries.some((entry) => entry.id === id)) continue;
+      if (id.startsWith(DONOR_RECORD) || this.entries.some((entry) => entry.id === id)) continue;
       rmSync(join(this.folder, id, "entry.json"), { force: true });
       this.shell.run(`${REMOVE}\nremove ${quote(join(this.folder, id))}`).catch(() => {});
     }

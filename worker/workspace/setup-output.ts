@@ -13,7 +13,7 @@ export interface PlacedOutput {
   identities: string[];
 }
 
-const COPY = process.platform === "darwin" ? "cp -a" : "cp -a --reflink=auto";
+export const COPY = process.platform === "darwin" ? "cp -a" : "cp -a --reflink=auto";
 
 const identityOf = (stats: Stats) => `${stats.ino} ${stats.mode}`;
 

@@ -13,6 +13,8 @@ export interface WorkRecord {
   branch: string;
   mergeInProgress: boolean;
   ownedPaths: string[];
+  /** Of the secret files, which stay out even if the agent added them by force. */
+  secretPaths: string[];
   /** Of the agent's index, when the agent started. */
   indexStamp: string;
 }
@@ -61,7 +63,8 @@ export async function takeSnapshot(workspace: Workspace, work: WorkRecord, momen
   if (indexStamp(workspace) !== work.indexStamp) {
     // Among ignored files, the agent's index tells what it added by force, and what it stopped tracking.
     const agents = await names(AGENTS_IGNORED_FILES).catch(() => null);
-    forced.push(...(agents ?? []));
+    const secret = work.secretPaths.map((path) => Buffer.from(path).toString("latin1"));
+    forced.push(...(agents ?? []).filter((name) => !secret.includes(name)));
     const kept = new Set([...owned, ...forced]);
     const untracked = agents && ancestor ? (await names(IGNORED_FILES)).filter((name) => !kept.has(name)) : [];
     if (untracked.length > 0) {

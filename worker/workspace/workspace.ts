@@ -16,6 +16,7 @@ import { type Mount, quote, type View } from "../sandbox/sandbox";
 import { Shell } from "../sandbox/shell";
 import { SANDBOX_HOME } from "../sandbox/system";
 import { excludeFile, gitEnvironment, IDENTITY, writeGitFolder, writeShallow } from "./git";
+import { lfsConfig } from "./lfs";
 import { cleanScript, EMPTY_HOME, WIPE } from "./scripts";
 import { type PlacedOutput, parkOutput } from "./setup-output";
 
@@ -30,7 +31,8 @@ threads = 1
 name = ${IDENTITY.name}
 email = ${IDENTITY.email}
 `;
-export const OWN_ATTRIBUTES = "* -filter -ident\n";
+/** The one filter that can run is the worker's own for LFS, since its git folder defines no other. */
+export const OWN_ATTRIBUTES = "* -ident\n";
 
 const MAX_LISTED_PATHS = 200;
 
@@ -96,7 +98,7 @@ export class Workspace {
   private layOut(): void {
     for (const name of ["tree", "home", "input", "no-git", "peek"]) mkdirSync(this.path(name), { recursive: true });
     writeGitFolder(this.gitFolder, {
-      config: OWN_CONFIG,
+      config: OWN_CONFIG + lfsConfig(this.inside.objects),
       "info/attributes": OWN_ATTRIBUTES,
       "objects/info/alternates": `${this.inside.objects}\n`,
     });

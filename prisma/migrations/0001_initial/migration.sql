@@ -36,6 +36,7 @@ CREATE TABLE "Project" (
     "source" TEXT NOT NULL,
     "defaultBranch" TEXT NOT NULL,
     "settings" JSONB NOT NULL DEFAULT '{}',
+    "sealedCredential" TEXT,
     "createdAt" TIMESTAMP(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
 
     CONSTRAINT "Project_pkey" PRIMARY KEY ("id")
@@ -50,6 +51,16 @@ CREATE TABLE "Variable" (
     "updatedAt" TIMESTAMP(3) NOT NULL,
 
     CONSTRAINT "Variable_pkey" PRIMARY KEY ("projectId","name")
+);
+
+-- CreateTable
+CREATE TABLE "SecretFile" (
+    "projectId" TEXT NOT NULL,
+    "path" TEXT NOT NULL,
+    "sealed" TEXT NOT NULL,
+    "updatedAt" TIMESTAMP(3) NOT NULL,
+
+    CONSTRAINT "SecretFile_pkey" PRIMARY KEY ("projectId","path")
 );
 
 -- CreateTable
@@ -83,6 +94,8 @@ CREATE TABLE "Run" (
     "settingSources" JSONB NOT NULL,
     "workflow" JSONB NOT NULL,
     "sealedVariables" TEXT NOT NULL,
+    "sealedFiles" TEXT,
+    "isTest" BOOLEAN NOT NULL DEFAULT false,
     "notices" TEXT[],
     "iterations" INTEGER NOT NULL DEFAULT 0,
     "costUsd" DOUBLE PRECISION,
@@ -288,6 +301,9 @@ ALTER TABLE "PushSubscription" ADD CONSTRAINT "PushSubscription_userId_fkey" FOR
 
 -- AddForeignKey
 ALTER TABLE "Variable" ADD CONSTRAINT "Variable_projectId_fkey" FOREIGN KEY ("projectId") REFERENCES "Project"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "SecretFile" ADD CONSTRAINT "SecretFile_projectId_fkey" FOREIGN KEY ("projectId") REFERENCES "Project"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "Prd" ADD CONSTRAINT "Prd_projectId_fkey" FOREIGN KEY ("projectId") REFERENCES "Project"("id") ON DELETE CASCADE ON UPDATE CASCADE;

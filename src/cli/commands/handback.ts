@@ -1,4 +1,5 @@
 import { badInput } from "../failures";
+import { sendContent } from "../git/content";
 import { hubOf, pushCommits } from "../git/hub";
 import { findCommit, readBranches, uncommittedPaths } from "../git/repository";
 import { findTakeoverBranch } from "../git/takeover-branch";
@@ -23,6 +24,7 @@ export default function handback(
       progressOutput(flags).lines(noticeLines([`Only commits are handed back. ${worktree} has uncommitted changes.`]));
     }
     await pushCommits(root, hubOf(server, run.projectId), [commit]);
+    await sendContent(worktree || root, server, run.projectId, commit);
     const summary = await server.api.story.handback.mutate({
       run: run.id,
       story,

@@ -3,6 +3,7 @@ import { shellWord } from "@/core/text";
 import type { Api } from "../connection/api";
 import { connect } from "../connection/connect";
 import { EXIT } from "../exit";
+import { fetchLfsObjects } from "../git/content";
 import { fetchCommit, hubOf } from "../git/hub";
 import { makeTakeoverBranch } from "../git/takeover-branch";
 import { stepLines } from "../output/next-steps";
@@ -21,6 +22,7 @@ export default async function takeover(runName: string, story: string, flags: { 
   await api.story.takeover.mutate({ run: run.id, story });
   const { commit, failure } = await latestWork(api, run.id, story);
   await fetchCommit(root, hubOf(server, run.projectId), commit);
+  await fetchLfsObjects(root, server, run, commit);
   const branch = await makeTakeoverBranch(root, run, story, commit);
 
   if (failure)

@@ -1,7 +1,8 @@
 import { shellWord } from "@/core/text";
 import type { RunSummary } from "@/protocol/views";
-import type { Address } from "../connection/api";
+import type { Server } from "../connection/connect";
 import type { Part } from "../output/terminal";
+import { fetchLfsObjects } from "./content";
 import { contains, tryGit } from "./git";
 import { FETCH, fetchCommit, hubOf } from "./hub";
 import { readBranches } from "./repository";
@@ -12,10 +13,11 @@ export function advanceBranch(root: string, branch: string, commit: string) {
 }
 
 /** Brings the run's branch into the user's repository, and says where it is. */
-export async function deliverBranch(root: string, server: Address, run: RunSummary): Promise<Part[][]> {
+export async function deliverBranch(root: string, server: Server, run: RunSummary): Promise<Part[][]> {
   const { branch, head } = run;
   const tracking = `ralph-fleet/${branch}`;
   await fetchCommit(root, hubOf(server, run.projectId), head, `refs/remotes/${tracking}`);
+  await fetchLfsObjects(root, server, run, head);
   const advanced = await advanceBranch(root, branch, head);
   const delivered: Part[][] = [["The work is on the branch ", ["bold", branch], "."]];
   if (advanced.ok) return delivered;

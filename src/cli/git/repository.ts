@@ -62,6 +62,7 @@ export async function readBranches(cwd: string): Promise<{ branches: Map<string,
     if (head === "*") current = name;
   }
   const usual = ["main", "master", "trunk"].find((name) => branches.has(name));
+  if (branches.size === 0) current = (await tryGit(cwd, ["symbolic-ref", "--short", "HEAD"])).stdout;
   return { branches, defaultBranch: ofOrigin || usual || current || "main" };
 }
 

@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import { Command, InvalidArgumentError } from "commander";
 import { packageVersion } from "@/node/package";
 import { addMachineCommands } from "./machine-commands";
+import { addProjectCommands } from "./project-commands";
 import { addRunCommands } from "./run-commands";
 import { addStoryCommands } from "./story-commands";
 
@@ -15,6 +16,7 @@ export function createProgram(): Command {
     .enablePositionalOptions();
   addRunCommands(program);
   addStoryCommands(program);
+  addProjectCommands(program);
   addMachineCommands(program);
   addProjectDir(program);
   return program;

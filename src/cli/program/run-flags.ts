@@ -11,6 +11,7 @@ export interface FollowFlags extends SettingFlags {
 export interface RunFlags extends FollowFlags {
   prd?: string[];
   workflow?: string;
+  file?: string[];
   story?: string[];
   label?: string[];
   branch?: string;
@@ -20,6 +21,11 @@ export interface RunFlags extends FollowFlags {
 }
 
 export const JSON_FLAG = ["--json", "print one JSON object, and progress on stderr"] as const;
+
+export const FILE_FLAG = [
+  "--file <path[=source]>",
+  "a file such as .env, for the workspace and never committed",
+] as const;
 
 function addOutputFlags(command: Command): Command {
   return command
@@ -38,6 +44,7 @@ export function addRunFlags(command: Command): Command {
     .option("--label <labels>", "only stories with one of these labels", commaSeparated)
     .option("--branch <name>", "the run branch")
     .option("--name <name>", "the run's name")
+    .option(...FILE_FLAG, repeated)
     .option("--once", "stop after one iteration")
     .option("--dry-run", "show the order, the checks and the first prompt, and run nothing");
   return addOutputFlags(addProofFlags(addAdjustableFlags(command)));

@@ -32,6 +32,14 @@ export interface SettingFlags extends Pick<SettingsLayer, NamedLikeItsFlag> {
   settings?: string;
 }
 
+export const ENV_FLAG = [
+  "--env <name[=value]>",
+  "a variable for the run; without a value, a secret from this shell",
+  repeated,
+] as const;
+export const SETUP_FLAG = ["--setup <shell>", "a command that prepares a workspace, such as npm ci", filled] as const;
+export const SETTINGS_FLAG = ["--settings <file>", "a JSON file of settings, which flags override"] as const;
+
 const count = wholeNumber(1, 1_000_000);
 
 /** What can be set at the start, and changed on a resume. */
@@ -41,7 +49,7 @@ export function addAdjustableFlags(command: Command): Command {
     .addOption(new Option("--agent <name>", "the agent, such as claude").conflicts("agentCommand"))
     .option("--agent-command <shell>", "any command as the agent, with the prompt on stdin", filled)
     .option("--model <model>", "the agent's model", filled)
-    .option("--env <name[=value]>", "a variable for the run; without a value, a secret from this shell", repeated)
+    .option(...ENV_FLAG)
     .option("--parallel <n>", "stories at a time", wholeNumber(1, 256))
     .addOption(new Option("--red-base <policy>", "when the checks fail before any work").choices(["ask", "repair"]))
     .optionsGroup("Limits:")
@@ -61,12 +69,12 @@ export function addProofFlags(command: Command): Command {
     .option("--check <shell>", "a command that must exit 0 before a story lands", repeated)
     .addOption(new Option("--no-checks", "run no checks, so that stories are unverified").conflicts("check"))
     .option("--check-timeout <time>", "time for one check, and for the set-up", timeLimit)
-    .option("--setup <shell>", "a command that prepares a workspace, such as npm ci", filled)
+    .option(...SETUP_FLAG)
     .option("--review", "have a fresh agent judge each criterion")
     .addOption(new Option("--review-agent <name>", "the reviewing agent").conflicts("reviewAgentCommand"))
     .option("--review-agent-command <shell>", "any command as the reviewing agent", filled)
     .option("--review-model <model>", "the reviewing agent's model", filled)
     .addOption(new Option("--on-failure <policy>", "after a failed attempt").choices(["retry", "skip", "stop"]))
     .option("--no-sandbox", "run agents and checks unconfined")
-    .option("--settings <file>", "a JSON file of settings, which flags override");
+    .option(...SETTINGS_FLAG);
 }

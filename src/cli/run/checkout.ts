@@ -1,4 +1,6 @@
 import { hostname } from "node:os";
+import { basename } from "node:path";
+import { EMPTY_ROOT } from "@/core/project/empty-root";
 import type { RunSummary } from "@/protocol/views";
 import type { Api } from "../connection/api";
 import { badInput } from "../failures";
@@ -7,7 +9,10 @@ import { findCommit, findRepository, type Repository } from "../git/repository";
 /** The working tree that the command runs in, if its repository has the commit that the run started from. */
 export async function findCheckout(run: RunSummary): Promise<string | null> {
   const [repository, base] = await Promise.all([findRepository(), findCommit(process.cwd(), run.baseCommit)]);
-  return repository && base ? repository.root : null;
+  if (!repository) return null;
+  // No commit tells which repository such a run is from, so its name has to.
+  const isOwn = run.baseCommit === EMPTY_ROOT.id && basename(repository.path) === run.projectName;
+  return base || isOwn ? repository.root : null;
 }
 
 export async function requireCheckout(run: RunSummary): Promise<string> {

@@ -1,6 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { Plus } from "lucide-react";
 import { useRouter } from "next/navigation";
+import { useState } from "react";
 import { Field, FormError } from "@/components/common/field";
 import { Button } from "@/components/ui/button";
 import {
@@ -14,8 +15,10 @@ import {
 import { Input } from "@/components/ui/input";
 import { submitWith } from "@/lib/form";
 import { useTRPC } from "@/lib/trpc";
+import { CredentialFields, readCredential } from "./credential";
 
 export function AddProjectForm({ onAdded }: { onAdded?: (projectId: string) => void }) {
+  const [source, setSource] = useState("");
   const add = useMutation(
     useTRPC().project.add.mutationOptions({ meta: { inlineError: true }, onSuccess: ({ id }) => onAdded?.(id) }),
   );
@@ -23,7 +26,11 @@ export function AddProjectForm({ onAdded }: { onAdded?: (projectId: string) => v
     <form
       className="grid grid-cols-1 gap-3"
       onSubmit={submitWith((field) =>
-        add.mutate({ source: field("source").trim(), name: field("name").trim() || undefined }),
+        add.mutate({
+          source: field("source").trim(),
+          name: field("name").trim() || undefined,
+          credential: readCredential(field),
+        }),
       )}
     >
       <div className="grid gap-3 md:grid-cols-[2fr_1fr]">
@@ -36,11 +43,20 @@ export function AddProjectForm({ onAdded }: { onAdded?: (projectId: string) => v
               placeholder="https://github.com/acme/shop.git"
               autoCapitalize="off"
               spellCheck={false}
+              onChange={({ target }) => setSource(target.value.trim())}
             />
           )}
         </Field>
         <Field label="Name">{(id) => <Input id={id} name="name" placeholder="Optional" maxLength={100} />}</Field>
       </div>
+      {!/^(\/|~|file:)/.test(source) && (
+        <details>
+          <summary className="w-fit cursor-pointer py-1 text-muted-foreground">Private repository</summary>
+          <div className="pt-2">
+            <CredentialFields source={source} />
+          </div>
+        </details>
+      )}
       <FormError error={add.error} />
       <Button type="submit" variant="outline" className="w-fit" disabled={add.isPending}>
         {add.isPending ? "Fetching the repository…" : "Add project"}

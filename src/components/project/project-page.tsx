@@ -11,8 +11,11 @@ import { RunTable } from "@/components/history/run-table";
 import { SettingsForm } from "@/components/settings/settings-form";
 import { Button } from "@/components/ui/button";
 import { useTRPC } from "@/lib/trpc";
+import { RemoteAccess } from "./credential";
 import { Learnings } from "./learnings";
 import { Prds } from "./prds";
+import { ProjectTest } from "./project-test";
+import { SecretFiles } from "./secret-files";
 import { Variables } from "./variables";
 
 export function ProjectPage() {
@@ -57,7 +60,18 @@ export function ProjectPage() {
                   { id: "runs", label: "Runs", content: <RunTable filter={{ projectId }} empty={noRuns} /> },
                   { id: "prds", label: "PRDs", content: <Prds projectId={projectId} /> },
                   { id: "learnings", label: "Learnings", content: <Learnings projectId={projectId} /> },
-                  { id: "variables", label: "Variables", content: <Variables projectId={projectId} /> },
+                  {
+                    id: "variables",
+                    label: "Variables",
+                    content: (
+                      <div className="flex flex-col gap-8">
+                        <Variables projectId={projectId} />
+                        <SecretFiles projectId={projectId} />
+                        {project.data?.sourceKind === "url" && <RemoteAccess project={project.data} />}
+                      </div>
+                    ),
+                  },
+                  { id: "test", label: "Test", content: <ProjectTest projectId={projectId} /> },
                   {
                     id: "settings",
                     label: "Settings",

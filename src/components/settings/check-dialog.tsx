@@ -18,7 +18,7 @@ interface CheckDialogProps {
   onClose: () => void;
 }
 
-const CODE = { className: "min-h-14 font-mono text-xs", autoCapitalize: "off", spellCheck: false };
+export const CODE = { className: "min-h-14 font-mono text-xs", autoCapitalize: "off", spellCheck: false };
 
 export function CheckDialog({ checks, index, onChange, onClose }: CheckDialogProps) {
   const check = checks[index];

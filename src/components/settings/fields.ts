@@ -33,7 +33,7 @@ const LINES: TextFormat = {
 export interface SettingField {
   label: string;
   help: string;
-  control: TextFormat | "agent" | "switch" | "checks" | [value: string, label: string][];
+  control: TextFormat | "agent" | "switch" | "checks" | "services" | [value: string, label: string][];
   /** What null means, for a setting that may be null. */
   unset?: string;
 }
@@ -60,6 +60,11 @@ export const FIELDS: Record<SettingName, SettingField> = {
     unset: "Manifests and lock files",
   },
   checks: { label: "Checks", help: "A story lands only when each of these exits 0 on its commit.", control: "checks" },
+  services: {
+    label: "Services",
+    help: "Such as a database. Started afresh inside the sandbox of each agent and each check.",
+    control: "services",
+  },
   redBase: {
     label: "If checks fail at the start",
     help: "They run on the base before any money is spent.",
@@ -143,7 +148,7 @@ export const FIELDS: Record<SettingName, SettingField> = {
 
 export const GROUPS = {
   Agent: ["agent", "agentCommand", "model"],
-  Checks: ["checks", "setup", "setupInputs", "redBase"],
+  Checks: ["checks", "setup", "setupInputs", "services", "redBase"],
   Limits: [
     "maxCostUsd",
     "maxRuntimeMs",

@@ -11,6 +11,7 @@ import type { SettingName, SettingSource, SettingSources, Settings, SettingsLaye
 import { cn } from "@/lib/utils";
 import { ChecksEditor } from "./checks-editor";
 import { FIELDS } from "./fields";
+import { ServicesEditor } from "./services-editor";
 import { TextControl } from "./text-control";
 
 /** One layer under edit, and what results from it and those beneath. */
@@ -61,6 +62,7 @@ function Control({
   const onChange = (next: unknown) => change(name, next);
   if (name === "sandbox") return <SandboxSwitch id={id} on={settings.sandbox} onChange={onChange} />;
   if (control === "checks") return <ChecksEditor checks={settings.checks} onChange={onChange} />;
+  if (control === "services") return <ServicesEditor services={settings.services} onChange={onChange} />;
   if (control === "switch") return <Switch id={id} checked={value === true} onCheckedChange={onChange} />;
   const word = typeof value === "string" ? value : null;
   if (control === "agent") return <AgentPicker id={id} value={word} automaticLabel={unset} onChange={onChange} />;
@@ -88,7 +90,7 @@ export function SettingRow({ name, draft }: { name: SettingName; draft: Settings
           "grid grid-cols-1 items-center gap-x-6 gap-y-2",
           control === "switch"
             ? "grid-cols-[1fr_auto]"
-            : control !== "checks" && "@lg:grid-cols-[1fr_14rem] @3xl:grid-cols-[1fr_18rem]",
+            : control !== "checks" && control !== "services" && "@lg:grid-cols-[1fr_14rem] @3xl:grid-cols-[1fr_18rem]",
         )}
       >
         <div>

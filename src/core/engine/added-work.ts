@@ -5,7 +5,7 @@ import type { Draft } from "./draft";
 import type { AddedWork } from "./events";
 import { reachDependents } from "./graph";
 import { freshProgress } from "./initial";
-import { hasIteration } from "./predicates";
+import { hasIteration, isTest } from "./predicates";
 import { reopen } from "./run-controls";
 import type { RunState, StoryDefinition, StoryProgress } from "./state";
 import { allowLanding, retryStory } from "./story-controls";
@@ -20,6 +20,7 @@ function addStory(
   definition: Pick<StoryDefinition, "title" | "description"> & Partial<StoryDefinition>,
   progress: Partial<StoryProgress> = {},
 ): string {
+  if (isTest(draft.run)) throw new UserError("conflict", "A test of a project takes no stories.");
   const { stories, workflow } = draft.run;
   let number = 1;
   while (draft.find(`${prefix}-${number}`)) number++;

@@ -29,6 +29,7 @@ function apply(draft: Draft, event: RunEvent): void {
       break;
     case "built":
     case "clashed":
+    case "refused":
     case "buildFailed":
       applyBuild(draft, event);
       break;

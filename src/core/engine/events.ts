@@ -40,6 +40,8 @@ export type JobEvent =
 export type BuildEvent =
   | { type: "built"; storyKey: string; commit: string; changedFiles: string[] }
   | { type: "clashed"; storyKey: string }
+  /** The change may not land whatever the checks say, as when it holds a secret. */
+  | { type: "refused"; storyKey: string; summary: string }
   | { type: "buildFailed"; storyKey: string; message: string };
 
 export type RunControl =

@@ -1,6 +1,7 @@
 import type { Settings } from "../settings";
 import type { Workflow } from "../workflow/schema";
 import { chainLengths } from "./graph";
+import { isTest } from "./predicates";
 import type { RunState, StoryDefinition, StoryProgress, StoryState } from "./state";
 
 export function freshProgress(workflow: Workflow): StoryProgress {
@@ -53,7 +54,7 @@ export function initialState({ id, head, settings, workflow, once, stories }: Ru
     reason: null,
     intent: "run",
     ending: null,
-    baseChecked: !settings.checks?.length,
+    baseChecked: !settings.checks?.length && !isTest({ stories }),
     redChecks: [],
     jobs: [],
     queue: [],

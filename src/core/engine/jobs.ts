@@ -51,7 +51,12 @@ export function applyJobEvent(draft: Draft, event: JobEvent): void {
     const job = draft.job(event.jobId);
     draft.updateJob(job.id, { startedAt: draft.world.now });
     if (isIteration(job)) startIteration(draft, job, event.conflicts);
-    else draft.record("checks.started", `${job.storyKey ?? "Base"}: running ${listSome(job.checks)}`, job.storyKey);
+    else
+      draft.record(
+        "checks.started",
+        `${job.storyKey ?? "Base"}: running ${listSome(job.checks) || "the set-up"}`,
+        job.storyKey,
+      );
     return;
   }
   const job = draft.removeJob(event.jobId);

@@ -70,6 +70,9 @@ export function applyBuild(draft: Draft, event: BuildEvent): void {
   if (event.type === "buildFailed") {
     const message = `The commit for ${key} could not be built. ${event.message}`;
     handleFault(draft, key, { ask: "infrastructure", message });
+  } else if (event.type === "refused") {
+    draft.record("story.refused", `${key}: ${event.summary}`, key);
+    sendBack(draft, key, { kind: "rejected", summary: event.summary, evidence: "" });
   } else if (event.type === "clashed") {
     const tip = run.queue.at(-1);
     if (tip)

@@ -7,6 +7,11 @@ export function parallelOf(run: RunState): number {
   return run.settings.parallel ?? 1;
 }
 
+/** A test of a project has no stories. It checks its base, and ends. */
+export function isTest({ stories }: { stories: readonly unknown[] }): boolean {
+  return stories.length === 0;
+}
+
 /** Not even checks and landings go on. */
 export function isHalted({ intent, ending }: RunState): boolean {
   return intent === "abort" || ending?.code === "infrastructure" || ending?.code === "time_limit";

@@ -3,7 +3,7 @@ import { isReviewStep } from "../workflow/schema";
 import type { Draft } from "./draft";
 import { reachDependents } from "./graph";
 import { costLimit, iterationsLeft } from "./limits";
-import { checksFor, hasIteration, isHalted, isWorkJob, parallelOf } from "./predicates";
+import { checksFor, hasIteration, isHalted, isTest, isWorkJob, parallelOf } from "./predicates";
 import type { RunState, StoryState } from "./state";
 
 /** Blocks what waits for a story that will not land, and frees what no longer does. */
@@ -77,7 +77,8 @@ function scheduleChecks(draft: Draft): void {
   const { run } = draft;
   if (run.holdOff?.reason?.code === "backoff") return;
   if (!run.baseChecked) {
-    const wanted = run.intent === "run" && !run.ending && run.stories.some(({ status }) => !isSettled(status));
+    const hasPurpose = isTest(run) || run.stories.some(({ status }) => !isSettled(status));
+    const wanted = run.intent === "run" && !run.ending && hasPurpose;
     if (!wanted || run.jobs.length > 0) return;
     draft.enqueue({
       kind: "checks",

@@ -3,7 +3,7 @@ import { listSome } from "../text";
 import type { Draft } from "./draft";
 import { costLimit, iterationLimit } from "./limits";
 import { nextBuild } from "./merge-queue";
-import { isHalted, neededAgent, parallelOf } from "./predicates";
+import { isHalted, isTest, neededAgent, parallelOf } from "./predicates";
 import { readyStories } from "./schedule";
 import type { Reason, RunState, StoryState } from "./state";
 
@@ -40,9 +40,10 @@ function describeFailure(draft: Draft): Reason {
 function standing(draft: Draft): Standing {
   const { run } = draft;
   if (run.jobs.length > 0 || nextBuild(run) || (run.queue.length > 0 && !isHalted(run))) return whileBusy(draft);
-  if (run.stories.every(({ status }) => isSettled(status))) {
+  if (isTest(run) ? run.baseChecked : run.stories.every(({ status }) => isSettled(status))) {
     if (run.redChecks.length === 0) return { status: "completed", reason: null };
-    const text = `No story is left, but these checks still fail: ${listSome(run.redChecks)}.`;
+    const lead = isTest(run) ? "These did not pass" : "No story is left, but these checks still fail";
+    const text = `${lead}: ${listSome(run.redChecks)}.`;
     return { status: "failed", reason: { code: "still_red", text } };
   }
   if (run.ending) return { status: run.ending.status, reason: { code: run.ending.code, text: run.ending.text } };

@@ -43,16 +43,29 @@ async function usesPytest(names: Set<string>, read: ReadFile): Promise<boolean> 
   return (await Promise.all(configs.map(read))).some((text) => text?.includes("pytest"));
 }
 
+/** The environment also sees the worker's own packages, so what is installed there needs no download. */
+function proposeForPytest(names: Set<string>): Proposal {
+  if (names.has("uv.lock")) return { setup: "uv sync --frozen", checks: [{ command: "uv run --no-sync pytest" }] };
+  const lists = ["requirements.txt", "requirements-dev.txt"].filter((name) => names.has(name));
+  if (lists.length === 0) return { setup: null, checks: [{ command: "python3 -m pytest" }] };
+  const install = `.venv/bin/python -m pip install ${lists.map((name) => `-r ${name}`).join(" ")}`;
+  return {
+    setup: `python3 -m venv --system-site-packages .venv && ${install}`,
+    checks: [{ command: ".venv/bin/python -m pytest" }],
+  };
+}
+
 /** The set-up and checks that a repository's own files suggest. `names` lists its root. */
 export async function proposeChecks(names: Set<string>, read: ReadFile): Promise<Proposal> {
   const { setup, checks } = await proposeForNode(names, read);
+  const python = (await usesPytest(names, read)) ? proposeForPytest(names) : null;
   if (names.has("Cargo.toml")) checks.push({ command: "cargo test" });
   if (names.has("go.mod")) checks.push({ command: "go vet ./..." }, { command: "go test ./..." });
-  if (await usesPytest(names, read)) checks.push({ command: "python3 -m pytest" });
+  checks.push(...(python?.checks ?? []));
   if (checks.length === 0) {
     const makefile = await read("Makefile");
     const target = ["test", "check"].find((name) => makeRule(makefile, name) !== null);
     if (target) checks.push({ command: `make ${target}` });
   }
-  return { setup, checks };
+  return { setup: [setup, python?.setup].filter(Boolean).join(" && ") || null, checks };
 }

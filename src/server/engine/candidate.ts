@@ -8,6 +8,7 @@ import { keepStart, oneLine } from "@/core/text";
 import { buildCommit, type Edits } from "../hub/commit-builder";
 import { diffTrees } from "../hub/diff-trees";
 import { seedPrds } from "./owned-files";
+import { findRefusal } from "./refusal";
 import type { Session } from "./session";
 
 function commitMessage({ loaded, state }: Session, { key, definition }: StoryState): string {
@@ -54,6 +55,8 @@ async function build(session: Session, story: StoryState, parent: string): Promi
   }
   const edits = await ownEdits(session, story, parent, parentTree);
   const commit = await buildCommit(hub, { tree, edits, parent, message: commitMessage(session, story) });
+  const summary = await findRefusal(session, parent, commit);
+  if (summary) return { type: "refused", storyKey, summary };
   const isFiltered = [...checksFor(state, story).values()].some(({ paths }) => paths?.length);
   const changed = isFiltered ? await diffTrees(hub, parentTree, await hub.treeOf(commit)) : [];
   return { type: "built", storyKey, commit, changedFiles: changed.map(({ path }) => path) };

@@ -1,8 +1,10 @@
 import type { RunState } from "@/core/engine/state";
 import { UserError } from "@/core/errors";
 import { parsePrd } from "@/core/prd/parse";
+import type { SecretFile } from "@/core/project/files";
 import type { Variable } from "@/protocol/worker";
 import type { Prd, Run } from "../database/generated/client";
+import { openFiles } from "../secret-file/load";
 import type { Platform, Vault } from "../services";
 import { toRunState } from "./rows";
 
@@ -12,10 +14,16 @@ export interface LoadedRun {
   state: RunState;
   prds: { path: string; text: string; name: string; description: string }[];
   projectVariables: Variable[];
+  projectFiles: SecretFile[];
+  runFiles: SecretFile[];
 }
 
 export function openVariables(vault: Vault, sealed: string): Variable[] {
   return JSON.parse(vault.open(sealed));
+}
+
+export function openProjectVariables(vault: Vault, rows: { name: string; sealed: string; isSecret: boolean }[]) {
+  return rows.map(({ name, sealed, isSecret }): Variable => ({ name, isSecret, value: vault.open(sealed) }));
 }
 
 /** Later lists win. */
@@ -31,7 +39,7 @@ export async function loadRun({ db, vault }: Platform, id: string): Promise<Load
   const found = await db.run.findUnique({
     where: { id },
     include: {
-      project: { select: { name: true, variables: true } },
+      project: { select: { name: true, variables: true, secretFiles: true } },
       prds: { orderBy: { path: "asc" } },
       stories: { orderBy: { position: "asc" } },
     },
@@ -42,10 +50,8 @@ export async function loadRun({ db, vault }: Platform, id: string): Promise<Load
     row: { ...row, project: { name: project.name } },
     state: toRunState(row, stories),
     prds: prds.map(describePrd),
-    projectVariables: project.variables.map(({ name, sealed, isSecret }) => ({
-      name,
-      isSecret,
-      value: vault.open(sealed),
-    })),
+    projectFiles: openFiles(vault, project.secretFiles),
+    runFiles: row.sealedFiles === null ? [] : JSON.parse(vault.open(row.sealedFiles)),
+    projectVariables: openProjectVariables(vault, project.variables),
   };
 }

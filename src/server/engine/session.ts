@@ -6,6 +6,7 @@ import { storableDeep } from "@/core/text";
 import type { Actor } from "../auth/actor";
 import type { Prisma } from "../database/generated/client";
 import type { Hub } from "../hub/hub";
+import type { Vault } from "../services";
 import type { LoadedRun } from "./load";
 
 /** Rows that change with an event, beyond what follows from the engine's state. */
@@ -27,6 +28,7 @@ export class Session {
   constructor(
     readonly loaded: LoadedRun,
     readonly hub: Hub,
+    readonly vault: Vault,
     readonly actor: Actor,
     private readonly hasWorker: (agent: string | null) => boolean,
   ) {

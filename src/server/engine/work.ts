@@ -8,6 +8,7 @@ import { filesWithMarkers } from "@/core/proof/markers";
 import { type Change, findWeakening } from "@/core/proof/weakening";
 import { buildCommit } from "../hub/commit-builder";
 import { diffTrees } from "../hub/diff-trees";
+import { redactSecrets } from "./leaks";
 import { restoreOwned } from "./owned-files";
 import type { Session } from "./session";
 
@@ -73,7 +74,9 @@ export async function inspectSnapshot(session: Session, story: StoryState, facts
   const base = (await hub.mergeBase(parents[0] ?? facts.base, facts.base)) ?? facts.base;
   const { work, change } = await describeWork(session, story, base, facts.commit);
   const sinceStart = facts.start === base ? change : await compare(session, await hub.treeOf(facts.start), tree);
-  const read = async (side: "before" | "after", path: string) => (await change.read(side, path)) ?? "";
+  // Learnings go into the database, other stories' prompts and the commit, where no agent can take a secret out again.
+  const readRedacted = async (side: "before" | "after", path: string) =>
+    redactSecrets(session, (await change.read(side, path)) ?? "");
   const { prdPath, id } = story.definition;
   const passes = async (side: "before" | "after", path: string) =>
     readPasses({ path, text: (await sinceStart.read(side, path)) ?? "" }, id);
@@ -83,7 +86,7 @@ export async function inspectSnapshot(session: Session, story: StoryState, facts
     progressed: sinceStart.files.length > 0,
     markedPassing: mayHaveMarked && (await passes("after", prdPath)) && !(await passes("before", prdPath)),
     learnings: change.owned.includes(progressPath)
-      ? readLearnings(await read("before", progressPath), await read("after", progressPath))
+      ? readLearnings(await readRedacted("before", progressPath), await readRedacted("after", progressPath))
       : null,
     markers: story.conflicted.length > 0 ? await findMarkers(change, story.conflicted) : [],
   };

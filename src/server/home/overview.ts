@@ -15,7 +15,7 @@ const MAX_STORIES_PER_RUN = 3;
 function findActive(db: Database) {
   const status = { in: RUN_STATUSES.filter((each) => !hasEnded(each)) };
   return db.run.findMany({
-    where: { status },
+    where: { status, isTest: false },
     include: runSummaryInclude,
     omit: runSummaryOmit,
     orderBy: { createdAt: "desc" },
@@ -27,6 +27,7 @@ function findActive(db: Database) {
 function findEndedBadly(db: Database) {
   return db.run.findMany({
     where: {
+      isTest: false,
       status: { in: [...ENDED_STATUSES] },
       endedAt: { gt: new Date(Date.now() - 7 * DAY_MS) },
       AND: [
@@ -55,10 +56,11 @@ async function findWaitingStories(db: Database, { id, storyCounts }: RunSummary)
 /** How far a newcomer has come. Null once a project other than the sample has a run. */
 async function findFirstUse(db: Database) {
   const own = { NOT: { source: { endsWith: `/${SAMPLE_FOLDER}` } } };
-  if (await db.project.findFirst({ where: { ...own, runs: { some: {} } }, select: { id: true } })) return null;
+  if (await db.project.findFirst({ where: { ...own, runs: { some: { isTest: false } } }, select: { id: true } }))
+    return null;
   const [project, sampleRuns] = await Promise.all([
     db.project.findFirst({ where: own, select: { id: true, name: true } }),
-    db.run.count(),
+    db.run.count({ where: { isTest: false } }),
   ]);
   return { project, triedSample: sampleRuns > 0 };
 }

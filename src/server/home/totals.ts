@@ -5,7 +5,7 @@ export async function totalsSince(db: Database, since: Date) {
   const endedAt = { gt: since };
   const [landed, ended, iterations] = await Promise.all([
     db.story.count({ where: { status: "done", commit: { not: null }, endedAt } }),
-    db.run.count({ where: { endedAt } }),
+    db.run.count({ where: { endedAt, isTest: false } }),
     db.iteration.aggregate({
       where: { job: { endedAt }, outcome: { not: "fault" } },
       _sum: { costUsd: true },

@@ -1,8 +1,16 @@
 import { bundleRoute } from "../diff/bundle-route";
 import { evidenceFileRoute } from "../evidence/file-route";
+import { contentRoutes } from "../hub/content-routes";
 import { gitRoutes } from "../hub/git-routes";
 import { logDownloadRoute } from "../transcript/download-route";
 import { workerHttpRoutes } from "../worker/routes";
 import type { Route } from "./route";
 
-export const routes: Route[] = [...workerHttpRoutes, ...gitRoutes, bundleRoute, evidenceFileRoute, logDownloadRoute];
+export const routes: Route[] = [
+  ...workerHttpRoutes,
+  ...gitRoutes,
+  ...contentRoutes,
+  bundleRoute,
+  evidenceFileRoute,
+  logDownloadRoute,
+];

@@ -68,10 +68,15 @@ export class Hub {
     return entry;
   }
 
+  /** Null if it is too large to hold in memory. */
+  async readBlob(id: string): Promise<Buffer | null> {
+    return (await this.#reader.read(id))?.content ?? null;
+  }
+
   /** Null unless a regular file of a readable size is there. */
   async readText(treeId: string, path: string): Promise<string | null> {
     const entry = await this.entry(treeId, path);
-    return isRegularFile(entry) ? ((await this.#reader.read(entry.id))?.content?.toString() ?? null) : null;
+    return isRegularFile(entry) ? ((await this.readBlob(entry.id))?.toString() ?? null) : null;
   }
 
   /** Null for commits without common history. */

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { mkdir, readdir, rename, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { KEY_FILE_PREFIX } from "./credential";
 import { Hub } from "./hub";
 
 // Nothing is ever pruned: candidates and superseded snapshots have no ref, and are work that must not be lost.
@@ -38,10 +39,12 @@ async function create(gitDir: string): Promise<void> {
   await rename(draft, gitDir);
 }
 
-/** Nothing of this server has touched the hub yet, so any lock in it was left by a killed git. */
+/** Nothing of this server has touched the hub yet, so any lock or key file in it was left by a killed git. */
 async function removeStaleLocks(gitDir: string): Promise<void> {
   const refs = (await readdir(join(gitDir, "refs"), { recursive: true })).map((name) => join("refs", name));
-  const locks = [...(await readdir(gitDir)), ...refs].filter((name) => name.endsWith(".lock") || name === "gc.pid");
+  const locks = [...(await readdir(gitDir)), ...refs].filter(
+    (name) => name.endsWith(".lock") || name === "gc.pid" || name.startsWith(KEY_FILE_PREFIX),
+  );
   await Promise.all(locks.map((name) => rm(join(gitDir, name), { force: true })));
 }
 

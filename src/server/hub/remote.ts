@@ -1,18 +1,34 @@
 import { UserError } from "@/core/errors";
+import { EMPTY_ROOT } from "@/core/project/empty-root";
 import { KeyedLock } from "../keyed-lock";
+import { type Credential, withCredential } from "./credential";
 import { GitError, type GitOptions } from "./git";
 import type { Hub } from "./hub";
+import { objectId, writeObject } from "./object-writer";
 
 export interface Source {
   sourceKind: string;
   source: string;
 }
 
+export interface Remote extends Source {
+  credential: Credential | null;
+}
+
+export const FETCH_OPTIONS = [
+  "--quiet",
+  "--no-tags",
+  "--update-shallow",
+  "--no-write-fetch-head",
+  "--no-recurse-submodules",
+];
+
+const REFUSED = /Authentication failed|could not read Username|Permission denied|error: 40[13]/;
 const TIMEOUT_MS = 15 * 60_000;
 const fetching = new KeyedLock();
 
 /** Only here does git get the server's own environment, whose SSH agent or credential helper opens a private remote. */
-function remoteOptions({ sourceKind }: Source): GitOptions {
+function remoteOptions({ sourceKind }: Source, signIn: Record<string, string>): GitOptions {
   const own = Object.entries(process.env).filter(
     ([name]) => !/^GIT_(?!SSH|SSL|ASKPASS|CONFIG_(GLOBAL|SYSTEM))/.test(name),
   );
@@ -23,49 +39,49 @@ function remoteOptions({ sourceKind }: Source): GitOptions {
       GIT_CONFIG_NOSYSTEM: undefined,
       GIT_SSH_COMMAND: process.env.GIT_SSH ? undefined : "ssh -o BatchMode=yes",
       ...Object.fromEntries(own),
+      ...signIn,
       GIT_TERMINAL_PROMPT: "0",
-      GIT_ALLOW_PROTOCOL: sourceKind === "path" ? "file" : "https:http:ssh:git",
+      GIT_ALLOW_PROTOCOL: `https:http:ssh:git${sourceKind === "path" ? ":file" : ""}`,
     },
   };
 }
 
-async function contact(hub: Hub, project: Source, args: string[]): Promise<string> {
+/** Runs a git command that reaches `address`: the remote, or one of its submodules. */
+export async function contact(hub: Hub, remote: Remote, args: string[], address = remote.source): Promise<string> {
   try {
-    return await hub.git(args, remoteOptions(project));
+    return await withCredential(hub.gitDir, remote.source, remote.credential, (signIn) =>
+      hub.git(args, remoteOptions(remote, signIn)),
+    );
   } catch (error) {
     if (!(error instanceof GitError)) throw error;
-    throw new UserError("bad_input", `git could not read ${project.source}: ${error.stderr.trim().split("\n")[0]}`);
+    const [cause] = error.stderr.trim().split("\n");
+    const advice = remote.credential
+      ? "Check the token or deploy key."
+      : "If it is private, give a token or deploy key.";
+    const fix = REFUSED.test(error.stderr) ? ` ${advice}` : "";
+    throw new UserError("bad_input", `git could not read ${address}: ${cause?.trim().replace(/\.?$/, ".")}${fix}`);
   }
 }
 
-export async function readDefaultBranch(hub: Hub, project: Source): Promise<string> {
-  const listing = await contact(hub, project, ["ls-remote", "--symref", "--", project.source, "HEAD", "refs/heads/*"]);
+/** "main" for a repository without commits. */
+export async function readDefaultBranch(hub: Hub, remote: Remote): Promise<string> {
+  const listing = await contact(hub, remote, ["ls-remote", "--symref", "--", remote.source, "HEAD", "refs/heads/*"]);
   const branches: string[] = listing.match(/(?<=\trefs\/heads\/).+/g) ?? [];
   const named = /^ref: refs\/heads\/(.+)\tHEAD$/m.exec(listing)?.[1];
-  const branch = [named, "main", "master", branches[0]].find((name) => name !== undefined && branches.includes(name));
-  if (!branch)
-    throw new UserError("bad_input", `${project.source} has no commits yet. Make a first commit, then add it.`);
-  return branch;
+  return [named, "main", "master", branches[0]].find((name) => name !== undefined && branches.includes(name)) ?? "main";
 }
 
 /** Fetches the source's branches, and answers with their commits by name. */
-export function fetchBranches(hub: Hub, project: Source): Promise<Map<string, string>> {
-  if (project.sourceKind === "upload") {
+export function fetchBranches(hub: Hub, remote: Remote): Promise<Map<string, string>> {
+  if (remote.sourceKind === "upload") {
     throw new UserError(
       "bad_input",
       "This project's repository is on another machine. Start its runs there, with ralph-fleet run.",
     );
   }
   return fetching.run(hub.gitDir, async () => {
-    const options = [
-      "--quiet",
-      "--prune",
-      "--no-tags",
-      "--update-shallow",
-      "--no-write-fetch-head",
-      "--no-recurse-submodules",
-    ];
-    await contact(hub, project, ["fetch", ...options, "--", project.source, "+refs/heads/*:refs/remotes/origin/*"]);
+    const refspec = "+refs/heads/*:refs/remotes/origin/*";
+    await contact(hub, remote, ["fetch", ...FETCH_OPTIONS, "--prune", "--", remote.source, refspec]);
     const listing = await hub.git([
       "for-each-ref",
       "--format=%(objectname) %(refname:lstrip=3)",
@@ -76,9 +92,17 @@ export function fetchBranches(hub: Hub, project: Source): Promise<Map<string, st
   });
 }
 
-export async function fetchDefaultBranch(hub: Hub, project: Source & { defaultBranch: string }) {
-  const branches = await fetchBranches(hub, project);
-  const commit = branches.get(project.defaultBranch);
-  if (!commit) throw new UserError("bad_input", `${project.source} has no branch "${project.defaultBranch}".`);
+export async function writeEmptyRoot(hub: Hub): Promise<string> {
+  await writeObject(hub.gitDir, objectId("tree", Buffer.alloc(0)), "tree", Buffer.alloc(0));
+  await writeObject(hub.gitDir, EMPTY_ROOT.id, "commit", Buffer.from(EMPTY_ROOT.text));
+  return EMPTY_ROOT.id;
+}
+
+export async function fetchDefaultBranch(hub: Hub, remote: Remote, defaultBranch: string) {
+  const branches = await fetchBranches(hub, remote);
+  if (branches.size === 0) return { commit: await writeEmptyRoot(hub), branches };
+  // It may have been renamed, or the repository had no commits when it was added.
+  const commit = branches.get(defaultBranch) ?? branches.get(await readDefaultBranch(hub, remote));
+  if (!commit) throw new UserError("bad_input", `${remote.source} has no branch "${defaultBranch}".`);
   return { commit, branches };
 }

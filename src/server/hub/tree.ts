@@ -8,6 +8,7 @@ export type Tree = ReadonlyMap<string, TreeEntry>;
 
 export const FOLDER_MODE = "40000";
 export const FILE_MODE = "100644";
+export const SUBMODULE_MODE = "160000";
 
 export const toEntryName = (text: string) => Buffer.from(text).toString("latin1");
 export const fromEntryName = (name: string) => Buffer.from(name, "latin1").toString();

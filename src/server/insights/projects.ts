@@ -18,8 +18,8 @@ export const getProjectFigures = defineOperation({
   run: ({ db }): Promise<ProjectFigures[]> => db.$queryRaw`
     SELECT p.id, p.name, p.source, count(r.id)::int AS runs, sum(r."costUsd") AS "costUsd",
       (SELECT json_build_object('name', l.name, 'status', l.status, 'createdAt', extract(epoch FROM l."createdAt") * 1000)
-       FROM "Run" l WHERE l."projectId" = p.id ORDER BY l."createdAt" DESC LIMIT 1) AS "lastRun"
-    FROM "Project" p LEFT JOIN "Run" r ON r."projectId" = p.id
+       FROM "Run" l WHERE l."projectId" = p.id AND NOT l."isTest" ORDER BY l."createdAt" DESC LIMIT 1) AS "lastRun"
+    FROM "Project" p LEFT JOIN "Run" r ON r."projectId" = p.id AND NOT r."isTest"
     GROUP BY p.id
     ORDER BY coalesce(max(r."createdAt"), p."createdAt") DESC`,
 });

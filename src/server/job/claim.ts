@@ -9,6 +9,7 @@ import type { Session } from "../engine/session";
 import type { Ticket } from "../queue/job-queue";
 import type { Services } from "../services";
 import { describeChecks, describeCommon, describeIteration, readDiff } from "./describe";
+import { describeContent } from "./describe-content";
 import { selectLearnings } from "./select-learnings";
 import { findSeededHead, findStartPoint } from "./start-point";
 
@@ -16,8 +17,9 @@ async function start({ pool, vault }: Services, session: Session, job: ActiveJob
   const common = describeCommon(session, vault, job.id, lease);
   if (job.kind === "checks" || job.storyKey === null) {
     const commit = job.storyKey === null ? await findSeededHead(session) : job.commit;
+    const content = await describeContent(session.hub, commit ?? session.state.head);
     session.apply({ type: "claimed", jobId: job.id, conflicts: [] });
-    return describeChecks(session, common, { ...job, commit });
+    return describeChecks(session, { ...common, ...content }, { ...job, commit });
   }
   const { row } = session.loaded;
   const waiting = session.story(job.storyKey);
@@ -27,9 +29,10 @@ async function start({ pool, vault }: Services, session: Session, job: ActiveJob
   ]);
   const showsDiff = waiting.work?.digest && isReviewStep(session.state.workflow, waiting.step);
   const diff = showsDiff ? await readDiff(session.hub, point) : "";
+  const content = await describeContent(session.hub, point);
   session.apply({ type: "claimed", jobId: job.id, conflicts: point.conflicts });
   const story = session.story(job.storyKey);
-  const spec = describeIteration(session, common, story, { start: point, learnings, diff });
+  const spec = describeIteration(session, { ...common, ...content }, story, { start: point, learnings, diff });
   session.writes.newIteration = {
     jobId: job.id,
     number: session.state.iterations,

@@ -1,29 +1,47 @@
 import { agentFor, checksFor, countStories } from "@/core/engine/predicates";
 import type { ActiveJob, StoryState } from "@/core/engine/state";
+import { mergeFiles } from "@/core/project/files";
 import { renderPrompt } from "@/core/prompt/render";
+import type { Settings } from "@/core/settings";
 import { isReviewStep } from "@/core/workflow/schema";
 import type { ChecksJob, IterationJob } from "@/protocol/worker";
 import { mergeVariables, openVariables } from "../engine/load";
 import type { Session } from "../engine/session";
 import type { Hub } from "../hub/hub";
 import type { Vault } from "../services";
+import type { describeContent } from "./describe-content";
 import type { StartPoint } from "./start-point";
 
 const MAX_DIFF_BYTES = 16_000;
 
+/** What the settings say of a job's sandbox. */
+export function describeSandbox(
+  { setup, setupInputs, checkTimeoutMs, services, sandbox }: Settings,
+  keepsCaches: boolean,
+) {
+  return {
+    setup: setup === null ? null : { command: setup, inputs: setupInputs, timeoutMs: checkTimeoutMs, keepsCaches },
+    services,
+    sandbox,
+  };
+}
+
 export function describeCommon({ loaded, state, hub }: Session, vault: Vault, id: string, lease: string) {
-  const { setup, setupInputs, checkTimeoutMs, sandbox } = state.settings;
+  const job = state.jobs.find((each) => each.id === id);
+  const hasWork = state.stories.some(
+    ({ key, work }) => key === job?.storyKey && (work !== null || job.kind === "checks"),
+  );
   return {
     id,
     lease,
     projectId: loaded.row.projectId,
     shallow: hub.shallowBoundary(),
     variables: mergeVariables(loaded.projectVariables, openVariables(vault, loaded.row.sealedVariables)),
-    setup: setup === null ? null : { command: setup, inputs: setupInputs, timeoutMs: checkTimeoutMs },
-    sandbox,
+    files: mergeFiles(loaded.projectFiles, loaded.runFiles),
+    ...describeSandbox(state.settings, state.head === loaded.row.baseCommit && !hasWork),
   };
 }
-type Common = ReturnType<typeof describeCommon>;
+type Common = ReturnType<typeof describeCommon> & Awaited<ReturnType<typeof describeContent>>;
 
 export function describeChecks(session: Session, common: Common, job: ActiveJob): ChecksJob {
   const { state } = session;

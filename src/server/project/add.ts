@@ -5,10 +5,12 @@ import { fileURLToPath } from "node:url";
 import { z } from "zod";
 import { UserError } from "@/core/errors";
 import { authorize } from "../auth/actor";
+import { credentialSchema, requireFittingCredential } from "../hub/credential";
 import { fetchBranches, readDefaultBranch, type Source } from "../hub/remote";
 import { defineOperation } from "../operation";
 import { createProject } from "./create";
-import { toProjectView } from "./find";
+import { findProject, toProjectView } from "./find";
+import { setCredential } from "./set-credential";
 
 const URL_FORM = /^(https?|ssh|git):\/\/[^\s/-]\S*$/;
 const SCP_FORM = /^(\w[\w.-]*@)?\w[\w.-]*:(?![:-]|\/\/)\S+$/;
@@ -21,7 +23,7 @@ function classify(text: string): Source {
     };
   }
   if (/^(https?:\/\/[^/]*|\w+:\/\/[^/]*:[^/]*)@/.test(text)) {
-    const fix = "Use an SSH address, or give git on the server a credential helper.";
+    const fix = "Leave it out of the address, and give it as the token.";
     throw new UserError(
       "bad_input",
       `An address with a password or token in it would be shown to everyone here. ${fix}`,
@@ -33,7 +35,11 @@ function classify(text: string): Source {
 
 export const addProject = defineOperation({
   permission: "project:create",
-  input: z.object({ source: z.string().trim().min(1).max(1_000), name: z.string().trim().max(100).optional() }),
+  input: z.object({
+    source: z.string().trim().min(1).max(1_000),
+    name: z.string().trim().max(100).optional(),
+    credential: credentialSchema.optional(),
+  }),
   async run(context, input) {
     const origin = classify(input.source);
     if (origin.sourceKind === "path") {
@@ -42,15 +48,18 @@ export const addProject = defineOperation({
         throw new UserError("bad_input", `There is no folder ${origin.source} on the server.`);
       });
     }
+    const { credential = null } = input;
+    if (credential) requireFittingCredential(origin.source, credential);
     const existing = await context.db.project.findUnique({ where: { sourceKind_source: origin } });
-    if (existing) return toProjectView(existing);
+    if (existing && credential) await setCredential(context, { projectId: existing.id, credential });
+    if (existing) return toProjectView(await findProject(context.db, existing.id));
 
     const id = randomUUID();
     const hub = await context.hubs.open(id);
     let isKept = false;
     try {
-      const defaultBranch = await readDefaultBranch(hub, origin);
-      await fetchBranches(hub, origin);
+      const defaultBranch = await readDefaultBranch(hub, { ...origin, credential });
+      await fetchBranches(hub, { ...origin, credential });
       const name =
         input.name ||
         origin.source
@@ -58,7 +67,8 @@ export const addProject = defineOperation({
           .split(/[/:]/)
           .at(-1) ||
         "project";
-      const project = await createProject(context, { ...origin, id, name, defaultBranch });
+      const sealedCredential = credential && context.vault.seal(JSON.stringify(credential));
+      const project = await createProject(context, { ...origin, id, name, defaultBranch, sealedCredential });
       isKept = project.id === id;
       return toProjectView(project);
     } finally {

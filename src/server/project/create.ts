@@ -2,7 +2,8 @@ import { recordAudit } from "../audit/record";
 import type { Project } from "../database/generated/client";
 import type { Context } from "../operation";
 
-type NewProject = Pick<Project, "name" | "sourceKind" | "source" | "defaultBranch"> & { id?: string };
+type NewProject = Pick<Project, "name" | "sourceKind" | "source" | "defaultBranch"> &
+  Partial<Pick<Project, "id" | "sealedCredential">>;
 
 /** The project with this source: made now, or by whoever was first. */
 export async function createProject({ db, actor, bus }: Context, data: NewProject): Promise<Project> {

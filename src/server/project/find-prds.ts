@@ -6,6 +6,7 @@ import { parsePrd } from "@/core/prd/parse";
 import { fetchDefaultBranch } from "../hub/remote";
 import { defineOperation } from "../operation";
 import { findProject } from "./find";
+import { remoteOf } from "./remote-of";
 
 const MAX_FILES = 50;
 
@@ -13,10 +14,10 @@ const MAX_FILES = 50;
 export const findPrds = defineOperation({
   permission: "run:start",
   input: z.object({ projectId: z.string() }),
-  async run({ db, hubs }, { projectId }) {
+  async run({ db, hubs, vault }, { projectId }) {
     const project = await findProject(db, projectId);
     const hub = await hubs.open(project.id);
-    const { commit } = await fetchDefaultBranch(hub, project);
+    const { commit } = await fetchDefaultBranch(hub, remoteOf(vault, project), project.defaultBranch);
     const tree = await hub.treeOf(commit);
     const files = (await hub.git(["ls-tree", "-r", "-z", "--name-only", tree]))
       .split("\0")

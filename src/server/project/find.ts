@@ -8,13 +8,14 @@ export async function findProject(db: Database, id: string): Promise<Project> {
   return project;
 }
 
-export function toProjectView({ id, name, sourceKind, source, defaultBranch, createdAt }: Project) {
+export function toProjectView({ id, name, sourceKind, source, defaultBranch, createdAt, sealedCredential }: Project) {
   return {
     id,
     name,
     sourceKind: sourceKind as "url" | "path" | "upload",
     source,
     defaultBranch,
+    hasCredential: sealedCredential !== null,
     createdAt: createdAt.getTime(),
   };
 }

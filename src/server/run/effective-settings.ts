@@ -29,19 +29,32 @@ function isGraph(stories: KeyedStory[]): boolean {
   return stories.some(declares) && prds.every((own) => own.length === 1 || own.some(declares));
 }
 
-/** The layers, with what none of them decides worked out from the repository and the PRD. */
-export async function effectiveSettings(context: Context, { project, layer, hub, tree, prdPaths, stories }: Facts) {
-  const { settings, sources } = resolveSettings({ ...(await loadSettingLayers(context.db, project)), run: layer });
-  function derive<Name extends SettingName>(name: Name, value: Settings[Name]): void {
-    if (settings[name] !== null || value === null) return;
-    settings[name] = value;
-    sources[name] = "repository";
-  }
+type Resolved = ReturnType<typeof resolveSettings>;
+
+function derive<Name extends SettingName>({ settings, sources }: Resolved, name: Name, value: Settings[Name]): void {
+  if (settings[name] !== null || value === null) return;
+  settings[name] = value;
+  sources[name] = "repository";
+}
+
+/** The layers, with the set-up and checks that none of them decides worked out from the repository. */
+export async function projectSettings(
+  context: Context,
+  { project, layer, hub, tree }: Omit<Facts, "prdPaths" | "stories">,
+) {
+  const resolved = resolveSettings({ ...(await loadSettingLayers(context.db, project)), run: layer });
   const proposal = await proposeChecks(new Set((await hub.tree(tree)).keys()), (path) => hub.readText(tree, path));
-  derive("checks", proposal.checks);
-  if (sources.setup === "default") derive("setup", proposal.setup);
-  derive("parallel", isGraph(stories) ? GRAPH_PARALLEL : 1);
-  derive("progressPath", posix.join(posix.dirname(prdPaths[0] ?? ""), "progress.txt"));
+  derive(resolved, "checks", proposal.checks);
+  if (resolved.sources.setup === "default") derive(resolved, "setup", proposal.setup);
+  return resolved;
+}
+
+/** Those, with what follows from the PRD and the workers. */
+export async function effectiveSettings(context: Context, { prdPaths, stories, ...facts }: Facts) {
+  const resolved = await projectSettings(context, facts);
+  const { settings, sources } = resolved;
+  derive(resolved, "parallel", isGraph(stories) ? GRAPH_PARALLEL : 1);
+  derive(resolved, "progressPath", posix.join(posix.dirname(prdPaths[0] ?? ""), "progress.txt"));
   settings.agent ??= await firstInstalledAgent(context);
   if (prdPaths.includes(settings.progressPath ?? "")) {
     throw new UserError("bad_input", `${settings.progressPath} cannot be both a PRD and the progress file.`);

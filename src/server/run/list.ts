@@ -21,6 +21,7 @@ export const listRuns = defineOperation({
       where: {
         projectId,
         agent,
+        isTest: false,
         status: statuses?.length ? { in: statuses } : undefined,
         OR: match ? [{ id: search }, { name: match }, { branch: match }, { project: { name: match } }] : undefined,
       },

@@ -1,42 +1,31 @@
-import { randomBytes } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { parse } from "yaml";
 import { initialState } from "@/core/engine/initial";
 import { agentFor } from "@/core/engine/predicates";
-import { UserError } from "@/core/errors";
 import { pluralise } from "@/core/format";
 import { proposeBranch } from "@/core/run-branch";
 import { combinePrds, selectStories } from "@/core/selection";
 import { type Workflow, workflowSchema } from "@/core/workflow/schema";
 import type { StartRunInput } from "@/protocol/inputs";
 import { authorize } from "../auth/actor";
-import type { Project } from "../database/generated/client";
-import type { Hub } from "../hub/hub";
-import { fetchDefaultBranch } from "../hub/remote";
 import type { Context } from "../operation";
 import { findProject } from "../project/find";
+import { refuseTrackedFiles } from "../secret-file/refuse-tracked";
 import { requireUsableAgent } from "./agent-choice";
+import { findBase } from "./base";
 import { effectiveSettings } from "./effective-settings";
+import { newRunId } from "./new-run";
 import { readPrds, withBranchProgress } from "./read-prds";
 import { findBranchTip, findPredecessor, refuseNestedBranch } from "./starting-point";
 
 let storyLoop: Promise<Workflow> | undefined;
 
-function loadStoryLoop(packageRoot: string): Promise<Workflow> {
+export function loadStoryLoop(packageRoot: string): Promise<Workflow> {
   storyLoop ??= readFile(join(packageRoot, "workflows", "prd.yaml"), "utf8").then((text) =>
     workflowSchema.parse(parse(text)),
   );
   return storyLoop;
-}
-
-async function findBase(hub: Hub, project: Project, { base, branches }: StartRunInput) {
-  if (base === undefined) return fetchDefaultBranch(hub, project);
-  for (const commit of [base, ...Object.values(branches)]) {
-    if (!(await hub.findCommit(commit)))
-      throw new UserError("bad_input", `The commit ${commit} has not been sent to the server.`);
-  }
-  return { commit: base, branches: new Map(Object.entries(branches)) };
 }
 
 /** Everything about a new run that can be settled, or refused, before it exists. */
@@ -45,7 +34,7 @@ export async function prepareRun(context: Context, input: StartRunInput) {
   if (input.settings.sandbox === false) authorize(context.actor, "sandbox:disable");
   const project = await findProject(db, input.projectId);
   const hub = await hubs.open(project.id);
-  const base = await findBase(hub, project, input);
+  const base = await findBase(context, hub, project, input);
   const baseTree = await hub.treeOf(base.commit);
   let prds = await readPrds(hub, baseTree, input.prds);
 
@@ -56,6 +45,7 @@ export async function prepareRun(context: Context, input: StartRunInput) {
   const tip = await findBranchTip(hub, branch, base.commit, [predecessor?.head, base.branches.get(branch)]);
   const head = tip ?? base.commit;
   const headTree = await hub.treeOf(head);
+  await refuseTrackedFiles(db, hub, project.id, headTree, input.files);
   if (tip) prds = await Promise.all(prds.map((file) => withBranchProgress(hub, headTree, file)));
 
   const all = combinePrds(prds);
@@ -71,7 +61,7 @@ export async function prepareRun(context: Context, input: StartRunInput) {
   const { settings, sources } = await effectiveSettings(context, facts);
   const workflow = await loadStoryLoop(config.packageRoot);
   const state = initialState({
-    id: randomBytes(6).toString("hex"),
+    id: newRunId(),
     head,
     settings,
     workflow,
@@ -85,6 +75,7 @@ export async function prepareRun(context: Context, input: StartRunInput) {
   const isChecked = settings.checks?.some(({ advisory }) => !advisory);
   const notices = [
     notice,
+    ...(await base.fetchContent(head)),
     tip && `${branch} exists, so the run continues on it from ${tip.slice(0, 7)}.`,
     done > 0 &&
       `${pluralise(done, "story")} ${done === 1 ? "is" : "are"} marked as passing already, and will not be run.`,

@@ -6,10 +6,11 @@ import type { RunDetail } from "@/protocol/views";
 import { recordAudit } from "../audit/record";
 import { SYSTEM } from "../auth/actor";
 import type { Transaction } from "../database/client";
-import { runColumns, storyRow, toJson } from "../engine/rows";
+import { storyRow, toJson } from "../engine/rows";
 import { defineOperation } from "../operation";
 import { withBranchLock } from "./branch-lock";
 import { readRunDetail } from "./get";
+import { newRunRow } from "./new-run";
 import { prepareRun } from "./prepare";
 import type { ReadPrd } from "./read-prds";
 import { findPredecessor } from "./starting-point";
@@ -27,7 +28,7 @@ export const startRun = defineOperation({
   permission: "run:start",
   input: startRunSchema,
   async run(context, input): Promise<RunDetail> {
-    const { db, actor, vault, engine } = context;
+    const { db, actor, engine } = context;
     const { project, hub, headTree, name, branch, prds, state, sources, notices, predecessor } = await prepareRun(
       context,
       input,
@@ -44,13 +45,7 @@ export const startRun = defineOperation({
       await tx.run.create({
         select: { id: true },
         data: {
-          ...runColumns(state),
-          ...{ id: state.id, projectId, name, branch, notices, baseCommit: state.head },
-          settingSources: toJson(sources),
-          workflow: toJson(state.workflow),
-          sealedVariables: vault.seal(JSON.stringify(input.variables)),
-          startedById: actor.id,
-          startedByName: actor.name,
+          ...newRunRow(context, { state, sources, name, branch, notices }, input),
           prds: { connect: await storePrds(tx, projectId, prds) },
         },
       });

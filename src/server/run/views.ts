@@ -7,7 +7,13 @@ import { fromJson, toStoryState } from "../engine/rows";
 
 export const runSummaryInclude = { project: { select: { name: true } } } as const;
 /** Large columns that a summary does without. */
-export const runSummaryOmit = { workflow: true, settings: true, settingSources: true, sealedVariables: true } as const;
+export const runSummaryOmit = {
+  workflow: true,
+  settings: true,
+  settingSources: true,
+  sealedVariables: true,
+  sealedFiles: true,
+} as const;
 
 export function toRunSummary(row: Omit<Run, keyof typeof runSummaryOmit> & { project: { name: string } }): RunSummary {
   const engine = fromJson<Bookkeeping>(row.engine);

@@ -3,6 +3,7 @@ import { UserError } from "@/core/errors";
 import { listSome } from "@/core/text";
 import { noteSchema, storyInputSchema } from "@/protocol/inputs";
 import { commitSchema } from "@/protocol/worker";
+import { findRefusal } from "../engine/refusal";
 import { describeWork, findMarkers } from "../engine/work";
 import { defineOperation } from "../operation";
 import { controlRun } from "../run/controls";
@@ -27,6 +28,8 @@ export const handBackStory = defineOperation({
       const { work, change } = await describeWork(session, story, base, commit);
       const markers = to === "checks" ? await findMarkers(change, story.conflicted) : [];
       if (markers.length > 0) throw new UserError("bad_input", `Conflict markers are left in ${listSome(markers)}.`);
+      const refusal = to === "checks" ? await findRefusal(session, base, work.commit) : null;
+      if (refusal) throw new UserError("bad_input", refusal);
       session.apply({ type: "handback", storyKey: story.key, work, to, note });
     }),
 });

@@ -12,6 +12,7 @@ import type { Route } from "../http/route";
 import { GitError } from "../hub/git";
 import type { Hub } from "../hub/hub";
 import { receivePack, sendPack } from "../hub/packs";
+import { withSubmodules } from "../hub/submodules";
 import { evidencePath } from "../job/evidence-path";
 import { type Context, parseInput } from "../operation";
 import type { Lease } from "./leases";
@@ -54,7 +55,8 @@ export const workerHttpRoutes: Route[] = [
       const { projectId, commit, base } = held(context, name);
       const { haves } = parseInput(objectsRequestSchema, await json(request));
       response.setHeader("content-type", "application/octet-stream");
-      await sendPack(await context.hubs.open(projectId), [commit, base ?? commit], haves, response);
+      const hub = await context.hubs.open(projectId);
+      await sendPack(hub, await withSubmodules(hub, [commit, base ?? commit]), haves, response);
     },
   },
   {

@@ -1,0 +1,39 @@
+// What the set-up costs a job once it is cached, with this package's own node_modules as its output.
+import { execFileSync } from "node:child_process";
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { packageRoot } from "@/node/package";
+import { prdOf, WORK } from "../tests/engine/scenario";
+import { makeRepository, startServer, temporaryFolder } from "../tests/support";
+
+const STORIES = Number(process.argv[2] ?? 100);
+const scratch = temporaryFolder("ralph-bench");
+process.env.RALPH_TEST_ROOT = scratch;
+const modules = join(packageRoot, "node_modules");
+// The sandbox shows a node_modules whose .bin is on the PATH.
+const server = await startServer({ slots: 2, env: { PATH: `${process.env.PATH}:${modules}/.bin` } });
+
+async function measure(label: string, setup: string | null): Promise<void> {
+  const stories = Array.from({ length: STORIES }, (_, index) => `S-${index}`);
+  const source = makeRepository({ "prd.json": prdOf(stories), ".gitignore": "node_modules\n" });
+  const { id: projectId } = await server.api.project.add.mutate({ source });
+  const settings = { agentCommand: WORK, checks: [{ command: "true" }], setup };
+  const { run } = await server.api.run.start.mutate({ projectId, prds: [{ path: "prd.json" }], settings });
+  await server.cli(["logs", run.id, "--follow"]);
+  const detail = await server.api.run.get.query({ run: run.id });
+  if (detail.run.status !== "completed") throw new Error(detail.run.reason ?? detail.run.status);
+  const [first = 0, ...later] = (await server.api.run.jobs.query({ run: run.id })).map(
+    (job) => (job.endedAt ?? 0) - (job.startedAt ?? 0),
+  );
+  const median = later.sort((a, b) => a - b)[later.length >> 1];
+  console.log(`${label}: first job ${first} ms, median of the other ${later.length} jobs ${median} ms`);
+}
+
+try {
+  const size = execFileSync("sh", ["-c", "echo $(find . | wc -l) files, $(du -sm . | cut -f1) MB"], { cwd: modules });
+  await measure("No set-up", null);
+  await measure(size.toString().trim(), `cp -a ${modules} .`);
+} finally {
+  await server.stop();
+  rmSync(scratch, { recursive: true, force: true });
+}

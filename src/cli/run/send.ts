@@ -1,0 +1,25 @@
+import { hostname } from "node:os";
+import { basename } from "node:path";
+import { EMPTY_ROOT } from "@/core/project/empty-root";
+import type { Server } from "../connection/connect";
+import { sendContent } from "../git/content";
+import { hubOf, pushCommits } from "../git/hub";
+import type { Repository } from "../git/repository";
+
+interface Sending extends Repository {
+  defaultBranch: string;
+  /** Null in a repository without commits. */
+  head: string | null;
+  /** The user's own copy of the run branch. */
+  own?: string;
+}
+
+/** Makes or finds the repository's project, and sends it the commits with all that their checkouts need. */
+export async function sendRepository(server: Server, { root, path, defaultBranch, head, own }: Sending) {
+  const name = basename(path).replace(/(.)\.git$/, "$1");
+  const { id: projectId } = await server.api.project.ensure.mutate({ name, path, host: hostname(), defaultBranch });
+  const commits = [head, own].filter((commit) => typeof commit === "string");
+  if (commits.length > 0) await pushCommits(root, hubOf(server, projectId), commits);
+  for (const commit of commits) await sendContent(root, server, projectId, commit);
+  return { projectId, base: head ?? EMPTY_ROOT.id };
+}

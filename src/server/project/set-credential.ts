@@ -1,0 +1,28 @@
+import { z } from "zod";
+import { UserError } from "@/core/errors";
+import { recordAudit } from "../audit/record";
+import { credentialSchema, requireFittingCredential } from "../hub/credential";
+import { readDefaultBranch } from "../hub/remote";
+import { defineOperation } from "../operation";
+import { findProject } from "./find";
+
+/** Tries the credential before it replaces the one that is stored. Null removes that. */
+export const setCredential = defineOperation({
+  permission: "project:configure",
+  input: z.object({ projectId: z.string(), credential: credentialSchema.nullable() }),
+  async run({ db, hubs, vault, bus, actor }, { projectId, credential }) {
+    const { sourceKind, source } = await findProject(db, projectId);
+    if (sourceKind !== "url") throw new UserError("bad_input", "This project has no remote to sign in to.");
+    if (credential) {
+      requireFittingCredential(source, credential);
+      await readDefaultBranch(await hubs.open(projectId), { sourceKind, source, credential });
+    }
+    await db.$transaction(async (tx) => {
+      const sealedCredential = credential && vault.seal(JSON.stringify(credential));
+      await tx.project.update({ where: { id: projectId }, data: { sealedCredential } });
+      const summary = `${credential ? "Set" : "Removed"} the credential for the remote`;
+      await recordAudit(tx, actor, { action: "project.credential_set", summary, projectId });
+    });
+    bus.emit("changed", "projects");
+  },
+});

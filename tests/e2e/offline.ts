@@ -1,0 +1,12 @@
+import { fileURLToPath } from "node:url";
+import { expect } from "vitest";
+import { runProgram } from "../support";
+
+/** Runs a script where loopback is the only network: the server, the worker, the model and the browser are all in it. */
+export async function runOffline(script: string, ...programFolders: string[]) {
+  const isolation = ["--dev-bind", "/", "/", "--unshare-user", "--unshare-net", "--die-with-parent"];
+  const node = [process.execPath, "--import", "tsx", fileURLToPath(new URL(script, import.meta.url))];
+  const env = { PATH: [...programFolders, process.env.PATH].join(":"), RALPH_TEST_ROOT: process.env.RALPH_TEST_ROOT };
+  const { code, stdout, stderr } = await runProgram("bwrap", [...isolation, ...node], { env });
+  expect(code, stdout + stderr).toBe(0);
+}

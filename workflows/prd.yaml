@@ -47,6 +47,10 @@ partials:
     {{else}}
     The project has no checks, so verify your work by other means.
     {{/if}}
+    {{#if services}}
+
+    Running already, fresh for you and for each check: {{services}}
+    {{/if}}
 
   story: |
     # The story: {{taskId}}: {{taskTitle}}

@@ -92,3 +92,9 @@ test("an entry keeps the file's line ends, and in Markdown goes where no formatt
     "old\n\n## 2026-01-02 - `A`\n\n````text\nTitle\n* use ```x```\n````\n",
   );
 });
+
+test("the prompt names the services that are running, with their variables", () => {
+  const services = [{ name: "db", command: "postgres", variables: { DATABASE_URL: "postgres://db" } }];
+  expect(promptFor(new Simulation([story("A")], { services }), "A")).toContain("each check: db $DATABASE_URL\n");
+  expect(promptFor(new Simulation([story("A")]), "A")).not.toContain("Running already");
+});

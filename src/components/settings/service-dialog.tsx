@@ -67,7 +67,7 @@ export function ServiceDialog({ services, index, initial, onChange, onClose }: S
         </Field>
       </div>
       <Field label="Command" hint="Keep its data in /tmp. What it writes in the workspace counts as the agent’s work.">
-        {(id) => <Textarea id={id} name="command" required defaultValue={initial?.command} {...CODE} />}
+        {(id) => <Textarea id={id} name="command" required rows={6} defaultValue={initial?.command} {...CODE} />}
       </Field>
       <Field label="Readiness probe" hint="A command that exits 0 once the service can be used.">
         {(id) => <Textarea id={id} name="ready" defaultValue={initial?.ready} {...CODE} />}

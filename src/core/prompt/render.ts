@@ -2,6 +2,7 @@ import Handlebars from "handlebars";
 import { type Check, checkName } from "../checks";
 import { COMPLETION_MARKER } from "../claim";
 import type { RunState, StoryState } from "../engine/state";
+import type { Service } from "../project/services";
 import { criteriaOf } from "../proof/verdicts";
 import { keepStart, listSome, oneLine, takeWithin } from "../text";
 import type { Workflow } from "../workflow/schema";
@@ -48,6 +49,10 @@ function describeCheck(check: Check): string {
   return `${name}\`${check.command}\`${where}${check.advisory ? " (advisory)" : ""}`;
 }
 
+function describeService({ name, variables = {} }: Service): string {
+  return [name, ...Object.keys(variables).map((variable) => `$${variable}`)].join(" ");
+}
+
 function describeDependencies({ run, story }: PromptInput): string[] {
   const keys = new Set(story.definition.dependsOn);
   const share = Math.max(120, Math.floor(BUDGET.dependencies / Math.max(keys.size, 1)) - 4);
@@ -73,6 +78,7 @@ export function renderPrompt(input: PromptInput): string {
     prdDescription: keepStart(prd.description, BUDGET.description),
     progressPath: input.progressPath,
     checks: takeWithin(checks, BUDGET.checks),
+    services: keepStart(listSome(run.settings.services.map(describeService)), BUDGET.list),
     redChecks: keepStart(listSome(run.redChecks), BUDGET.list),
     // Oldest first, so that a new learning extends the cached part instead of shifting it.
     learnings: takeWithin(learnings, BUDGET.learnings).reverse(),

@@ -10,7 +10,7 @@ import { startEmbeddedPostgres } from "@/server/database/embedded-postgres";
 import { MIGRATIONS_FOLDER, type Migration, migrate, readMigrations, SCRIPT_FILE } from "@/server/database/migrate";
 import { createPool } from "@/server/database/pool";
 import { diffToSchema } from "@/server/database/schema-engine";
-import { shortPathTo } from "@/server/lifecycle/short-path";
+import { shortPathTo } from "@/node/short-path";
 
 /** The SQL that is still missing after these migrations, found on a scratch database. */
 async function missingAfter(migrations: Migration[]): Promise<string | null> {

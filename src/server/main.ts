@@ -5,7 +5,7 @@ import { readEnvironment } from "./environment";
 import { type Answer, lockFolder, type Wish } from "./lifecycle/folder-lock";
 import { Lifetime } from "./lifecycle/lifetime";
 import { fileOutput, type Output, terminalOutput } from "./lifecycle/output";
-import { shortPathTo } from "./lifecycle/short-path";
+import { shortPathTo } from "@/node/short-path";
 import { type ServeOptions, startServer } from "./lifecycle/start-server";
 import type { Usage } from "./lifecycle/usage";
 

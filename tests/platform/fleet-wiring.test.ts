@@ -5,7 +5,7 @@ import { pino } from "pino";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { startEmbeddedPostgres } from "@/server/database/embedded-postgres";
 import { packagedBinaries } from "@/server/database/postgres-binaries";
-import { shortPathTo } from "@/server/lifecycle/short-path";
+import { shortPathTo } from "@/node/short-path";
 import { freePort, requireProgram, runCli, startProgram, temporaryFolder, waitFor } from "../support";
 import { isHealthy, startServerForTest } from "./helpers";
 import { expectSmallRunToLand } from "./small-run";

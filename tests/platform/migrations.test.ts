@@ -5,7 +5,7 @@ import { startEmbeddedPostgres } from "@/server/database/embedded-postgres";
 import { migrate, readMigrations } from "@/server/database/migrate";
 import { createPool } from "@/server/database/pool";
 import { diffToSchema } from "@/server/database/schema-engine";
-import { shortPathTo } from "@/server/lifecycle/short-path";
+import { shortPathTo } from "@/node/short-path";
 import { temporaryFolder } from "../support";
 
 const logger = pino({ level: "silent" });

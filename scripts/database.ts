@@ -6,11 +6,11 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pino } from "pino";
 import { packageRoot } from "@/node/package";
+import { shortPathTo } from "@/node/short-path";
 import { startEmbeddedPostgres } from "@/server/database/embedded-postgres";
 import { MIGRATIONS_FOLDER, type Migration, migrate, readMigrations, SCRIPT_FILE } from "@/server/database/migrate";
 import { createPool } from "@/server/database/pool";
 import { diffToSchema } from "@/server/database/schema-engine";
-import { shortPathTo } from "@/node/short-path";
 
 /** The SQL that is still missing after these migrations, found on a scratch database. */
 async function missingAfter(migrations: Migration[]): Promise<string | null> {

@@ -3,7 +3,7 @@ import "../bin/check-node.js";
 import { installWhenStale } from "./lib/install.mjs";
 import { installMissingPrograms } from "./lib/system-packages.mjs";
 
-const forSandbox = process.platform === "linux" ? ["bwrap"] : [];
+const forSandbox = process.platform === "linux" ? ["bwrap", "socat"] : [];
 const forTests = process.argv.includes("--tests") ? ["chromium", "redis-server"] : [];
 
 await installMissingPrograms(["git", ...forSandbox, ...forTests]);

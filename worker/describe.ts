@@ -4,7 +4,8 @@ import { defaultSlots } from "@/node/slots";
 import type { WorkerDescription } from "@/protocol/worker";
 import { hasLogin, isLoginShared } from "./agents/login";
 import { findProgram } from "./files";
-import { findSandboxProblem } from "./sandbox/bubblewrap";
+import { findDiskProblem } from "./limits/disk";
+import { findSandboxProblem } from "./sandbox/sandboxes";
 
 /** What this machine offers. `home` is the data folder. */
 export async function describeWorker(
@@ -16,5 +17,11 @@ export async function describeWorker(
     const path = findProgram(program, process.env.PATH);
     return path ? [{ name, path, sharesLogin: isLoginShared(home, name) && hasLogin(name) }] : [];
   });
-  return { name: hostname(), slots, agents, sandboxProblem: await sandboxProblem() };
+  return {
+    name: hostname(),
+    slots,
+    agents,
+    sandboxProblem: await sandboxProblem(),
+    diskProblem: findDiskProblem(home, process.env),
+  };
 }

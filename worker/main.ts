@@ -6,6 +6,8 @@ import { defaultSlots } from "@/node/slots";
 import { describeWorker } from "./describe";
 import { takeFolder } from "./folder";
 import { JobRunner } from "./jobs/job-runner";
+import { findDiskProblem } from "./limits/disk";
+import { keepHouse } from "./limits/housekeeping";
 import { Connection, Refusal } from "./link/connection";
 import { linkTo } from "./link/server-link";
 import { thisMachine } from "./machine";
@@ -52,6 +54,9 @@ async function work({ url, token, home, slots = defaultSlots() }: WorkerOptions,
   const stopped = stop.aborted ? Promise.resolve() : once(stop, "abort");
   prepareDataFolder(home);
   const machine = thisMachine(home);
+  const diskProblem = () => findDiskProblem(home, process.env);
+  // Refuses a bad threshold now.
+  diskProblem();
   // A server's own worker takes over from its predecessor, which may still be on its way out.
   const folder = await takeFolder(machine.dataFolder, process.connected ? SHUTDOWN_LIMIT_MS + 2_000 : 0);
   const sandboxes = openSandboxes(machine, folder.path);
@@ -62,6 +67,7 @@ async function work({ url, token, home, slots = defaultSlots() }: WorkerOptions,
     describe: () => describeWorker(home, slots, sandboxes.problem),
     leases: () => runner.leases(),
     onNews: (news) => runner.hear(news),
+    onAllowed: (lease, host) => runner.allow(lease, host),
     // A server's own worker says nothing while all is well.
     onConnected: () => process.send || report(`Connected to ${url} with ${slots} slots.`),
     onRefused: (error) => stopping.abort(error),
@@ -96,6 +102,8 @@ async function work({ url, token, home, slots = defaultSlots() }: WorkerOptions,
   }
   void track(runner.salvage()).then(() => {
     for (let slot = 0; slot < slots; slot++) void serveSlot(slot);
+    const onChange = () => void connection.call("changed", null).catch(() => {});
+    void keepHouse({ diskProblem, prune: (maxIdleMs) => runner.prune(maxIdleMs), onChange, report, stop });
   });
 
   await stopped;

@@ -7,6 +7,7 @@ import {
   repositoryPathSchema,
   shellCommandSchema,
 } from "./checks";
+import { confinementSettings, DEFAULT_CONFINEMENT } from "./network/settings";
 
 const MINUTE_MS = 60_000;
 const count = z.number().int().positive().max(1_000_000);
@@ -54,6 +55,7 @@ const settingsSchema = z.strictObject({
   /** Null: progress.txt beside the first PRD. */
   progressPath: repositoryPathSchema.nullable(),
   sandbox: z.boolean(),
+  ...confinementSettings,
 });
 export type Settings = z.infer<typeof settingsSchema>;
 export type SettingName = keyof Settings;
@@ -105,6 +107,7 @@ export const DEFAULT_SETTINGS: Settings = {
   delayMs: 0,
   progressPath: null,
   sandbox: true,
+  ...DEFAULT_CONFINEMENT,
 };
 
 const LAYERS = ["server", "project", "run"] as const;
@@ -135,5 +138,6 @@ export function resolveSettings(layers: Partial<Record<LayerName, SettingsLayer>
       sources[name as SettingName] = layer;
     }
   }
+  settings.allowedHosts = [...new Set(LAYERS.flatMap((layer) => layers[layer]?.allowedHosts ?? []))];
   return { settings, sources };
 }

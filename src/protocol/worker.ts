@@ -1,6 +1,8 @@
 import { z } from "zod";
 import { agentFailureSchema, tokenUsageSchema } from "@/core/agents/events";
 import { checkResultSchema } from "@/core/checks";
+import type { Confinement } from "@/core/network/settings";
+import type { blockedSchema } from "./confinement";
 import { type LogChunk, logChunkSchema } from "./log";
 
 export const PROTOCOL_VERSION = 1;
@@ -23,6 +25,8 @@ export const workerDescriptionSchema = z.object({
   ),
   /** Why the sandbox cannot start, with the fix. Null when it works. */
   sandboxProblem: z.string().nullable(),
+  /** While it is set, the worker is given no job. */
+  diskProblem: z.string().nullish(),
 });
 export type WorkerDescription = z.infer<typeof workerDescriptionSchema>;
 
@@ -53,6 +57,7 @@ interface JobBase {
   variables: Variable[];
   setup: { command: string; inputs: string[] | null; timeoutMs: number } | null;
   sandbox: boolean;
+  confinement: Confinement;
 }
 
 export interface IterationJob extends JobBase {
@@ -108,6 +113,8 @@ export const jobResultSchema = z.discriminatedUnion("kind", [
     promised: z.boolean(),
     failure: agentFailureSchema.nullable(),
     stderrTail: z.string().max(8_000),
+    /** Which limit of the sandbox it went over, in a sentence. That fails the iteration. */
+    limit: z.string().max(8_000).nullish(),
     usage: tokenUsageSchema.nullable(),
     costUsd: z.number().min(0).nullable(),
   }),
@@ -165,12 +172,20 @@ export interface WorkerCalls {
   heartbeat: Call<z.infer<typeof heartbeatSchema>, LeaseNews>;
   /** Answered once the chunks are stored. Send a job's chunks in order, one call at a time. */
   appendLog: Call<{ lease: string; chunks: LogChunk[] }>;
+  /** A job's sandbox refused a host. */
+  blocked: Call<z.infer<typeof blockedSchema>>;
+  /** Whether no earlier round of checks still uses one of this one's forwarded services. */
+  hasForwardTurn: Call<{ lease: string }, boolean>;
+  /** The worker's description is out of date, and the server should ask for it. */
+  changed: Call<null>;
   /** After the last chunk and the last snapshot were acknowledged. */
   finish: Call<z.infer<typeof finishSchema>>;
 }
 
 export interface ServerCalls {
   cancel: (lease: string) => void;
+  /** A person has allowed a host while the job runs. */
+  allow: (lease: string, host: string) => void;
   /** Look again at what is installed. */
   describe: (acknowledge: (description: WorkerDescription) => void) => void;
 }

@@ -1,11 +1,11 @@
 import { messageOf, UserError } from "@/core/errors";
 import { dataFolder, homePaths, prepareDataFolder, readServerFile } from "@/node/home";
+import { shortPathTo } from "@/node/short-path";
 import { setupLink } from "./account/first-admin";
 import { readEnvironment } from "./environment";
 import { type Answer, lockFolder, type Wish } from "./lifecycle/folder-lock";
 import { Lifetime } from "./lifecycle/lifetime";
 import { fileOutput, type Output, terminalOutput } from "./lifecycle/output";
-import { shortPathTo } from "@/node/short-path";
 import { type ServeOptions, startServer } from "./lifecycle/start-server";
 import type { Usage } from "./lifecycle/usage";
 

@@ -5,6 +5,7 @@ import { homeRouter } from "./home/router";
 import { insightsRouter } from "./insights/router";
 import { learningRouter } from "./learning/router";
 import { logRouter } from "./log/router";
+import { networkRouter } from "./network/router";
 import { previewRun } from "./preview/run";
 import { projectRouter } from "./project/router";
 import { pushRouter } from "./push/router";
@@ -26,6 +27,7 @@ export const appRouter = router({
   insights: insightsRouter,
   learning: learningRouter,
   log: logRouter,
+  network: networkRouter,
   preview: router({ run: mutation(previewRun) }),
   project: projectRouter,
   push: pushRouter,

@@ -1,11 +1,11 @@
 import { readFileSync } from "node:fs";
 import { pino } from "pino";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { shortPathTo } from "@/node/short-path";
 import { startEmbeddedPostgres } from "@/server/database/embedded-postgres";
 import { migrate, readMigrations } from "@/server/database/migrate";
 import { createPool } from "@/server/database/pool";
 import { diffToSchema } from "@/server/database/schema-engine";
-import { shortPathTo } from "@/node/short-path";
 import { temporaryFolder } from "../support";
 
 const logger = pino({ level: "silent" });

@@ -4,6 +4,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { onTestFinished, vi } from "vitest";
+import { DEFAULT_CONFINEMENT } from "@/core/network/settings";
 import { appendLogSchema } from "@/protocol/worker";
 import { JobRunner } from "../../worker/jobs/job-runner";
 import type { ServerLink } from "../../worker/link/server-link";
@@ -68,6 +69,7 @@ export function makeRig(files = {}, { environment = (_root) => ({}), snapshotInt
     const head = git("rev-parse", "HEAD");
     const common = { id: randomUUID(), lease: randomUUID(), projectId: "project", commit: head, shallow: [] };
     const job = { ...common, variables: [], setup: null, sandbox: true, ...fields(head) };
+    job.confinement = { ...DEFAULT_CONFINEMENT, ...job.confinement };
     const state = {
       job,
       result: undefined,

@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { findSandboxProblem } from "../../worker/sandbox/bubblewrap";
 import { namedPrograms } from "../../worker/sandbox/named-programs";
+import { findSandboxProblem } from "../../worker/sandbox/sandboxes";
 import { findProgram, writeFiles } from "../support";
 import { eventually, makeRig, processesWith, uniqueSleep } from "./rig";
 
@@ -31,7 +31,8 @@ describe("the sandbox", () => {
     expect(processesWith(value.slice(-20, -3))).toEqual([]);
     rig.runner.hear({ stale: [], cancelled: [run.job.lease] });
     await run.done;
-    expect(run.output("stdout")).toBe("HOME LANG LOGNAME PATH PWD RALPH_PROMPT_PATH RALPH_STORY_ID SHELL TERM USER\n");
+    const names = run.output("stdout").replace(/\w*(proxy|_OPTS)\s/gi, "");
+    expect(names.trim()).toBe("HOME LANG LOGNAME PATH PWD RALPH_PROMPT_PATH RALPH_STORY_ID SHELL TERM USER");
     expect(run.file("value")).toBe(value);
   });
 

@@ -1,5 +1,7 @@
 import { findAgent } from "@/core/agents";
 import type { AgentDefinition } from "@/core/agents/definition";
+import { PROVIDERS } from "@/core/agents/providers";
+import { targetOfUrl } from "@/core/network/hosts";
 import type { IterationJob, Variable } from "@/protocol/worker";
 import { Fault } from "../fault";
 import { findProgram } from "../files";
@@ -26,6 +28,11 @@ export function planLaunch(job: IterationJob, machine: Machine): Launch {
   if (!program) {
     throw new Fault("agent_missing", `\`${agent.program}\` is not on the worker's PATH. Install ${agent.label} there.`);
   }
+  const unusable = job.variables.find(
+    ({ name, value }) =>
+      value && !targetOfUrl(value) && PROVIDERS.some(({ baseUrlVariable }) => baseUrlVariable === name),
+  );
+  if (unusable) throw new Fault("not_signed_in", `${unusable.name} is not an http or https URL.`);
   return {
     agent,
     argv: [program, ...agent.arguments(job.agent)],

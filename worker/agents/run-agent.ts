@@ -25,6 +25,16 @@ export async function runAgent(context: JobContext<IterationJob>, launch: Launch
   writeFileSync(workspace.path("input/prompt.md"), job.prompt);
   const promptPath = `${workspace.inside.input}/prompt.md`;
   const observer = observe(launch.agent, job.prompt);
+  const box = workspace.takeBox(launch.shown);
+  const limit = context.limits.watch(box);
+  // Ahead of the log's writers, which have to know the gateway's tokens.
+  const environment = context.network.connect(box, "agent", {
+    ...fixedEnvironment(workspace),
+    ...launch.agent.environment,
+    ...toEnvironment([...job.variables, ...launch.credentials]),
+    ...job.context,
+    RALPH_PROMPT_PATH: promptPath,
+  });
   const stdout = log.open("stdout", { tailChars: MAX_FINAL_MESSAGE_CHARS, wholeLines: !!launch.agent.parseLine });
   const stderr = log.open("stderr");
 
@@ -44,19 +54,12 @@ export async function runAgent(context: JobContext<IterationJob>, launch: Launch
   const cancel = () => ending.abort("cancelled");
   stop.addEventListener("abort", cancel);
 
-  const box = workspace.takeBox(launch.shown);
   // Its output may take longer to reach the server, and no limit applies to that.
   const ended = box.exited.then((): End => (ending.signal.aborted ? ending.signal.reason : "exited"));
   const exitCode = await runCommand(box, {
     prologue: workspace.launcher.sandbox.prologue,
     argv: launch.argv,
-    environment: {
-      ...fixedEnvironment(workspace),
-      ...launch.agent.environment,
-      ...toEnvironment([...job.variables, ...launch.credentials]),
-      ...job.context,
-      RALPH_PROMPT_PATH: promptPath,
-    },
+    environment,
     folder: workspace.inside.tree,
     stdin: promptPath,
     stdout(piece) {
@@ -80,6 +83,7 @@ export async function runAgent(context: JobContext<IterationJob>, launch: Launch
   const stdoutTail = stdout.end();
   const stderrTail = stderr.end();
   if (end !== "exited") log.note(END_NOTES[end]);
+  if (limit.reason) log.note(limit.reason);
   const { finalMessage, failure, ...seen } = observer.end();
   return {
     kind: "iteration",
@@ -88,6 +92,7 @@ export async function runAgent(context: JobContext<IterationJob>, launch: Launch
     finalMessage: finalMessage === null ? stdoutTail : lastChars(log.redact(finalMessage), MAX_FINAL_MESSAGE_CHARS),
     failure: failure && { ...failure, message: lastChars(log.redact(failure.message), MAX_FAILURE_CHARS) },
     stderrTail,
+    limit: limit.reason,
     ...seen,
   };
 }

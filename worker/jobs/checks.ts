@@ -1,6 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { type CheckResult, SETUP_CHECK_NAME } from "@/core/checks";
 import type { CheckSpec, ChecksJob, JobResult } from "@/protocol/worker";
+import { awaitForwardTurn } from "../network/forward-turn";
 import type { JobContext } from "./context";
 import { Evidence } from "./evidence";
 import { prepare } from "./prepare";
@@ -12,6 +13,7 @@ const LEFT_FILES = 'cd "$WORK"; find tree home -cnewer check-started -print -qui
 
 export async function runChecks(context: Context): Promise<JobResult> {
   const { job, log } = context;
+  await awaitForwardTurn(context);
   const startedAt = performance.now();
   const setupFailure = await prepare(context);
   if (job.setup && setupFailure) {

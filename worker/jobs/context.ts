@@ -1,7 +1,9 @@
 import { isModelCredential } from "@/core/agents";
 import type { JobSpec, Variable } from "@/protocol/worker";
+import type { JobLimits } from "../limits/job-limits";
 import type { ServerLink } from "../link/server-link";
 import type { Machine } from "../machine";
+import type { JobNetwork } from "../network/job-network";
 import type { JobLog } from "../output/job-log";
 import type { Project } from "../workspace/project";
 import type { Workspace } from "../workspace/workspace";
@@ -16,6 +18,8 @@ export interface JobContext<Job extends JobSpec = JobSpec> {
   project: Project;
   workspace: Workspace;
   log: JobLog;
+  network: JobNetwork;
+  limits: JobLimits;
   stop: AbortSignal;
 }
 

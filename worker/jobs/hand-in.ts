@@ -1,6 +1,7 @@
 import { createReadStream, readFileSync, rmSync, statSync } from "node:fs";
 import { messageOf } from "@/core/errors";
 import { Fault } from "../fault";
+import { fitSnapshot } from "../limits/snapshot-size";
 import type { ServerLink } from "../link/server-link";
 import { WORK_RECORD } from "../workspace/project";
 import { type Moment, takeSnapshot, type WorkRecord } from "../workspace/snapshot";
@@ -9,20 +10,21 @@ import type { Workspace } from "../workspace/workspace";
 /** Up to this size a pack goes out in one write. */
 const SMALL_PACK_BYTES = 256 * 1024;
 
-/** Takes a snapshot and brings it to the hub. Resolves to what git could not add. */
+/** Takes a snapshot and brings it to the hub. Resolves to what git could not add, and what was too large. */
 export async function uploadSnapshot(server: ServerLink, workspace: Workspace, work: WorkRecord, moment: Moment) {
-  const { commit, pack, warnings } = await takeSnapshot(workspace, work, moment);
+  const whole = await takeSnapshot(workspace, work, moment);
+  const { commit, pack, warnings, limit } = await fitSnapshot(workspace, whole, work.maxSnapshotMb);
   const isSmall = statSync(pack).size <= SMALL_PACK_BYTES;
   await server.uploadSnapshot(work.lease, commit, () => (isSmall ? readFileSync(pack) : createReadStream(pack)));
-  return warnings;
+  return { warnings, limit };
 }
 
 /** The last snapshot. Only once the hub has it does the workspace lose its record, and may be reset. */
-export async function handIn(server: ServerLink, workspace: Workspace, work: WorkRecord): Promise<string> {
+export async function handIn(server: ServerLink, workspace: Workspace, work: WorkRecord) {
   try {
-    const warnings = await uploadSnapshot(server, workspace, work, "ended");
+    const leftOut = await uploadSnapshot(server, workspace, work, "ended");
     rmSync(workspace.path(WORK_RECORD));
-    return warnings;
+    return leftOut;
   } catch (error) {
     throw new Fault(
       "workspace",

@@ -33,6 +33,7 @@ export async function runIteration(
     mergeInProgress,
     ownedPaths,
     indexStamp: indexStamp(workspace),
+    maxSnapshotMb: job.confinement.maxSnapshotMb,
   };
   writeRecord(workspace.path(WORK_RECORD), work);
 
@@ -48,10 +49,11 @@ export async function runIteration(
   const [agent] = await Promise.allSettled([runAgent(context, launch)]);
   clearInterval(timer);
   await interim;
-  const warnings = await handIn(server, workspace, work);
+  const { warnings, limit } = await handIn(server, workspace, work);
+  if (limit) log.note(limit);
   if (warnings) log.note(`Git left some files out of the snapshot:\n${warnings}`);
   if (agent.status === "rejected") throw agent.reason;
   // Only a person's stop is a result. A worker that shuts down reports a fault, so the story is tried again.
   if (agent.value.end === "cancelled" && stop.reason !== "cancelled") stop.throwIfAborted();
-  return agent.value;
+  return { ...agent.value, limit: agent.value.limit ?? (limit && log.redact(limit)) };
 }

@@ -1,14 +1,18 @@
-import { existsSync } from "node:fs";
+import { existsSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { isModelCredential } from "@/core/agents";
 import { messageOf } from "@/core/errors";
+import { describeBlocked } from "@/protocol/confinement";
 import type { JobResult, JobSpec, LeaseNews } from "@/protocol/worker";
 import { planLaunch } from "../agents/launch";
 import { Fault } from "../fault";
-import { listFolder, readRecord } from "../files";
+import { ifPresent, listFolder, readRecord } from "../files";
+import { emptyTrash, isDisused, moveToTrash } from "../limits/disk";
+import { JobLimits } from "../limits/job-limits";
 import { Refusal } from "../link/connection";
 import type { ServerLink } from "../link/server-link";
 import type { Machine } from "../machine";
+import { JobNetwork } from "../network/job-network";
 import { JobLog } from "../output/job-log";
 import { lastChars } from "../output/tail";
 import type { Sandboxes } from "../sandbox/sandboxes";
@@ -38,6 +42,7 @@ export interface JobRunnerOptions {
 export class JobRunner {
   private readonly projects = new Map<string, Project>();
   private readonly running = new Map<string, AbortController>();
+  private readonly active = new Map<string, { projectId: string; network: JobNetwork }>();
   private readonly leftovers: { project: Project; workspace: Workspace; work: WorkRecord }[] = [];
 
   constructor(private readonly options: JobRunnerOptions) {
@@ -59,6 +64,23 @@ export class JobRunner {
   hear({ stale, cancelled }: LeaseNews): void {
     for (const lease of stale) this.stop(lease, "stale");
     for (const lease of cancelled) this.stop(lease, "cancelled");
+  }
+
+  allow(lease: string, host: string): void {
+    this.active.get(lease)?.network.allow(host);
+  }
+
+  /** Removes all that is kept of the projects that have had no job for this long. */
+  async prune(maxIdleMs: number): Promise<void> {
+    const { folder, sandboxes } = this.options;
+    const busy = [...this.active.values()].map(({ projectId }) => projectId);
+    const old = [...this.projects].filter(([id]) => !busy.includes(id) && isDisused(this.folderOf(id), maxIdleMs));
+    for (const [id] of old) {
+      moveToTrash(folder, this.folderOf(id));
+      this.projects.delete(id);
+    }
+    await Promise.all(old.map(([, project]) => project.rest()));
+    await emptyTrash(folder, sandboxes.unconfined);
   }
 
   interrupt(): void {
@@ -98,6 +120,8 @@ export class JobRunner {
       const message = lastChars(log.redact(messageOf(error)), MAX_FAULT_CHARS);
       return { kind: "fault", code: error instanceof Fault ? error.code : "workspace", message };
     });
+    ifPresent(() => utimesSync(this.folderOf(job.projectId), new Date(), new Date()));
+    this.active.delete(job.lease);
     await log.flush();
     await this.finish(job.lease, result);
   }
@@ -112,6 +136,21 @@ export class JobRunner {
     const problem = job.sandbox ? await sandboxes.problem() : null;
     if (problem) throw new Fault("sandbox", problem);
     const project = this.project(job.projectId);
+    const limits = new JobLimits(job.confinement);
+    const network = new JobNetwork({
+      confinement: job.confinement,
+      machine,
+      onBlocked(blocked) {
+        log.note(`${describeBlocked(blocked)}.`);
+        // An agent may put a secret into a name.
+        const isClean = log.secrets.every(
+          (secret) => secret.length < 8 || !`${blocked.host} ${blocked.name}`.includes(secret.toLowerCase()),
+        );
+        if (isClean) server.reportBlocked?.(job.lease, blocked).catch(() => {});
+      },
+      onSecrets: (tokens) => log.secrets.push(...tokens),
+    });
+    this.active.set(job.lease, { projectId: job.projectId, network });
     const inWorkspace = async (shown: string[], work: (context: JobContext) => Promise<JobResult>) => {
       const fetched = fetchObjects({ job, machine, project, server, stop });
       fetched.catch(() => {});
@@ -119,7 +158,7 @@ export class JobRunner {
       try {
         workspace.warmUp(shown);
         await fetched;
-        return await work({ job, machine, server, project, workspace, log, stop });
+        return await work({ job, machine, server, project, workspace, log, stop, network, limits });
       } finally {
         await giveBack(project, workspace);
       }
@@ -144,10 +183,13 @@ export class JobRunner {
     this.running.get(lease)?.abort(reason);
   }
 
-  private project(id: string): Project {
-    const { folder, sandboxes } = this.options;
+  private folderOf(id: string): string {
     if (!/^[\w-]+$/.test(id)) throw new Error(`"${id}" is not a project id.`);
-    const project = this.projects.get(id) ?? new Project(join(folder, "projects", id), sandboxes);
+    return join(this.options.folder, "projects", id);
+  }
+
+  private project(id: string): Project {
+    const project = this.projects.get(id) ?? new Project(this.folderOf(id), this.options.sandboxes);
     this.projects.set(id, project);
     return project;
   }

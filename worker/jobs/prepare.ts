@@ -4,7 +4,12 @@ import type { JobContext } from "./context";
 import type { CommandOutcome } from "./project-command";
 import { provideSetup, type SetupOutcome } from "./setup";
 
-export function fetchObjects({ job, project, server, stop }: Omit<JobContext, "workspace" | "log">): Promise<void> {
+export function fetchObjects({
+  job,
+  project,
+  server,
+  stop,
+}: Omit<JobContext, "workspace" | "log" | "network" | "limits">): Promise<void> {
   const commits = job.kind === "iteration" ? [job.commit, job.base] : [job.commit];
   return project.mirror.ensure(commits, job.shallow, (haves, file) =>
     server.downloadObjects(job.lease, haves, file, stop),

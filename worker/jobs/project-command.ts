@@ -12,10 +12,11 @@ export interface CommandOutcome {
 
 /** Runs the set-up or a check in a box of its own. Rejects if the job is stopped meanwhile. */
 export async function runProjectCommand(
-  { job, machine, workspace, log, stop }: JobContext,
+  context: JobContext,
   stream: LogStream,
   { command, folder = ".", timeoutMs }: { command: string; folder?: string; timeoutMs: number },
 ): Promise<CommandOutcome> {
+  const { job, machine, workspace, log, stop } = context;
   stop.throwIfAborted();
   const ending = new AbortController();
   const end = () => ending.abort();
@@ -23,11 +24,17 @@ export async function runProjectCommand(
   stop.addEventListener("abort", end);
   const output = log.open(stream);
   try {
-    const exitCode = await runCommand(workspace.takeBox(namedPrograms(command, machine)), {
+    const box = workspace.takeBox(namedPrograms(command, machine));
+    const limit = context.limits.watch(box);
+    const exitCode = await runCommand(box, {
       prologue: workspace.launcher.sandbox.prologue,
       argv: ["/bin/sh", "-c", command],
       // CI keeps test runners from watching for changes, and installers from asking.
-      environment: { ...fixedEnvironment(workspace), CI: "true", ...withoutModelCredentials(job.variables) },
+      environment: context.network.connect(box, stream === "setup" ? "setup" : "check", {
+        ...fixedEnvironment(workspace),
+        CI: "true",
+        ...withoutModelCredentials(job.variables),
+      }),
       folder: posix.join(workspace.inside.tree, folder),
       stdin: "/dev/null",
       stdout: output.write,
@@ -36,6 +43,10 @@ export async function runProjectCommand(
     });
     const tail = output.end();
     stop.throwIfAborted();
+    if (limit.reason) {
+      log.note(limit.reason);
+      return { exitCode: exitCode || 1, tail: `${tail.slice(-4_000)}\n${limit.reason}` };
+    }
     if (ending.signal.aborted) log.note(`Ended after its time limit of ${timeoutMs / 1000} s.`);
     return { exitCode: ending.signal.aborted ? null : exitCode, tail };
   } finally {

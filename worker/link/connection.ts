@@ -35,6 +35,7 @@ export interface ConnectionOptions {
   describe(): Promise<WorkerDescription>;
   leases(): string[];
   onNews(news: LeaseNews): void;
+  onAllowed(lease: string, host: string): void;
   onConnected(): void;
   /** The server will not have this worker. */
   onRefused(error: UserError): void;
@@ -73,6 +74,7 @@ export class Connection {
       if (reason === "io server disconnect") setTimeout(() => this.isPatient && this.socket.connect(), 1_000).unref();
     });
     this.socket.on("cancel", (lease: string) => options.onNews({ stale: [], cancelled: [lease] }));
+    this.socket.on("allow", options.onAllowed);
     this.socket.on("describe", (acknowledge) => void options.describe().then(acknowledge));
   }
 

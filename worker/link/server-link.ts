@@ -5,6 +5,7 @@ import type { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
 import { messageOf } from "@/core/errors";
+import type { BlockedHost } from "@/protocol/confinement";
 import type { LogChunk } from "@/protocol/log";
 import { type JobResult, workerRoutes } from "@/protocol/worker";
 import { type Connection, Refusal } from "./connection";
@@ -16,6 +17,9 @@ export type Upload = () => Buffer | Readable;
 export interface ServerLink {
   appendLog(lease: string, chunks: LogChunk[]): Promise<unknown>;
   finish(lease: string, result: JobResult): Promise<unknown>;
+  /** These two are missing for a job that the server does not track. */
+  reportBlocked?(lease: string, blocked: BlockedHost): Promise<unknown>;
+  hasForwardTurn?(lease: string): Promise<boolean>;
   downloadObjects(lease: string, haves: string[], file: string, stop: AbortSignal): Promise<void>;
   uploadSnapshot(lease: string, commit: string, pack: Upload): Promise<unknown>;
   uploadEvidence(lease: string, index: number, file: Upload): Promise<unknown>;
@@ -63,6 +67,8 @@ export function linkTo(connection: Connection, url: string, token: string): Serv
   return {
     appendLog: (lease, chunks) => connection.call("appendLog", { lease, chunks }),
     finish: (lease, result) => connection.call("finish", { lease, result }),
+    reportBlocked: (lease, blocked) => connection.call("blocked", { lease, ...blocked }),
+    hasForwardTurn: (lease) => connection.call("hasForwardTurn", { lease }),
     downloadObjects: (lease, haves, file, stop) =>
       transfer(
         ["POST", workerRoutes.objects(lease)],

@@ -2,7 +2,6 @@ import { randomBytes } from "node:crypto";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { endpointsIn, PROVIDERS } from "@/core/agents/providers";
 import { isLoopback, type Target, targetOfUrl } from "@/core/network/hosts";
-import { Fault } from "../fault";
 import type { Exit } from "./exit";
 import { refuse, relay } from "./relay";
 
@@ -26,7 +25,7 @@ export class Gateway {
   constructor(variables: Record<string, string>, origin: string) {
     const add = (variable: string, url: string, keys: Route["keys"]) => {
       const target = targetOfUrl(url);
-      if (!target) throw new Fault("not_signed_in", `${variable} is not an http or https URL.`);
+      if (!target) return;
       const name = variable.toLowerCase();
       this.routes.set(name, { baseUrl: new URL(url), keys });
       this.targets.push(target);

@@ -69,7 +69,7 @@ export class JobNetwork {
       proxy.emit("connection", socket);
     });
     for (const [inside, target] of forwardedPorts(policy(), network === "none" ? [] : confinement.forwards)) {
-      doors.forward(inside, (inner: Socket) => {
+      doors.forward?.(inside, (inner: Socket) => {
         exitTo([target])
           .connect(target)
           .then(

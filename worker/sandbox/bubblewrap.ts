@@ -1,10 +1,13 @@
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
+import { join } from "node:path";
 import type { Readable, Writable } from "node:stream";
 import { promisify } from "node:util";
 import { messageOf } from "@/core/errors";
 import { findProgram } from "../files";
+import { usageOf } from "../limits/usage";
 import type { Machine } from "../machine";
+import { socketDoors } from "./doors";
 import { exitCodeOf, NO_ENVIRONMENT, type Sandbox, signalGroup, type View } from "./sandbox";
 import { showArguments } from "./shown-paths";
 import { SANDBOX_UID, systemArguments, writeEtc } from "./system";
@@ -12,13 +15,22 @@ import type { Toolchains } from "./toolchains";
 
 const ISOLATION = [
   ...["--unshare-user", "--uid", `${SANDBOX_UID}`, "--gid", `${SANDBOX_UID}`, "--cap-drop", "ALL"],
-  ...["--unshare-pid", "--unshare-ipc", "--unshare-uts", "--unshare-cgroup-try", "--new-session", "--die-with-parent"],
+  ...[
+    "--unshare-pid",
+    "--unshare-net",
+    "--unshare-ipc",
+    "--unshare-uts",
+    "--unshare-cgroup-try",
+    "--new-session",
+    "--die-with-parent",
+  ],
   // With our shell as process 1, bubblewrap exits only after the kernel has ended all the others.
   "--as-pid-1",
 ];
 
-export function bubblewrap(machine: Machine, toolchains: Toolchains, etcFolder: string): Sandbox {
-  const etc = writeEtc(etcFolder);
+export function bubblewrap(machine: Machine, toolchains: Toolchains, workerFolder: string): Sandbox {
+  const etc = writeEtc(join(workerFolder, "etc"));
+  const planDoors = socketDoors(join(workerFolder, "doors"), toolchains.environment.PATH ?? "");
   const system = systemArguments();
   return {
     environment: toolchains.environment,
@@ -26,13 +38,14 @@ export function bubblewrap(machine: Machine, toolchains: Toolchains, etcFolder: 
     // After a TERM, wait for the whole family: a wrapper script dies at once, while its agent still cleans up.
     prologue: "trap 'while kill -0 -1; do sleep 0.05; done' TERM",
     open(view: View, output) {
+      const doors = view.network ? planDoors() : null;
+      const mounts = [...view.mounts, ...(doors ? [doors.mount] : [])];
       const options = [
         ...ISOLATION,
-        ...(view.network ? [] : ["--unshare-net"]),
         ...system,
         ...etc,
         ...showArguments([...toolchains.paths, ...view.shown], machine),
-        ...view.mounts.flatMap(({ source, target, writable }) => [writable ? "--bind" : "--ro-bind", source, target]),
+        ...mounts.flatMap(({ source, target, writable }) => [writable ? "--bind" : "--ro-bind", source, target]),
         ...["--remount-ro", "/", "--chdir", "/", "--json-status-fd", "3"],
       ];
       const child = spawn(findProgram("bwrap", machine.environment.PATH) ?? "bwrap", [...options, "/bin/sh", "-s"], {
@@ -42,13 +55,18 @@ export function bubblewrap(machine: Machine, toolchains: Toolchains, etcFolder: 
         stdio: ["pipe", ...output, "pipe"],
       });
       const { leader, hasStarted } = readStatus(child.stdio[3] as Readable);
+      const stdin = child.stdin as Writable;
+      const exited = exitCodeOf(child);
+      const hasExited = () => child.exitCode !== null || child.signalCode !== null;
       return {
-        stdin: child.stdin as Writable,
-        exited: exitCodeOf(child),
+        stdin,
+        exited,
         hasStarted,
+        doors: doors?.attach(stdin, exited),
+        measure: () => leader.then((pid) => (pid === null || hasExited() ? null : usageOf(pid))),
         signal: (signal) =>
           void leader.then((pid) => {
-            if (child.exitCode !== null || child.signalCode !== null) return;
+            if (hasExited()) return;
             if (pid === null) child.kill("SIGKILL");
             else if (signal === "SIGTERM") signalGroup(pid, signal);
             else killLeader(pid);
@@ -80,30 +98,13 @@ function killLeader(pid: number): void {
   } catch {}
 }
 
-const WITHOUT_SANDBOX = "An admin can also turn the project's sandbox setting off, which leaves agents unconfined.";
-
-/** Why the sandbox cannot start here, with the fix; null if it can. */
-export async function findSandboxProblem(searchPath: string | undefined): Promise<string | null> {
-  if (process.platform === "darwin") {
-    return `There is no sandbox for macOS (Seatbelt) yet. Run the worker on Linux. ${WITHOUT_SANDBOX}`;
-  }
-  if (process.platform !== "linux") return "The sandbox needs Linux. On Windows, run the worker in WSL 2.";
-  const program = findProgram("bwrap", searchPath);
-  if (!program) {
-    return `bubblewrap is not installed. Install it, for example with \`sudo apt-get install bubblewrap\`. ${WITHOUT_SANDBOX}`;
-  }
+/** Resolves to bubblewrap's complaint, or to null if it can start a box. */
+export async function tryBubblewrap(program: string): Promise<string | null> {
   try {
-    const options = [...ISOLATION, "--unshare-net", ...systemArguments()];
-    await promisify(execFile)(program, [...options, "/bin/sh", "-c", ":"], { env: NO_ENVIRONMENT, timeout: 30_000 });
+    const options = [...ISOLATION, ...systemArguments(), "/bin/sh", "-c", ":"];
+    await promisify(execFile)(program, options, { env: NO_ENVIRONMENT, timeout: 30_000 });
     return null;
   } catch (error) {
-    const cause = messageOf(error).trim().split("\n").at(-1)?.slice(-300);
-    return (
-      `bubblewrap cannot start a sandbox (${cause}). It needs user namespaces. ` +
-      "On Ubuntu, allow them with `sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0`; " +
-      "elsewhere with `sudo sysctl user.max_user_namespaces=15000`. A Docker container needs " +
-      "`--security-opt seccomp=unconfined --security-opt apparmor=unconfined --security-opt systempaths=unconfined`. " +
-      WITHOUT_SANDBOX
-    );
+    return messageOf(error).trim().split("\n").at(-1)?.slice(-300) ?? "";
   }
 }

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import type { Writable } from "node:stream";
 import type { Target } from "@/core/network/hosts";
 import { shortPathTo } from "@/node/short-path";
-import type { Accept, Doors, Mount } from "./sandbox";
+import { type Accept, type Doors, type Mount, quote } from "./sandbox";
 
 /** Below the ports that the kernel hands out, and one that no common server takes. */
 const PROXY_PORT = 29_128;
@@ -64,7 +64,9 @@ export function socketDoors(folder: string, searchPath: string) {
         rmSync(own, { recursive: true, force: true });
       });
       // At once, so that a box which was opened ahead of its command has this behind it.
-      stdin.write(`forwarder_path=${searchPath}\n${startForwarder({ host: "127.0.0.1", port: PROXY_PORT }, "proxy")}`);
+      stdin.write(
+        `forwarder_path=${quote(searchPath)}\n${startForwarder({ host: "127.0.0.1", port: PROXY_PORT }, "proxy")}`,
+      );
       return {
         proxyPort: PROXY_PORT,
         serveProxy: (accept) => listeners.listen({ path: join(own, "proxy") }, accept),

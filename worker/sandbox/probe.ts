@@ -53,7 +53,9 @@ export async function probeSandbox(launcher: Launcher, folder: string): Promise<
       reached.listener && "connected to a listener",
     ].filter(Boolean);
     if (leaks.length > 0) return `The sandbox does not hold: a probe ${leaks.join(" and ")} outside it.`;
-    return reached.proxy ? null : `A probe in the sandbox did not reach the worker's proxy: ${output.trim().slice(-300)}`;
+    return reached.proxy
+      ? null
+      : `A probe in the sandbox did not reach the worker's proxy: ${output.trim().slice(-300)}`;
   } finally {
     listener.close();
     rmSync(outside, { recursive: true, force: true });

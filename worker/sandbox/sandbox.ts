@@ -1,6 +1,8 @@
 import type { ChildProcess } from "node:child_process";
+import type { Socket } from "node:net";
 import { constants } from "node:os";
 import type { Writable } from "node:stream";
+import type { Target } from "@/core/network/hosts";
 
 export interface Mount {
   source: string;
@@ -13,7 +15,24 @@ export interface View {
   mounts: Mount[];
   /** Paths on this machine, shown read-only where they are. */
   shown: string[];
+  /** Whether it gets doors. It has no other way out in any case. */
   network: boolean;
+}
+
+export type Accept = (socket: Socket) => void;
+
+/** Ports on a box's loopback whose connections come to the worker. They close when the box exits. */
+export interface Doors {
+  proxyPort: number;
+  serveProxy(accept: Accept): void;
+  /** Only before the box gets its script. Missing where a box has no loopback of its own. */
+  forward?(inside: Target, accept: Accept): void;
+}
+
+export interface Usage {
+  processes: number;
+  /** Whether its memory is more than this. */
+  exceeds(maxBytes: number): Promise<boolean>;
 }
 
 /** A `sh` that waits for its script on stdin, with an empty environment. All that it starts dies with it. */
@@ -25,6 +44,10 @@ export interface Box {
   hasStarted: Promise<boolean>;
   /** Reaches the box's processes; does nothing once it has exited. */
   signal(signal: "SIGTERM" | "SIGKILL"): void;
+  /** Missing without a sandbox, or without `network`. */
+  doors?: Doors;
+  /** Missing where the sandbox cannot tell. Null once the box has exited. */
+  measure?(): Promise<Usage | null>;
 }
 
 export interface Sandbox {

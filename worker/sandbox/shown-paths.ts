@@ -19,15 +19,19 @@ function mayShow(path: string, real: string, { dataFolder, userHome }: Machine):
   );
 }
 
+export function showablePaths(paths: string[], machine: Machine): { path: string; real: string }[] {
+  return [...new Set(paths)].flatMap((path) => {
+    const real = realPath(path);
+    return real && mayShow(path, real, machine) ? [{ path, real }] : [];
+  });
+}
+
 /**
  * Arguments for bubblewrap that show `paths` read-only. Where the data folder or the user's home lies under a shown
  * path or a system folder, an empty folder covers it.
  */
 export function showArguments(paths: string[], machine: Machine): string[] {
-  const shown = [...new Set(paths)].flatMap((path) => {
-    const real = realPath(path);
-    return real && mayShow(path, real, machine) ? [{ path, real }] : [];
-  });
+  const shown = showablePaths(paths, machine);
   const system = SYSTEM_FOLDERS.map((path) => ({ path, real: path }));
   const covers = [...system, ...shown].flatMap(({ path, real }) =>
     [machine.dataFolder, machine.userHome]

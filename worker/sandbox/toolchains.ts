@@ -12,7 +12,10 @@ export interface Toolchains {
 }
 
 /** Taken over from the worker, and shown. They name installations and certificates, never credentials. */
-const LOCATION_VARIABLES = ["JAVA_HOME", "GOROOT", "SSL_CERT_FILE", "SSL_CERT_DIR", "NODE_EXTRA_CA_CERTS"];
+const LOCATION_VARIABLES = [
+  ...["JAVA_HOME", "GOROOT", "SSL_CERT_FILE", "SSL_CERT_DIR", "NODE_EXTRA_CA_CERTS"],
+  ...["REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "PIP_CERT", "GIT_SSL_CAINFO", "CARGO_HTTP_CAINFO"],
+];
 /** Tools that look for their installations in the home, which inside the sandbox is another one. */
 const MANAGER_VARIABLES: Record<string, string> = {
   ".pyenv": "PYENV_ROOT",

@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import type { Writable } from "node:stream";
-import { exitCodeOf, NO_ENVIRONMENT, type Sandbox, signalGroup } from "./sandbox";
+import { type Box, exitCodeOf, NO_ENVIRONMENT, type Sandbox, signalGroup } from "./sandbox";
 
 /** For a project whose admin turned the sandbox off, and for the worker's own git work. Only a process group. */
 export function unconfined(environment: Record<string, string>): Sandbox {
@@ -13,22 +13,19 @@ export function unconfined(environment: Record<string, string>): Sandbox {
       // A wrapper script dies of a TERM at once, while its agent still cleans up.
       "trap 'sleep 2' TERM",
     ].join("\n"),
-    open(_view, output) {
-      const child = spawn("/bin/sh", ["-s"], {
-        env: NO_ENVIRONMENT,
-        cwd: "/",
-        detached: true,
-        stdio: ["pipe", ...output],
-      });
-      let leader = child.pid;
-      const signal = (name: NodeJS.Signals) => {
-        if (leader) signalGroup(leader, name);
-      };
-      const exited = exitCodeOf(child).finally(() => {
-        signal("SIGKILL");
-        leader = undefined;
-      });
-      return { stdin: child.stdin as Writable, exited, hasStarted: Promise.resolve(leader !== undefined), signal };
-    },
+    open: (_view, output) => openProcessGroup("/bin/sh", ["-s"], output),
   };
+}
+
+export function openProcessGroup(program: string, args: string[], output: [number, number]): Box {
+  const child = spawn(program, args, { env: NO_ENVIRONMENT, cwd: "/", detached: true, stdio: ["pipe", ...output] });
+  let leader = child.pid;
+  const signal = (name: NodeJS.Signals) => {
+    if (leader) signalGroup(leader, name);
+  };
+  const exited = exitCodeOf(child).finally(() => {
+    signal("SIGKILL");
+    leader = undefined;
+  });
+  return { stdin: child.stdin as Writable, exited, hasStarted: Promise.resolve(leader !== undefined), signal };
 }

@@ -13,6 +13,8 @@ export interface WorkRecord {
   branch: string;
   mergeInProgress: boolean;
   ownedPaths: string[];
+  /** A record from an earlier version has none. */
+  maxSnapshotMb?: number;
   /** Of the agent's index, when the agent started. */
   indexStamp: string;
 }

@@ -28,7 +28,10 @@ export function examineWorker(worker: WorkerDescription, hasLogin?: (agentName: 
     subject: `${agent.name}${where}`,
     ...examineAgent(agent, worker, hasLogin?.(agent.name) ?? false),
   }));
-  return [sandbox, ...agents];
+  const disk: Finding[] = worker.diskProblem
+    ? [{ subject: `disk${where}`, state: "problem", text: worker.diskProblem }]
+    : [];
+  return [sandbox, ...disk, ...agents];
 }
 
 function examineAgent(agent: AgentDefinition, worker: WorkerDescription, hasLogin: boolean): Omit<Finding, "subject"> {

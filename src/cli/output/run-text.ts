@@ -75,6 +75,8 @@ export function settingRows(settings: Settings): Part[][] {
     `${settings.parallel ?? 1} at a time`,
     settings.review && "with review",
     settings.sandbox ? "in a sandbox" : "NO SANDBOX",
+    settings.sandbox && settings.network === "open" && "open network",
+    settings.sandbox && settings.network === "none" && "no network",
   ];
   return [
     ["Agent", agent.filter(Boolean).join(", ")],

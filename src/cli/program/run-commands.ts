@@ -22,6 +22,10 @@ export function addRunCommands(program: Command): void {
     .option("--force", "stop at once")
     .option(...JSON_FLAG)
     .action(lazy(() => import("../commands/stop")));
+  runCommand(program, "allow", "let the sandbox reach a host, for a run and its project")
+    .argument("<host>", "such as example.com:443")
+    .option(...JSON_FLAG)
+    .action(lazy(() => import("../commands/allow")));
   runCommand(program, "follow-up", "add a story to a run, which reopens it")
     .argument("<text>", "what to do")
     .option("--story <id>", "the story that it is about")

@@ -17,10 +17,13 @@ type NamedLikeItsFlag =
   | "reviewAgent"
   | "reviewAgentCommand"
   | "reviewModel"
+  | "network"
   | "sandbox";
 
 export interface SettingFlags extends Pick<SettingsLayer, NamedLikeItsFlag> {
   env?: string[];
+  allowHost?: string[];
+  forward?: string[];
   maxCost?: number;
   maxRuntime?: number;
   iterationTimeout?: number;
@@ -67,6 +70,9 @@ export function addProofFlags(command: Command): Command {
     .option("--review-agent-command <shell>", "any command as the reviewing agent", filled)
     .option("--review-model <model>", "the reviewing agent's model", filled)
     .addOption(new Option("--on-failure <policy>", "after a failed attempt").choices(["retry", "skip", "stop"]))
+    .addOption(new Option("--network <policy>", "what the sandbox may reach").choices(["restricted", "none", "open"]))
+    .option("--allow-host <host>", "a further host for the sandbox, such as example.com or localhost:8080", repeated)
+    .option("--forward <name=host:port>", "an outside service, at the same port of the sandbox's localhost", repeated)
     .option("--no-sandbox", "run agents and checks unconfined")
     .option("--settings <file>", "a JSON file of settings, which flags override");
 }

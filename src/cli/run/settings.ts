@@ -15,6 +15,9 @@ export async function readSettings(flags: SettingFlags): Promise<SettingsLayer> 
     idleTimeoutMs: flags.idleTimeout,
     checkTimeoutMs: flags.checkTimeout,
     delayMs: flags.delay,
+    network: flags.network,
+    allowedHosts: flags.allowHost,
+    forwards: flags.forward,
     checks: flags.checks === false ? [] : flags.check && [...new Set(flags.check)].map((command) => ({ command })),
     // Commander makes a --no- flag true when it is left out, which must not override the project.
     sandbox: flags.sandbox === false ? false : undefined,

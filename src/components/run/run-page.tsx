@@ -8,6 +8,7 @@ import { PageHeader } from "@/components/common/page-header";
 import { RUN_LOOKS, RunStatusBadge, RunStatusIcon, UnverifiedBadge } from "@/components/common/status";
 import { useUrlState } from "@/lib/url-state";
 import { cn } from "@/lib/utils";
+import { BlockedHosts } from "./blocked-hosts";
 import { OutputPanel } from "./output-panel";
 import { storyPath } from "./paths";
 import { RunActions } from "./run-actions";
@@ -78,6 +79,7 @@ export function RunPage() {
           </div>
         </div>
       )}
+      <BlockedHosts />
       <RunFacts />
       {notices.map((notice) => (
         <p key={notice} className="wrap-anywhere flex gap-1.5 px-4 pb-2.5 text-muted-foreground text-xs md:px-6">

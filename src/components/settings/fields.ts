@@ -139,6 +139,33 @@ export const FIELDS: Record<SettingName, SettingField> = {
     help: "Without it, agents can read and change all that the worker’s user can.",
     control: "switch",
   },
+  network: {
+    label: "Network",
+    help: "An agent always reaches its model. Internal addresses stay closed unless listed.",
+    control: [
+      ["restricted", "Registries and listed hosts"],
+      ["none", "None"],
+      ["open", "The public internet"],
+    ],
+  },
+  allowedHosts: {
+    label: "Allowed hosts",
+    help: "One a line: example.com, *.example.com, localhost:8080 or 10.0.0.0/8.",
+    control: LINES,
+  },
+  forwards: {
+    label: "Forwarded services",
+    help: "One a line: db=db.internal:5432 is localhost:5432 inside. Checks take turns.",
+    control: LINES,
+  },
+  maxMemoryMb: { label: "Memory", help: "In MB, for an agent, a check or the set-up.", control: NUMBER },
+  maxProcesses: { label: "Processes", help: "At one time, in one sandbox.", control: NUMBER },
+  maxOutputMb: { label: "Output", help: "In MB, for an iteration or a round of checks.", control: NUMBER },
+  maxSnapshotMb: {
+    label: "Size of a story’s changes",
+    help: "In MB. Beyond it the largest files are left out.",
+    control: NUMBER,
+  },
 };
 
 export const GROUPS = {
@@ -155,5 +182,15 @@ export const GROUPS = {
     "checkTimeoutMs",
   ],
   Review: ["review", "reviewAgent", "reviewAgentCommand", "reviewModel"],
-  Running: ["parallel", "onFailure", "delayMs", "progressPath", "sandbox"],
+  Running: ["parallel", "onFailure", "delayMs", "progressPath"],
+  Sandbox: [
+    "sandbox",
+    "network",
+    "allowedHosts",
+    "forwards",
+    "maxMemoryMb",
+    "maxProcesses",
+    "maxOutputMb",
+    "maxSnapshotMb",
+  ],
 } satisfies Record<string, SettingName[]>;

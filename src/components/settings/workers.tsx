@@ -15,7 +15,7 @@ function WorkerCard({
 }: {
   worker: RouterOutputs["worker"]["list"][number];
 }) {
-  const { name, slots, agents, sandboxProblem } = description;
+  const { name, slots, agents, sandboxProblem, diskProblem } = description;
   return (
     <Card className="divide-y">
       <div className="flex flex-wrap items-center gap-x-2 gap-y-1 px-4 py-3">
@@ -38,6 +38,11 @@ function WorkerCard({
       {sandboxProblem && (
         <div className="p-3">
           <Notice warning>{sandboxProblem}</Notice>
+        </div>
+      )}
+      {diskProblem && (
+        <div className="p-3">
+          <Notice warning>{diskProblem}</Notice>
         </div>
       )}
       {agents.map((agent) => (

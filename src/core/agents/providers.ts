@@ -44,7 +44,9 @@ const HOSTS: Record<string, (environment: Environment) => string[]> = {
   OPENROUTER_API_KEY: () => ["openrouter.ai"],
   FACTORY_API_KEY: () => ["api.factory.ai"],
   CLAUDE_CODE_USE_BEDROCK: ({ AWS_REGION }) =>
-    ["bedrock-runtime", "bedrock", "sts"].map((service) => `${service}.${label(AWS_REGION, "us-east-1")}.amazonaws.com`),
+    ["bedrock-runtime", "bedrock", "sts"].map(
+      (service) => `${service}.${label(AWS_REGION, "us-east-1")}.amazonaws.com`,
+    ),
   CLAUDE_CODE_USE_VERTEX: ({ CLOUD_ML_REGION }) =>
     ["oauth2", "aiplatform", `${label(CLOUD_ML_REGION, "us-east5")}-aiplatform`].map((api) => `${api}.googleapis.com`),
   ANTHROPIC_FOUNDRY_RESOURCE: ({ ANTHROPIC_FOUNDRY_RESOURCE }) => [

@@ -37,6 +37,7 @@ function apply(draft: Draft, event: RunEvent): void {
     case "abort":
     case "resume":
     case "adjust":
+    case "allow":
       applyRunControl(draft, event);
       break;
     case "revert":

@@ -25,6 +25,8 @@ export interface IterationEnded {
   promised: boolean;
   finalMessage: string;
   stderrTail: string;
+  /** Which limit of the sandbox it went over. */
+  limit?: string | null;
   failure: AgentFailure | null;
   costUsd: number | null;
   snapshot: Snapshot | null;
@@ -47,6 +49,7 @@ export type RunControl =
   | { type: "stop" }
   | { type: "abort" }
   | { type: "resume" }
+  | { type: "allow"; host: string }
   | { type: "adjust"; settings: AdjustableSettings };
 
 export type StoryControl =
@@ -80,6 +83,8 @@ export interface World {
   actorName: string;
   /** Whether a connected worker has this agent; with null, whether there is any. */
   hasWorker(agent: string | null): boolean;
+  /** Why a worker that is connected takes no job. */
+  workerProblem?: string;
 }
 
 export type Effect =
@@ -89,4 +94,11 @@ export type Effect =
   | { type: "cancel"; jobId: string }
   | { type: "judged"; jobId: string; outcome: IterationOutcome; summary: string; verdicts: Verdict[] | null }
   /** An entry for the audit history, in the name of whoever caused the event, or else of the system. */
-  | { type: "record"; by: "actor" | "system"; action: string; summary: string; storyKey: string | null };
+  | {
+      type: "record";
+      by: "actor" | "system";
+      action: string;
+      summary: string;
+      storyKey: string | null;
+      data?: Record<string, string | null>;
+    };

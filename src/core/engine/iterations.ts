@@ -85,6 +85,7 @@ export function interruptIteration(draft: Draft, job: IterationJob, fault: Fault
 /** Null for an iteration that did not fail. */
 function describeError(draft: Draft, event: IterationEnded): { outcome: IterationOutcome; summary: string } | null {
   const { iterationTimeoutMs, idleTimeoutMs } = draft.run.settings;
+  if (event.limit) return { outcome: "error", summary: keepStart(oneLine(event.limit), 500) };
   if (event.end === "timeout") {
     return { outcome: "timeout", summary: `The agent timed out after ${formatDuration(iterationTimeoutMs)}.` };
   }

@@ -1,4 +1,5 @@
 import { UserError } from "../errors";
+import { confinementOf } from "../network/settings";
 import { hasEnded, isSettled } from "../statuses";
 import type { Draft } from "./draft";
 import type { RunControl } from "./events";
@@ -48,6 +49,11 @@ export function applyRunControl(draft: Draft, control: RunControl): void {
   const { run, world } = draft;
   if (control.type === "resume") {
     resume(draft);
+    return;
+  }
+  if (control.type === "allow") {
+    run.settings = { ...run.settings, allowedHosts: [...confinementOf(run.settings).allowedHosts, control.host] };
+    draft.recordAct("network.allowed", `Allowed ${control.host}`);
     return;
   }
   if (control.type === "adjust") {

@@ -17,7 +17,9 @@ function whileBusy({ run, world }: Draft): Standing {
   if (run.jobs.some((job) => job.startedAt !== null)) return { status: "running", reason: null };
   const needs = run.jobs.map((job) => neededAgent(run, job));
   if (needs.length > 0 && !needs.some((agent) => world.hasWorker(agent))) {
-    const text = world.hasWorker(null) ? `No connected worker has the agent "${needs[0]}".` : "No worker is connected.";
+    const text =
+      world.workerProblem ??
+      (world.hasWorker(null) ? `No connected worker has the agent "${needs[0]}".` : "No worker is connected.");
     return { status: "waiting", reason: { code: "no_worker", text } };
   }
   if (needs.length === 0 && run.holdOff?.reason) return { status: "waiting", reason: run.holdOff.reason };

@@ -80,7 +80,7 @@ export class Engine {
   async #attempt<Result>(runId: string, actor: Actor, prepare: (session: Session) => Promise<Result> | Result) {
     let loaded = this.#moving.get(runId) ?? (await loadRun(this.platform, runId));
     const hub = await this.hubs.open(loaded.row.projectId);
-    const session = new Session(loaded, hub, actor, (agent) => this.workers.has(agent));
+    const session = new Session(loaded, hub, actor, (agent) => this.workers.has(agent), this.workers.problem());
     const result = await prepare(session);
     // Candidates are built before the transaction, so the head never names an object that the hub lacks.
     for (let build = nextBuild(session.state); build; build = nextBuild(session.state)) {

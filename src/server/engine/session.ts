@@ -29,12 +29,18 @@ export class Session {
     readonly hub: Hub,
     readonly actor: Actor,
     private readonly hasWorker: (agent: string | null) => boolean,
+    private readonly workerProblem?: string,
   ) {
     this.state = loaded.state;
   }
 
   apply(event: RunEvent): void {
-    const world = { now: Date.now(), actorName: this.actor.name, hasWorker: this.hasWorker };
+    const world = {
+      now: Date.now(),
+      actorName: this.actor.name,
+      hasWorker: this.hasWorker,
+      workerProblem: this.workerProblem,
+    };
     const { state, effects } = decide(this.state, storableDeep(event), world);
     this.state = state;
     this.effects.push(...effects);

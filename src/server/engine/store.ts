@@ -70,8 +70,8 @@ export async function storeSession(
   const at = new Date();
   const audit = effects.flatMap((effect) => {
     if (effect.type !== "record") return [];
-    const { by, action, summary, storyKey } = effect;
-    const details = { action, summary: storable(summary), projectId, runId, storyKey };
+    const { by, action, summary, storyKey, data } = effect;
+    const details = { action, summary: storable(summary), projectId, runId, storyKey, data };
     return [{ ...auditRow(by === "actor" ? session.actor : SYSTEM, details), ...details, at }];
   });
   const rows: Write[] = [

@@ -1,5 +1,6 @@
 import { agentFor, checksFor, countStories } from "@/core/engine/predicates";
 import type { ActiveJob, StoryState } from "@/core/engine/state";
+import { confinementOf } from "@/core/network/settings";
 import { renderPrompt } from "@/core/prompt/render";
 import { isReviewStep } from "@/core/workflow/schema";
 import type { ChecksJob, IterationJob } from "@/protocol/worker";
@@ -21,6 +22,7 @@ export function describeCommon({ loaded, state, hub }: Session, vault: Vault, id
     variables: mergeVariables(loaded.projectVariables, openVariables(vault, loaded.row.sealedVariables)),
     setup: setup === null ? null : { command: setup, inputs: setupInputs, timeoutMs: checkTimeoutMs },
     sandbox,
+    confinement: confinementOf(state.settings),
   };
 }
 type Common = ReturnType<typeof describeCommon>;

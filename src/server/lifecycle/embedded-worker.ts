@@ -21,6 +21,7 @@ export function startEmbeddedWorker({ home, url, token, slots, logger, say }: Em
     ...Object.fromEntries(inherited),
     NODE_ENV: process.env.NODE_ENV,
     RALPH_FLEET_HOME: home,
+    RALPH_FLEET_MIN_FREE_MB: process.env.RALPH_FLEET_MIN_FREE_MB,
     RALPH_FLEET_WORKER_TOKEN: token,
   };
   const args = [binPath, "worker", "--url", url, ...(slots === undefined ? [] : ["--slots", String(slots)])];

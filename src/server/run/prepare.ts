@@ -6,6 +6,7 @@ import { initialState } from "@/core/engine/initial";
 import { agentFor } from "@/core/engine/predicates";
 import { UserError } from "@/core/errors";
 import { pluralise } from "@/core/format";
+import { widensConfinement } from "@/core/network/settings";
 import { proposeBranch } from "@/core/run-branch";
 import { combinePrds, selectStories } from "@/core/selection";
 import { type Workflow, workflowSchema } from "@/core/workflow/schema";
@@ -43,6 +44,7 @@ async function findBase(hub: Hub, project: Project, { base, branches }: StartRun
 export async function prepareRun(context: Context, input: StartRunInput) {
   const { db, hubs, config } = context;
   if (input.settings.sandbox === false) authorize(context.actor, "sandbox:disable");
+  if (widensConfinement(input.settings)) authorize(context.actor, "project:configure");
   const project = await findProject(db, input.projectId);
   const hub = await hubs.open(project.id);
   const base = await findBase(hub, project, input);

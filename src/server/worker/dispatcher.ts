@@ -53,6 +53,7 @@ export class Dispatcher {
   }
 
   async #serve(slot: FreeSlot): Promise<void> {
+    if (slot.worker.description.diskProblem) return;
     const agents = slot.worker.description.agents.map(({ name }) => name);
     // Checks first, since they land work. The agents' queues take turns.
     const first = this.#turn % agents.length;

@@ -2,6 +2,7 @@ import type { Namespace } from "socket.io";
 import { z } from "zod";
 import type { Bookkeeping } from "@/core/engine/state";
 import { UserError } from "@/core/errors";
+import { blockedSchema } from "@/protocol/confinement";
 import {
   appendLogSchema,
   claimSchema,
@@ -16,6 +17,8 @@ import {
 import { fromJson } from "../engine/rows";
 import { finishJob, loseJob } from "../job/finish";
 import { appendLog } from "../log/append";
+import { recordBlocked } from "../network/blocked";
+import { hasForwardTurn } from "../network/forward-turn";
 import { parseInput } from "../operation";
 import type { Services } from "../services";
 import { Dispatcher } from "./dispatcher";
@@ -114,6 +117,24 @@ function serveWorker(socket: WorkerSocket, services: Services, dispatcher: Dispa
     "appendLog",
     handler(appendLogSchema, async ({ lease, chunks }) => {
       await appendLog(services, held(lease).jobId, chunks);
+      return null;
+    }),
+  );
+  socket.on(
+    "blocked",
+    handler(blockedSchema, async ({ lease, ...blocked }) => {
+      await recordBlocked(services, held(lease), blocked);
+      return null;
+    }),
+  );
+  socket.on(
+    "hasForwardTurn",
+    handler(finishSchema.pick({ lease: true }), ({ lease }) => hasForwardTurn(services, held(lease))),
+  );
+  socket.on(
+    "changed",
+    handler(z.null(), async () => {
+      await workers.refresh();
       return null;
     }),
   );

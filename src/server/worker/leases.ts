@@ -33,6 +33,7 @@ export class Leases {
     const { db, config } = this.platform;
     const jobs = await db.job.findMany({
       where: { ...where, status: "running" },
+      orderBy: { startedAt: "asc" },
       include: { run: { select: { projectId: true } }, iteration: { select: { base: true, snapshot: true } } },
     });
     const lastAlive = new Map<string, number>();

@@ -54,9 +54,24 @@ export class Workers {
     return this.#connected.size;
   }
 
-  /** With null: whether there is any worker. */
+  /** With null: whether there is any worker. One that is low on disk does not count. */
   has(agent: string | null): boolean {
-    return this.connected().some(({ description }) => agent === null || hasAgent(description, agent));
+    return this.connected().some(
+      ({ description }) => !description.diskProblem && (agent === null || hasAgent(description, agent)),
+    );
+  }
+
+  /** Why one of them takes no job. */
+  problem(): string | undefined {
+    const low = this.connected().find(({ description }) => description.diskProblem)?.description;
+    return low && `${low.name}: ${low.diskProblem}`;
+  }
+
+  /** A job that misses this goes without the host, and the run's next one has it. */
+  allow(runId: string, host: string): void {
+    for (const held of this.leases.all().filter((lease) => lease.runId === runId)) {
+      this.#connected.get(held.workerId)?.socket.emit("allow", held.lease, host);
+    }
   }
 
   /** A worker that misses this learns it with its next heartbeat. */

@@ -3,6 +3,7 @@ import { messageOf } from "@/core/errors";
 import { Fault } from "../fault";
 import { fitSnapshot } from "../limits/snapshot-size";
 import type { ServerLink } from "../link/server-link";
+import { uploadLfsObjects } from "../workspace/lfs";
 import { WORK_RECORD } from "../workspace/project";
 import { type Moment, takeSnapshot, type WorkRecord } from "../workspace/snapshot";
 import type { Workspace } from "../workspace/workspace";
@@ -14,6 +15,7 @@ const SMALL_PACK_BYTES = 256 * 1024;
 export async function uploadSnapshot(server: ServerLink, workspace: Workspace, work: WorkRecord, moment: Moment) {
   const whole = await takeSnapshot(workspace, work, moment);
   const { commit, pack, warnings, limit } = await fitSnapshot(workspace, whole, work.maxSnapshotMb);
+  await uploadLfsObjects(server, work.lease, workspace.gitFolder);
   const isSmall = statSync(pack).size <= SMALL_PACK_BYTES;
   await server.uploadSnapshot(work.lease, commit, () => (isSmall ? readFileSync(pack) : createReadStream(pack)));
   return { warnings, limit };

@@ -1,8 +1,9 @@
 import { posix } from "node:path";
 import type { LogStream } from "@/protocol/log";
-import { runCommand } from "../sandbox/command";
+import { type Command, runCommand } from "../sandbox/command";
 import { namedPrograms } from "../sandbox/named-programs";
 import { fixedEnvironment, type JobContext, withoutModelCredentials } from "./context";
+import { runWithServices, ServiceFailure, servicePrograms } from "./services";
 
 export interface CommandOutcome {
   /** Null: it ran out of time. */
@@ -15,8 +16,11 @@ export async function runProjectCommand(
   context: JobContext,
   stream: LogStream,
   { command, folder = ".", timeoutMs }: { command: string; folder?: string; timeoutMs: number },
+  terminal?: Pick<Command, "stdin" | "stdout">,
 ): Promise<CommandOutcome> {
   const { job, machine, workspace, log, stop } = context;
+  // What a set-up did to a service would be gone with its box.
+  const isSetup = stream === "setup";
   stop.throwIfAborted();
   const ending = new AbortController();
   const end = () => ending.abort();
@@ -24,13 +28,13 @@ export async function runProjectCommand(
   stop.addEventListener("abort", end);
   const output = log.open(stream);
   try {
-    const box = workspace.takeBox(namedPrograms(command, machine));
+    const box = workspace.takeBox([...namedPrograms(command, machine), ...servicePrograms(job, machine)]);
     const limit = context.limits.watch(box);
-    const exitCode = await runCommand(box, {
+    const spec: Command = {
       prologue: workspace.launcher.sandbox.prologue,
       argv: ["/bin/sh", "-c", command],
       // CI keeps test runners from watching for changes, and installers from asking.
-      environment: context.network.connect(box, stream === "setup" ? "setup" : "check", {
+      environment: context.network.connect(box, isSetup ? "setup" : "check", {
         ...fixedEnvironment(workspace),
         CI: "true",
         ...withoutModelCredentials(job.variables),
@@ -40,7 +44,9 @@ export async function runProjectCommand(
       stdout: output.write,
       stderr: null,
       stop: ending.signal,
-    });
+      ...terminal,
+    };
+    const exitCode = await (isSetup ? runCommand(box, spec) : runWithServices(context, box, spec));
     const tail = output.end();
     stop.throwIfAborted();
     if (limit.reason) {
@@ -49,6 +55,10 @@ export async function runProjectCommand(
     }
     if (ending.signal.aborted) log.note(`Ended after its time limit of ${timeoutMs / 1000} s.`);
     return { exitCode: ending.signal.aborted ? null : exitCode, tail };
+  } catch (error) {
+    // The change under check may be what broke the service.
+    if (error instanceof ServiceFailure) return { exitCode: 1, tail: error.message };
+    throw error;
   } finally {
     clearTimeout(timer);
     stop.removeEventListener("abort", end);

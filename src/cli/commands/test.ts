@@ -40,7 +40,11 @@ export default async function test(flags: TrialFlags & { json?: boolean; verbose
   stopOnInterrupt(server, async () => run, output);
   output.lines(noticeLines(detail.notices));
   const mirror = new RunMirror(detail, 0, (entries) =>
-    output.lines(entries.filter(({ action }) => /^(checks\.started|run\.waiting)$/.test(action)).map(activityLine)),
+    output.lines(
+      entries
+        .filter(({ action }) => /^(checks\.started|run\.waiting|network\.blocked)$/.test(action))
+        .map(activityLine),
+    ),
   );
   const logs = flags.verbose ? new LogReader({ run }, transcriptSink(output)) : undefined;
   await follow({ server, mirror, logs, output, onNews: () => true });

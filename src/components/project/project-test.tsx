@@ -6,6 +6,7 @@ import { Notice, Section } from "@/components/common/section";
 import { EmptyState, QueryBoundary } from "@/components/common/states";
 import { RunStatusIcon } from "@/components/common/status";
 import { RelativeTime } from "@/components/common/time";
+import { BlockedHosts } from "@/components/run/blocked-hosts";
 import { jobPath } from "@/components/run/paths";
 import { CheckResults } from "@/components/story/check-results";
 import { Button } from "@/components/ui/button";
@@ -39,6 +40,7 @@ function TestReport({ report: { run, job, notices, missingTools } }: { report: R
           </Button>
         )}
       </Card>
+      <BlockedHosts runId={run.id} className="rounded-lg border px-3" />
       {missingTools.map(({ name, fix }) => (
         <Notice key={name} warning>
           <code className="font-medium text-xs">{name}</code> is missing. {fix}

@@ -4,27 +4,26 @@ import { useState } from "react";
 import { Button } from "@/components/ui/button";
 import { useSocketEvent } from "@/lib/socket";
 import { useTRPC } from "@/lib/trpc";
-import { useRun } from "./run-context";
+import { cn } from "@/lib/utils";
 import { useRefetchOn } from "./use-refetch-on";
 
 /** What the run's sandboxes asked for and did not get, each with the button that opens it. */
-export function BlockedHosts() {
+export function BlockedHosts({ runId, className }: { runId: string; className: string }) {
   const trpc = useTRPC();
-  const { run, settings } = useRun();
-  const blocked = useQuery(trpc.network.blocked.queryOptions({ run: run.id }));
+  const blocked = useQuery(trpc.network.blocked.queryOptions({ run: runId }));
   const allow = useMutation(trpc.network.allow.mutationOptions({ onSuccess: () => blocked.refetch() }));
   const [newsVersion, setNewsVersion] = useState(0);
   useSocketEvent("run:changed", (change) => {
-    const isNews = change.run.id === run.id && change.activity.some(({ action }) => action.startsWith("network."));
+    const isNews = change.run.id === runId && change.activity.some(({ action }) => action.startsWith("network."));
     if (isNews) setNewsVersion(change.run.version);
   });
   useRefetchOn(blocked, newsVersion);
-  if (!blocked.data?.length) return null;
-  const mayAllow = settings.network !== "none";
+  if (!blocked.data?.hosts.length) return null;
+  const { hosts, mayAllow } = blocked.data;
   return (
     <section
       aria-label="Blocked hosts"
-      className="flex shrink-0 flex-wrap items-center gap-x-6 gap-y-2 border-b bg-status-attention/8 px-4 py-2.5 md:px-6"
+      className={cn("flex shrink-0 flex-wrap items-center gap-x-6 gap-y-2 bg-status-attention/8 py-2.5", className)}
     >
       <p className="flex items-center gap-2.5">
         <ShieldBan className="size-4 shrink-0 text-status-attention" />
@@ -36,7 +35,7 @@ export function BlockedHosts() {
         </span>
       </p>
       <ul className="flex max-h-28 min-w-0 flex-wrap gap-x-5 gap-y-1.5 overflow-y-auto p-0.5 max-md:w-full md:ml-auto">
-        {blocked.data.map(({ host, name }) => (
+        {hosts.map(({ host, name }) => (
           <li key={host} className="flex min-w-0 items-center justify-between gap-2 max-md:w-full">
             <span className="wrap-anywhere text-xs">
               <code>{host}</code>
@@ -48,7 +47,7 @@ export function BlockedHosts() {
                 variant="outline"
                 aria-label={`Allow ${host}`}
                 disabled={allow.isPending}
-                onClick={() => allow.mutate({ run: run.id, host })}
+                onClick={() => allow.mutate({ run: runId, host })}
               >
                 Allow
               </Button>

@@ -79,7 +79,7 @@ export function RunPage() {
           </div>
         </div>
       )}
-      <BlockedHosts />
+      <BlockedHosts runId={run.id} className="border-b px-4 md:px-6" />
       <RunFacts />
       {notices.map((notice) => (
         <p key={notice} className="wrap-anywhere flex gap-1.5 px-4 pb-2.5 text-muted-foreground text-xs md:px-6">

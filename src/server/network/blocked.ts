@@ -39,9 +39,10 @@ export const listBlockedHosts = defineOperation({
     const { id, settings } = await findRun(db, run);
     const { allowedHosts, network } = confinementOf(fromJson<Settings>(settings));
     const rules = network === "none" ? [] : allowedHosts.flatMap((text) => parseHostRule(text) ?? []);
-    return (await readBlocked(db, id)).filter(({ host }) => {
+    const hosts = (await readBlocked(db, id)).filter(({ host }) => {
       const target = parseTarget(host);
       return !rules.some((rule) => target && covers(rule, target));
     });
+    return { hosts, mayAllow: network !== "none" };
   },
 });

@@ -1,14 +1,14 @@
 import type { TrialInput } from "@/protocol/inputs";
-import { authorize } from "../auth/actor";
 import type { Context } from "../operation";
 import { findBase } from "../run/base";
 import { projectSettings } from "../run/effective-settings";
 import { refuseTrackedFiles } from "../secret-file/refuse-tracked";
+import { authorizeRunSettings } from "../settings/authorize-run";
 import { findProject } from "./find";
 
 /** The commit and the settings for trying a project out, in a test or a shell. */
 export async function prepareTrial(context: Context, input: TrialInput) {
-  if (input.settings.sandbox === false) authorize(context.actor, "sandbox:disable");
+  authorizeRunSettings(context.actor, input.settings);
   const project = await findProject(context.db, input.projectId);
   const hub = await context.hubs.open(project.id);
   const base = await findBase(context, hub, project, { base: input.base, branches: {} });

@@ -4,15 +4,14 @@ import { parse } from "yaml";
 import { initialState } from "@/core/engine/initial";
 import { agentFor } from "@/core/engine/predicates";
 import { pluralise } from "@/core/format";
-import { widensConfinement } from "@/core/network/settings";
 import { proposeBranch } from "@/core/run-branch";
 import { combinePrds, selectStories } from "@/core/selection";
 import { type Workflow, workflowSchema } from "@/core/workflow/schema";
 import type { StartRunInput } from "@/protocol/inputs";
-import { authorize } from "../auth/actor";
 import type { Context } from "../operation";
 import { findProject } from "../project/find";
 import { refuseTrackedFiles } from "../secret-file/refuse-tracked";
+import { authorizeRunSettings } from "../settings/authorize-run";
 import { requireUsableAgent } from "./agent-choice";
 import { findBase } from "./base";
 import { effectiveSettings } from "./effective-settings";
@@ -32,8 +31,7 @@ export function loadStoryLoop(packageRoot: string): Promise<Workflow> {
 /** Everything about a new run that can be settled, or refused, before it exists. */
 export async function prepareRun(context: Context, input: StartRunInput) {
   const { db, hubs, config } = context;
-  if (input.settings.sandbox === false) authorize(context.actor, "sandbox:disable");
-  if (widensConfinement(input.settings)) authorize(context.actor, "project:configure");
+  authorizeRunSettings(context.actor, input.settings);
   const project = await findProject(db, input.projectId);
   const hub = await hubs.open(project.id);
   const base = await findBase(context, hub, project, input);

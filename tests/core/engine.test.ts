@@ -266,7 +266,7 @@ describe("a run that is stopping", () => {
   test("ends although its review cannot sign in", () => {
     const run = start(stories("A"), { review: true }).begin("A").send({ type: "stop" }).iterate("A");
     run.iterate("A", { failure: { kind: "login", message: "Bad key", resetsAt: null } });
-    expect([...ending(run), run.state.jobs]).toEqual(["stopped", "stopped", []]);
+    expect([...ending(run), run.state.intent, run.state.jobs]).toEqual(["stopped", "stopped", "stop", []]);
     expect(run.send({ type: "resume" }).iterate("A", { finalMessage: verdicts(true) }).state.status).toBe("completed");
   });
 
@@ -299,6 +299,14 @@ describe("gates", () => {
     expect(start(stories("A")).iterate("A", failure).story("A").status).toBe("pending"),
   );
 
+  test("a reviewer that fails is not taken for the implementer", () => {
+    const run = start(stories("A"), { review: true }).iterate("A").iterate("A", { exitCode: 3 });
+    expect(run.story("A")).toMatchObject({
+      hold: { kind: "no_verdict" },
+      detail: "The review gave no verdict. The agent exited with code 3.",
+    });
+  });
+
   test("an approval binds to the diff that was held", () => {
     const run = startChecked(stories("A"));
     const weakening = () => ({ snapshot: run.snapshot({ findings: ["deletes a test"] }) });
@@ -324,4 +332,15 @@ describe("gates", () => {
     expect(run.jobs("iteration")).toEqual([]);
     expect(keysOf(run.check("REVERT-1").jobs("iteration"))).toEqual(["A"]);
   });
+});
+
+test("a question in place of work parks the story, and the others go on until it is answered", () => {
+  const run = start(stories("A", "B"));
+  const asking = { promised: false, finalMessage: "I looked.\n**Which database?**" };
+  expect(run.iterate("A", asking).story("A").status).toBe("pending");
+  run.iterate("A", { ...asking, snapshot: run.snapshot({ progressed: false }) }).iterate("B");
+  expect(run.state.reason).toMatchObject({ code: "stories_held", text: expect.stringContaining("Which database?") });
+  expect(() => run.send({ type: "approve", storyKey: "A" })).toThrow("no held change");
+  run.send({ type: "retry", storyKey: "A", note: "Postgres" });
+  expect(run.iterate("A").story("A")).toMatchObject({ status: "done", notes: ["Postgres"] });
 });

@@ -29,8 +29,11 @@ describe("checks", () => {
   });
 
   test("a check that passes on a clean tree the second time is flaky, and finds what earlier checks built", async () => {
-    const command = `[ -f built ] && [ ! -f debris ] && touch debris && echo trying && ${await failingOnce()}`;
-    const run = await makeRig().checks(["echo linting", "echo building; touch built", { command, retry: true }]);
+    const { command: shaky, allowedHosts } = await failingOnce();
+    const command = `[ -f built ] && [ ! -f debris ] && touch debris && echo trying && ${shaky}`;
+    const run = await makeRig().checks(["echo linting", "echo building; touch built", { command, retry: true }], {
+      confinement: { allowedHosts },
+    });
     expect(outcomes(run)).toEqual(["passed", "passed", "flaky"]);
     expect(run.output("check")).toBe("linting\nbuilding\ntrying\nbuilding\ntrying\n");
   });

@@ -94,7 +94,9 @@ function describeError(draft: Draft, event: IterationEnded): { outcome: Iteratio
   if (event.failure)
     return { outcome: "error", summary: `The agent failed: ${keepStart(oneLine(event.failure.message), 300)}` };
   if (event.end === "exited" && event.exitCode !== 0) {
-    return { outcome: "error", summary: `The agent exited with code ${event.exitCode}.` };
+    const hint =
+      event.exitCode === 127 ? " (not found: the sandbox has only committed files and the worker's PATH)" : "";
+    return { outcome: "error", summary: `The agent exited with code ${event.exitCode}${hint}.` };
   }
   return null;
 }
@@ -111,10 +113,16 @@ function endWork(draft: Draft, job: IterationJob, event: IterationEnded): void {
   if (resumeAt > (run.holdOff?.until ?? world.now)) run.holdOff = { until: resumeAt, reason: null };
 
   const error = describeError(draft, event);
+  const isClaimed = event.promised || event.snapshot?.markedPassing;
   if (error) {
     const evidence = keepEnd(stripAnsi(event.stderrTail).trim(), EVIDENCE_BYTES) || lastWords;
     retry(error.outcome, { kind: "error", summary: error.summary, evidence });
-  } else if (!event.promised && !event.snapshot?.markedPassing) {
+  } else if (!isClaimed && !event.snapshot?.progressed && /[?？][*_"')]*$/.test(lastWords)) {
+    const summary = "The agent changed nothing, and asked a question.";
+    judge(draft, job, "unfinished", summary);
+    draft.update(key, { failure: { kind: "unfinished", summary, evidence: lastWords } });
+    holdStory(draft, key, { kind: "question" }, `The agent asks: ${keepEnd(oneLine(lastWords), 400)}`);
+  } else if (!isClaimed) {
     const summary = `The agent ${event.snapshot?.progressed ? "made changes but" : "changed nothing and"} did not claim to be done.`;
     retry("unfinished", { kind: "unfinished", summary, evidence: lastWords });
   } else if (event.snapshot?.markers.length) {
@@ -135,7 +143,9 @@ function endReview(draft: Draft, job: IterationJob, event: IterationEnded): void
   const error = describeError(draft, event);
   const verdicts = error ? null : parseVerdicts(event.finalMessage, criteriaOf(story.definition));
   if (!verdicts) {
-    const summary = error?.summary ?? "The reviewer gave no well-formed verdict.";
+    const summary = error
+      ? `The review gave no verdict. ${error.summary}`
+      : "The reviewer gave no well-formed verdict.";
     const unchanged = workDigest(story) === "";
     judge(draft, job, error?.outcome ?? "unfinished", summary);
     const claim = unchanged ? "It claims to be done with no change. " : "";

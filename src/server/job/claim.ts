@@ -5,6 +5,7 @@ import { storable } from "@/core/text";
 import { isReviewStep } from "@/core/workflow/schema";
 import type { JobSpec } from "@/protocol/worker";
 import { SYSTEM } from "../auth/actor";
+import { redactSecrets } from "../engine/leaks";
 import type { Session } from "../engine/session";
 import type { Ticket } from "../queue/job-queue";
 import type { Services } from "../services";
@@ -28,7 +29,7 @@ async function start({ pool, vault }: Services, session: Session, job: ActiveJob
     selectLearnings(pool, row.projectId, row.id, waiting),
   ]);
   const showsDiff = waiting.work?.digest && isReviewStep(session.state.workflow, waiting.step);
-  const diff = showsDiff ? await readDiff(session.hub, point) : "";
+  const diff = showsDiff ? redactSecrets(session, await readDiff(session.hub, point)) : "";
   const content = await describeContent(session.hub, point);
   session.apply({ type: "claimed", jobId: job.id, conflicts: point.conflicts });
   const story = session.story(job.storyKey);
@@ -54,7 +55,7 @@ export async function claimJob(
 ): Promise<JobSpec | null> {
   const { runId, jobId } = ticket;
   const lease = randomUUID();
-  const { result: spec } = await services.engine.change(runId, SYSTEM, async (session) => {
+  async function claim(session: Session): Promise<JobSpec | null> {
     const job = session.state.jobs.find(({ id, startedAt }) => id === jobId && startedAt === null);
     if (!job) return null;
     try {
@@ -80,7 +81,9 @@ export async function claimJob(
       session.writes.job = { id: jobId, status: "lost", fault: storable(message), endedAt: new Date() };
       return null;
     }
-  });
+  }
+  // A slot is idle until this is through, so it goes ahead of other jobs' results.
+  const { result: spec } = await services.engine.change(runId, SYSTEM, claim, { urgent: true });
   if (spec) {
     const base = spec.kind === "iteration" ? spec.base : null;
     services.leases.grant({

@@ -6,7 +6,7 @@ import { renderPrompt } from "@/core/prompt/render";
 import type { Settings } from "@/core/settings";
 import { isReviewStep } from "@/core/workflow/schema";
 import type { ChecksJob, IterationJob } from "@/protocol/worker";
-import { mergeVariables, openVariables } from "../engine/load";
+import { runVariables } from "../engine/load";
 import type { Session } from "../engine/session";
 import type { Hub } from "../hub/hub";
 import type { Vault } from "../services";
@@ -38,7 +38,7 @@ export function describeCommon({ loaded, state, hub }: Session, vault: Vault, id
     lease,
     projectId: loaded.row.projectId,
     shallow: hub.shallowBoundary(),
-    variables: mergeVariables(loaded.projectVariables, openVariables(vault, loaded.row.sealedVariables)),
+    variables: runVariables(loaded, vault),
     files: mergeFiles(loaded.projectFiles, loaded.runFiles),
     ...describeSandbox(state.settings, state.head === loaded.row.baseCommit && !hasWork),
   };

@@ -20,6 +20,7 @@ export const startTest = defineOperation({
   async run(context, input): Promise<RunDetail> {
     const { db, actor, engine, config } = context;
     const { project, commit, notices, settings, sources } = await prepareTrial(context, input);
+    await context.ownWorker.wake();
     const checks = settings.checks ?? [];
     if (checks.length === 0) notices.push('There are no checks, so stories would be labelled "unverified".');
     if (settings.services.length > 0 && !checks.map(checkName).includes(SERVICES_CHECK.name)) {

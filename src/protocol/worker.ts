@@ -1,8 +1,10 @@
 import { z } from "zod";
 import { agentFailureSchema, tokenUsageSchema } from "@/core/agents/events";
 import { checkResultSchema } from "@/core/checks";
+import type { Confinement } from "@/core/network/settings";
 import type { SecretFile } from "@/core/project/files";
 import type { Service } from "@/core/project/services";
+import type { blockedSchema } from "./confinement";
 import { type LogChunk, logChunkSchema } from "./log";
 
 export const PROTOCOL_VERSION = 1;
@@ -25,6 +27,8 @@ export const workerDescriptionSchema = z.object({
   ),
   /** Why the sandbox cannot start, with the fix. Null when it works. */
   sandboxProblem: z.string().nullable(),
+  /** While it is set, the worker is given no job. */
+  diskProblem: z.string().nullish(),
 });
 export type WorkerDescription = z.infer<typeof workerDescriptionSchema>;
 
@@ -66,6 +70,7 @@ interface JobBase {
   submodules: Submodule[];
   lfsObjects: string[];
   sandbox: boolean;
+  confinement: Confinement;
 }
 
 export interface IterationJob extends JobBase {
@@ -121,6 +126,8 @@ export const jobResultSchema = z.discriminatedUnion("kind", [
     promised: z.boolean(),
     failure: agentFailureSchema.nullable(),
     stderrTail: z.string().max(8_000),
+    /** Which limit of the sandbox it went over, in a sentence. That fails the iteration. */
+    limit: z.string().max(8_000).nullish(),
     usage: tokenUsageSchema.nullable(),
     costUsd: z.number().min(0).nullable(),
   }),
@@ -178,12 +185,20 @@ export interface WorkerCalls {
   heartbeat: Call<z.infer<typeof heartbeatSchema>, LeaseNews>;
   /** Answered once the chunks are stored. Send a job's chunks in order, one call at a time. */
   appendLog: Call<{ lease: string; chunks: LogChunk[] }>;
+  /** A job's sandbox refused a host. */
+  blocked: Call<z.infer<typeof blockedSchema>>;
+  /** Whether no earlier round of checks still uses one of this one's forwarded services. */
+  hasForwardTurn: Call<{ lease: string }, boolean>;
+  /** The worker's description is out of date, and the server should ask for it. */
+  changed: Call<null>;
   /** After the last chunk and the last snapshot were acknowledged. */
   finish: Call<z.infer<typeof finishSchema>>;
 }
 
 export interface ServerCalls {
   cancel: (lease: string) => void;
+  /** A person has allowed a host while the job runs. */
+  allow: (lease: string, host: string) => void;
   /** Look again at what is installed. */
   describe: (acknowledge: (description: WorkerDescription) => void) => void;
 }

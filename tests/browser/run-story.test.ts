@@ -132,13 +132,14 @@ describe.skipIf(!canBrowse)("the story page", () => {
 
   test("shows a review's verdicts, and a check that was flaky", async () => {
     const verdicts = [{ criterion: 1, met: true, evidence: "a.txt holds the greeting" }];
+    const { command: shaky, allowedHosts } = await failingOnce();
     const reviewed = await startRun(dashboard.server, {
       stories: [{ id: "A", title: "Greet", acceptanceCriteria: ["It says hello"] }],
       script: {
         A: [[{ write: "a.txt", text: "hello" }, { say: DONE }]],
         "review A": [[{ say: `<verdicts>${JSON.stringify(verdicts)}</verdicts>` }]],
       },
-      settings: { review: true, checks: [{ name: "Shaky", command: `[ ! -f a.txt ] || ${await failingOnce()}` }] },
+      settings: { review: true, allowedHosts, checks: [{ name: "Shaky", command: `[ ! -f a.txt ] || ${shaky}` }] },
     });
     await open(storyPath(reviewed.id, "A"));
     const criterion = region("Criteria").getByRole("listitem");

@@ -7,6 +7,7 @@ export async function failingOnce() {
   const server = createServer((_request, response) => response.end(calls++ === 0 ? "1" : "0"));
   await new Promise<void>((resolve) => server.listen(0, "127.0.0.1", resolve));
   onTestFinished(() => void server.close());
-  const url = `http://127.0.0.1:${(server.address() as { port: number }).port}`;
-  return `node -e 'fetch("${url}").then((r) => r.text()).then((code) => process.exit(+code))'`;
+  const host = `127.0.0.1:${(server.address() as { port: number }).port}`;
+  const command = `node -e 'fetch("http://${host}").then((r) => r.text()).then((code) => process.exit(+code))'`;
+  return { command, allowedHosts: [host] };
 }

@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { findSandboxProblem } from "../../worker/sandbox/bubblewrap";
 import { namedPrograms } from "../../worker/sandbox/named-programs";
+import { findSandboxProblem } from "../../worker/sandbox/sandboxes";
 import { findProgram, writeFiles } from "../support";
 import { eventually, makeRig, processesWith, uniqueSleep } from "./rig";
 
@@ -31,7 +31,8 @@ describe("the sandbox", () => {
     expect(processesWith(value.slice(-20, -3))).toEqual([]);
     rig.runner.hear({ stale: [], cancelled: [run.job.lease] });
     await run.done;
-    expect(run.output("stdout")).toBe("HOME LANG LOGNAME PATH PWD RALPH_PROMPT_PATH RALPH_STORY_ID SHELL TERM USER\n");
+    const names = run.output("stdout").replace(/\w*(proxy|_OPTS)\s/gi, "");
+    expect(names.trim()).toBe("HOME LANG LOGNAME PATH PWD RALPH_PROMPT_PATH RALPH_STORY_ID SHELL TERM USER");
     expect(run.file("value")).toBe(value);
   });
 
@@ -88,6 +89,25 @@ describe("the sandbox", () => {
     expect((await rig.agent(`node ${rig.root}/tools/agent.js`)).output()).toBe("[ 'agent.js' ]\n");
     writeFiles(rig.root, { "data/tool.sh": script("echo from the data folder") });
     expect((await rig.agent(`${rig.dataFolder}/tool.sh`)).result).toMatchObject({ exitCode: 127 });
+  });
+
+  test("shows the scripts that a named script loads from its folder, and no other file there", async () => {
+    const rig = makeRig();
+    const closed = ["key.txt", ".env.sh", "../outside.sh"];
+    writeFiles(rig.root, {
+      "tools/run.sh": `DIR=$(dirname "$0"); . $DIR/lib.sh; cd $DIR; ${visible(closed)}; ls`,
+      "tools/lib.sh": 'node "$DIR/main.cjs"',
+      "tools/main.cjs": 'console.log(require("./parts/answer"))',
+      "tools/parts/answer.js": 'require("../main.cjs"); module.exports = 42',
+      "tools/unnamed.sh": "",
+      ...Object.fromEntries(closed.map((name) => [`tools/${name}`, ""])),
+    });
+    expect((await rig.agent(`sh ${rig.root}/tools/run.sh`)).output()).toBe("42\nlib.sh\nmain.cjs\nparts\nrun.sh\n");
+
+    writeFiles(rig.root, { "py/job.py": "import util, pkg.git", "py/util.py": "", "py/pkg/git.py": "" });
+    expect(namedPrograms(`python3 ${rig.root}/py/job.py`, rig.machine)).toEqual(
+      ["job.py", "util.py", "pkg/git.py"].map((name) => `${rig.root}/py/${name}`),
+    );
   });
 
   test("takes only what a command runs for a program", () => {

@@ -29,11 +29,16 @@ export async function runProjectCommand(
   const output = log.open(stream);
   try {
     const box = workspace.takeBox([...namedPrograms(command, machine), ...servicePrograms(job, machine)]);
+    const limit = context.limits.watch(box);
     const spec: Command = {
       prologue: workspace.launcher.sandbox.prologue,
       argv: ["/bin/sh", "-c", command],
       // CI keeps test runners from watching for changes, and installers from asking.
-      environment: { ...fixedEnvironment(workspace), CI: "true", ...withoutModelCredentials(job.variables) },
+      environment: context.network.connect(box, isSetup ? "setup" : "check", {
+        ...fixedEnvironment(workspace),
+        CI: "true",
+        ...withoutModelCredentials(job.variables),
+      }),
       folder: posix.join(workspace.inside.tree, folder),
       stdin: "/dev/null",
       stdout: output.write,
@@ -44,6 +49,10 @@ export async function runProjectCommand(
     const exitCode = await (isSetup ? runCommand(box, spec) : runWithServices(context, box, spec));
     const tail = output.end();
     stop.throwIfAborted();
+    if (limit.reason) {
+      log.note(limit.reason);
+      return { exitCode: exitCode || 1, tail: `${tail.slice(-4_000)}\n${limit.reason}` };
+    }
     if (ending.signal.aborted) log.note(`Ended after its time limit of ${timeoutMs / 1000} s.`);
     return { exitCode: ending.signal.aborted ? null : exitCode, tail };
   } catch (error) {

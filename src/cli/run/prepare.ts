@@ -2,6 +2,7 @@ import { pluralise } from "@/core/format";
 import { proposeBranch } from "@/core/run-branch";
 import type { StartRunInput } from "@/protocol/inputs";
 import { connect, type Server } from "../connection/connect";
+import { badInput } from "../failures";
 import { findCommit, openRepository, readBranches, uncommittedPaths } from "../git/repository";
 import type { RunFlags } from "../program/run-flags";
 import { readSecretFiles } from "./files";
@@ -9,6 +10,8 @@ import { loadPrds } from "./prds";
 import { sendRepository } from "./send";
 import { readSettings } from "./settings";
 import { readVariables } from "./variables";
+
+const SHA1_CHARS = 40;
 
 export interface PreparedRun {
   server: Server;
@@ -30,6 +33,8 @@ export async function prepareRun(flags: RunFlags): Promise<PreparedRun> {
     loadPrds(root, flags.prd ?? []),
     readSecretFiles(root, flags.file),
   ]);
+  if (head && head.length !== SHA1_CHARS)
+    throw badInput("This repository uses SHA-256. Ralph Fleet works only with SHA-1.");
   const { branch } = proposeBranch({ branch: flags.branch, name: flags.name, prd: prds[0].prd, defaultBranch });
   const own = branches.get(branch)?.commit;
 

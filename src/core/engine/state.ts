@@ -10,6 +10,8 @@ export type Hold =
   | { kind: "weakens_proof"; findings: string[] }
   /** A review gave no usable verdict. Approve and reject work as above. */
   | { kind: "no_verdict"; unchanged: boolean }
+  /** The agent changed nothing, and asked. A retry's note is the answer. */
+  | { kind: "question" }
   /** A person has it, until they hand it back or retry it. */
   | { kind: "takeover"; by: string };
 
@@ -120,8 +122,8 @@ export interface Reason {
 /** The part of a run that only the engine reads. */
 export interface Bookkeeping {
   intent: RunIntent;
-  /** Why the run will stop, or needs a person, once its jobs have ended. */
-  ending: (Reason & { status: "stopped" | "needs_attention" }) | null;
+  /** Why the run will stop, or needs a person, once its jobs have ended. Cut short, it checks and reviews no more. */
+  ending: (Reason & { status: "stopped" | "needs_attention"; cutShort?: boolean }) | null;
   once: boolean;
   baseChecked: boolean;
   /** Checks that have not passed yet in this run, and so do not bind. */

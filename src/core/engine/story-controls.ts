@@ -1,5 +1,5 @@
 import { UserError } from "../errors";
-import { isAtRest, type StoryStatus } from "../statuses";
+import { isAtRest, isHeldChange, type StoryStatus } from "../statuses";
 import { admitClaim, workDigest } from "./attempts";
 import type { Draft } from "./draft";
 import type { StoryControl } from "./events";
@@ -27,7 +27,9 @@ function withdrawStory(draft: Draft, key: string): void {
 
 /** Lets a change go through the checks although the run was aborted, without starting its agents again. */
 export function allowLanding({ run }: Draft): void {
-  if (run.intent === "abort" && isAtRest(run.status)) run.intent = "stop";
+  if (!isAtRest(run.status)) return;
+  if (run.intent === "abort") run.intent = "stop";
+  run.ending &&= { ...run.ending, cutShort: false };
 }
 
 function withNote(story: StoryState, note: string | undefined): string[] {
@@ -41,7 +43,7 @@ export function retryStory(draft: Draft, story: StoryState, note: string | undef
 }
 
 function heldChange(story: StoryState, act: string) {
-  if (story.hold && story.hold.kind !== "takeover") return story.hold;
+  if (isHeldChange(story.hold)) return story.hold;
   throw new UserError("conflict", `${story.key} has no held change that could be ${act}.`);
 }
 

@@ -39,14 +39,19 @@ export class Engine {
   }
 
   /** `prepare` applies events to the session, and may be called twice. If it throws, nothing has changed. */
-  change<Result>(runId: string, actor: Actor, prepare: (session: Session) => Promise<Result> | Result) {
-    return this.#lock.run(runId, () =>
-      this.#attempt(runId, actor, prepare).catch((error) => {
-        if (!(error instanceof StaleRunError)) throw error;
-        this.#moving.delete(runId);
-        return this.#attempt(runId, actor, prepare);
-      }),
-    );
+  change<Result>(
+    runId: string,
+    actor: Actor,
+    prepare: (session: Session) => Promise<Result> | Result,
+    { urgent = false } = {},
+  ) {
+    const attempt = () => this.#attempt(runId, actor, prepare);
+    const retryIfStale = (error: unknown) => {
+      if (!(error instanceof StaleRunError)) throw error;
+      this.#moving.delete(runId);
+      return attempt();
+    };
+    return this.#lock.run(runId, () => attempt().catch(retryIfStale), { urgent });
   }
 
   async apply(runId: string, actor: Actor, event: RunEvent): Promise<RunSummary> {
@@ -80,7 +85,14 @@ export class Engine {
   async #attempt<Result>(runId: string, actor: Actor, prepare: (session: Session) => Promise<Result> | Result) {
     let loaded = this.#moving.get(runId) ?? (await loadRun(this.platform, runId));
     const hub = await this.hubs.open(loaded.row.projectId);
-    const session = new Session(loaded, hub, this.platform.vault, actor, (agent) => this.workers.has(agent));
+    const session = new Session(
+      loaded,
+      hub,
+      this.platform.vault,
+      actor,
+      (agent) => this.workers.has(agent),
+      this.workers.problem(),
+    );
     const result = await prepare(session);
     // Candidates are built before the transaction, so the head never names an object that the hub lacks.
     for (let build = nextBuild(session.state); build; build = nextBuild(session.state)) {

@@ -1,11 +1,12 @@
 import { agentFor, checksFor, countStories } from "@/core/engine/predicates";
 import type { ActiveJob, StoryState } from "@/core/engine/state";
+import { confinementOf } from "@/core/network/settings";
 import { mergeFiles } from "@/core/project/files";
 import { renderPrompt } from "@/core/prompt/render";
 import type { Settings } from "@/core/settings";
 import { isReviewStep } from "@/core/workflow/schema";
 import type { ChecksJob, IterationJob } from "@/protocol/worker";
-import { mergeVariables, openVariables } from "../engine/load";
+import { runVariables } from "../engine/load";
 import type { Session } from "../engine/session";
 import type { Hub } from "../hub/hub";
 import type { Vault } from "../services";
@@ -16,13 +17,14 @@ const MAX_DIFF_BYTES = 16_000;
 
 /** What the settings say of a job's sandbox. */
 export function describeSandbox(
-  { setup, setupInputs, checkTimeoutMs, services, sandbox }: Settings,
+  { setup, setupInputs, checkTimeoutMs, services, sandbox, ...rest }: Settings,
   keepsCaches: boolean,
 ) {
   return {
     setup: setup === null ? null : { command: setup, inputs: setupInputs, timeoutMs: checkTimeoutMs, keepsCaches },
     services,
     sandbox,
+    confinement: confinementOf(rest),
   };
 }
 
@@ -36,7 +38,7 @@ export function describeCommon({ loaded, state, hub }: Session, vault: Vault, id
     lease,
     projectId: loaded.row.projectId,
     shallow: hub.shallowBoundary(),
-    variables: mergeVariables(loaded.projectVariables, openVariables(vault, loaded.row.sealedVariables)),
+    variables: runVariables(loaded, vault),
     files: mergeFiles(loaded.projectFiles, loaded.runFiles),
     ...describeSandbox(state.settings, state.head === loaded.row.baseCommit && !hasWork),
   };

@@ -8,10 +8,10 @@ import { proposeBranch } from "@/core/run-branch";
 import { combinePrds, selectStories } from "@/core/selection";
 import { type Workflow, workflowSchema } from "@/core/workflow/schema";
 import type { StartRunInput } from "@/protocol/inputs";
-import { authorize } from "../auth/actor";
 import type { Context } from "../operation";
 import { findProject } from "../project/find";
 import { refuseTrackedFiles } from "../secret-file/refuse-tracked";
+import { authorizeRunSettings } from "../settings/authorize-run";
 import { requireUsableAgent } from "./agent-choice";
 import { findBase } from "./base";
 import { effectiveSettings } from "./effective-settings";
@@ -31,9 +31,9 @@ export function loadStoryLoop(packageRoot: string): Promise<Workflow> {
 /** Everything about a new run that can be settled, or refused, before it exists. */
 export async function prepareRun(context: Context, input: StartRunInput) {
   const { db, hubs, config } = context;
-  if (input.settings.sandbox === false) authorize(context.actor, "sandbox:disable");
+  authorizeRunSettings(context.actor, input.settings);
   const project = await findProject(db, input.projectId);
-  const hub = await hubs.open(project.id);
+  const [hub] = await Promise.all([hubs.open(project.id), context.ownWorker.wake()]);
   const base = await findBase(context, hub, project, input);
   const baseTree = await hub.treeOf(base.commit);
   let prds = await readPrds(hub, baseTree, input.prds);

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { SERVICE_PRESETS } from "@/core/project/services";
 import { requireProgram } from "../support";
 import { makeRig, processesWith, uniqueSleep } from "./rig";
 
@@ -45,6 +46,14 @@ describe.skipIf(!requireProgram("bwrap"))("services", () => {
     expect(agent.result).toEqual({ kind: "fault", code: "setup", message: expect.stringMatching(message) });
     expect(round.result.checks).toMatchObject([{ outcome: "failed", tail: expect.stringMatching(message) }]);
     expect(agent.output("stdout") + round.output("check")).toBe("");
+  });
+
+  test.skipIf(!requireProgram("redis-server"))("two jobs at once each have a Redis of their own", async () => {
+    const rig = makeRig();
+    const count = () =>
+      rig.agent('redis-cli -u "$REDIS_URL" incr jobs; sleep 1', { services: [SERVICE_PRESETS.Redis] });
+    const jobs = await Promise.all([count(), count()]);
+    expect(jobs.map((job) => job.output("stdout"))).toEqual(["1\n", "1\n"]);
   });
 
   test("an agent whose own work may have broken one still gets in", async () => {

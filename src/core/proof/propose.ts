@@ -48,9 +48,10 @@ function proposeForPytest(names: Set<string>): Proposal {
   if (names.has("uv.lock")) return { setup: "uv sync --frozen", checks: [{ command: "uv run --no-sync pytest" }] };
   const lists = ["requirements.txt", "requirements-dev.txt"].filter((name) => names.has(name));
   if (lists.length === 0) return { setup: null, checks: [{ command: "python3 -m pytest" }] };
-  const install = `.venv/bin/python -m pip install ${lists.map((name) => `-r ${name}`).join(" ")}`;
+  // `python -m` alone lists the root, so that every new file there would make the set-up run again.
+  const install = `.venv/bin/pip install ${lists.map((name) => `-r ${name}`).join(" ")}`;
   return {
-    setup: `python3 -m venv --system-site-packages .venv && ${install}`,
+    setup: `python3 -I -m venv --system-site-packages .venv && ${install}`,
     checks: [{ command: ".venv/bin/python -m pytest" }],
   };
 }

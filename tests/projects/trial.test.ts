@@ -11,6 +11,7 @@ import {
   writeFiles,
 } from "../support";
 import type { TestServer } from "../support/server";
+import { serveHttp } from "./forge";
 
 const SERVICE = {
   name: "store",
@@ -51,6 +52,17 @@ describe.skipIf(!requireProgram("bwrap"))("trying a project out", () => {
     const { code, stdout } = await server.cli(["test"], await makeProject(settings));
     expect(code).toBe(1);
     for (const line of lines) expect(stdout).toContain(line);
+  });
+
+  test("test names a blocked host with its fix", async () => {
+    const { cwd } = await makeProject({});
+    const { url } = await serveHttp(cwd);
+    const { host } = new URL(url);
+    const check = `no_proxy= NO_PROXY= git ls-remote ${url}/shop`;
+    const { stdout, stderr } = await server.cli(["test", "--check", check, "--json"], { cwd });
+    const report = JSON.parse(stdout);
+    expect(report).toMatchObject({ status: "failed", blockedHosts: [{ host }] });
+    expect(stderr).toContain(`ralph-fleet allow ${report.id} ${host}`);
   });
 
   test("shell opens that sandbox, takes its input, and gives its exit code", async () => {

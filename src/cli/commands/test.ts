@@ -54,6 +54,9 @@ export default async function test(flags: TrialFlags & { json?: boolean; verbose
   output.lines(reportLines(report));
   const { status, reason } = report.run;
   const checks = (report.job?.checks ?? []).map(({ name, outcome, tail }) => ({ name, outcome, tail }));
-  if (flags.json) stdout.json({ id: run, status, reason, checks, missingTools: report.missingTools });
+  if (flags.json) {
+    const { hosts: blockedHosts } = await server.api.network.blocked.query({ run });
+    stdout.json({ id: run, status, reason, checks, missingTools: report.missingTools, blockedHosts });
+  }
   return status === "completed" ? EXIT.ok : EXIT.notCompleted;
 }

@@ -3,8 +3,8 @@ import "../bin/check-node.js";
 import { installWhenStale } from "./lib/install.mjs";
 import { installMissingPrograms } from "./lib/system-packages.mjs";
 
-const forSandbox = process.platform === "linux" ? ["bwrap"] : [];
-const forTests = process.argv.includes("--tests") ? ["chromium", "redis-server"] : [];
+const forSandbox = process.platform === "linux" ? ["bwrap", "socat"] : [];
+const forTests = process.argv.includes("--tests") ? ["chromium", "redis-server", "git-lfs", "ssh", "pytest"] : [];
 
 await installMissingPrograms(["git", ...forSandbox, ...forTests]);
 installWhenStale();

@@ -1,5 +1,3 @@
-import { isModelCredential } from "./agents";
-
 /** A shorter value would also match ordinary output. */
 export const MIN_SECRET_CHARS = 8;
 export const REDACTED = "[redacted]";
@@ -17,6 +15,12 @@ function spellings(secret: string): string[] {
   return [secret, ...once, ...once.map(jsonEscaped)];
 }
 
+/** The byte sequences that give one of these secrets away. */
+export function needlesOf(secrets: readonly string[]): Buffer[] {
+  const usable = secrets.flatMap((secret) => [secret, secret.trim()]).filter((s) => s.length >= MIN_SECRET_CHARS);
+  return [...new Set(usable.flatMap(spellings))].map((spelling) => Buffer.from(spelling));
+}
+
 /** Masks secrets in a stream of bytes. The result does not depend on where the stream was cut. */
 export class Redactor {
   private readonly needles: Buffer[];
@@ -26,8 +30,7 @@ export class Redactor {
   private maskedBytes = 0;
 
   constructor(secrets: readonly string[]) {
-    const usable = secrets.flatMap((secret) => [secret, secret.trim()]).filter((s) => s.length >= MIN_SECRET_CHARS);
-    this.needles = [...new Set(usable.flatMap(spellings))].map((spelling) => Buffer.from(spelling));
+    this.needles = needlesOf(secrets);
   }
 
   push(piece: Buffer): Buffer {
@@ -65,10 +68,6 @@ function cutOffAt(bytes: Buffer, needle: Buffer): number {
     if (bytes[at] === needle[0] && needle.compare(bytes, at, bytes.length, 0, bytes.length - at) === 0) return at;
   }
   return bytes.length;
-}
-
-export function secretsOf(variables: readonly { name: string; value: string; isSecret: boolean }[]): string[] {
-  return variables.filter(({ name, isSecret }) => isSecret || isModelCredential(name)).map(({ value }) => value);
 }
 
 export function redactText(text: string, secrets: readonly string[]): string {

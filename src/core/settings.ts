@@ -7,6 +7,8 @@ import {
   repositoryPathSchema,
   shellCommandSchema,
 } from "./checks";
+import { confinementSettings, DEFAULT_CONFINEMENT } from "./network/settings";
+import { servicesSchema } from "./project/services";
 
 const MINUTE_MS = 60_000;
 const count = z.number().int().positive().max(1_000_000);
@@ -24,6 +26,8 @@ const settingsSchema = z.strictObject({
   setup: shellCommandSchema.nullable(),
   /** Globs of the files whose content decides whether the set-up runs again. Null: manifests and lock files. */
   setupInputs: z.array(z.string().min(1)).max(100).nullable(),
+  /** Started afresh in the sandbox of each agent and each check. */
+  services: servicesSchema,
   /** Null: proposed from the repository. */
   checks: z
     .array(checkSchema)
@@ -54,6 +58,7 @@ const settingsSchema = z.strictObject({
   /** Null: progress.txt beside the first PRD. */
   progressPath: repositoryPathSchema.nullable(),
   sandbox: z.boolean(),
+  ...confinementSettings,
 });
 export type Settings = z.infer<typeof settingsSchema>;
 export type SettingName = keyof Settings;
@@ -86,6 +91,7 @@ export const DEFAULT_SETTINGS: Settings = {
   model: null,
   setup: null,
   setupInputs: null,
+  services: [],
   checks: null,
   parallel: null,
   redBase: "ask",
@@ -105,6 +111,7 @@ export const DEFAULT_SETTINGS: Settings = {
   delayMs: 0,
   progressPath: null,
   sandbox: true,
+  ...DEFAULT_CONFINEMENT,
 };
 
 const LAYERS = ["server", "project", "run"] as const;
@@ -135,5 +142,6 @@ export function resolveSettings(layers: Partial<Record<LayerName, SettingsLayer>
       sources[name as SettingName] = layer;
     }
   }
+  settings.allowedHosts = [...new Set(LAYERS.flatMap((layer) => layers[layer]?.allowedHosts ?? []))];
   return { settings, sources };
 }

@@ -121,7 +121,7 @@ describe("Claude Code, played by a script", () => {
     signIn(Date.now() + 3_600_000);
     const signedIn = await run();
     expect(signedIn.output()).toBe("CLAUDE_CODE_OAUTH_TOKEN=[redacted]\n");
-    expect(signedIn.file("token")).toBe("dummy-access-token");
+    expect(signedIn.file("token")).toMatch(/^ralph-fleet-\w+$/);
     setLoginShared(rig.dataFolder, "claude", false);
     expect(await refusal()).toContain("once its owner agrees");
   });

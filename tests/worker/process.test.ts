@@ -49,7 +49,7 @@ test.each([
   expect((await worker.finished).code).toBe(signal === "SIGTERM" ? 0 : null);
   await waitFor(() => processesWith(sleep).length === 0 && processesWith(`${worker.home}/worker`).length === 0);
   // After an orderly end the work is in the hub, so any machine can go on.
-  startWorker(signal === "SIGKILL" ? { home: worker.home } : {});
+  startWorker(server, signal === "SIGKILL" ? { home: worker.home } : {});
   await run.completed();
   expect(await run.jobs()).toHaveLength(2);
 });

@@ -5,6 +5,7 @@ import type { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
 import { messageOf } from "@/core/errors";
+import type { BlockedHost } from "@/protocol/confinement";
 import type { LogChunk } from "@/protocol/log";
 import { type JobResult, workerRoutes } from "@/protocol/worker";
 import { type Connection, Refusal } from "./connection";
@@ -16,8 +17,18 @@ export type Upload = () => Buffer | Readable;
 export interface ServerLink {
   appendLog(lease: string, chunks: LogChunk[]): Promise<unknown>;
   finish(lease: string, result: JobResult): Promise<unknown>;
+  /** These two are missing for a job that the server does not track. */
+  reportBlocked?(lease: string, blocked: BlockedHost): Promise<unknown>;
+  hasForwardTurn?(lease: string): Promise<boolean>;
   downloadObjects(lease: string, haves: string[], file: string, stop: AbortSignal): Promise<void>;
   uploadSnapshot(lease: string, commit: string, pack: Upload): Promise<unknown>;
+  downloadLfsObject(
+    lease: string,
+    oid: string,
+    save: (content: Readable) => Promise<void>,
+    stop: AbortSignal,
+  ): Promise<void>;
+  uploadLfsObject(lease: string, oid: string, content: Upload): Promise<unknown>;
   uploadEvidence(lease: string, index: number, file: Upload): Promise<unknown>;
 }
 
@@ -63,6 +74,8 @@ export function linkTo(connection: Connection, url: string, token: string): Serv
   return {
     appendLog: (lease, chunks) => connection.call("appendLog", { lease, chunks }),
     finish: (lease, result) => connection.call("finish", { lease, result }),
+    reportBlocked: (lease, blocked) => connection.call("blocked", { lease, ...blocked }),
+    hasForwardTurn: (lease) => connection.call("hasForwardTurn", { lease }),
     downloadObjects: (lease, haves, file, stop) =>
       transfer(
         ["POST", workerRoutes.objects(lease)],
@@ -71,6 +84,9 @@ export function linkTo(connection: Connection, url: string, token: string): Serv
         stop,
       ),
     uploadSnapshot: (lease, commit, pack) => transfer(["PUT", workerRoutes.snapshot(lease, commit)], pack, text),
+    downloadLfsObject: (lease, oid, save, stop) =>
+      transfer(["GET", workerRoutes.lfs(lease, oid)], () => Buffer.alloc(0), save, stop),
+    uploadLfsObject: (lease, oid, content) => transfer(["PUT", workerRoutes.lfs(lease, oid)], content, text),
     uploadEvidence: (lease, index, file) => transfer(["PUT", workerRoutes.evidence(lease, index)], file, text),
   };
 }

@@ -17,10 +17,13 @@ type NamedLikeItsFlag =
   | "reviewAgent"
   | "reviewAgentCommand"
   | "reviewModel"
+  | "network"
   | "sandbox";
 
 export interface SettingFlags extends Pick<SettingsLayer, NamedLikeItsFlag> {
   env?: string[];
+  allowHost?: string[];
+  forward?: string[];
   maxCost?: number;
   maxRuntime?: number;
   iterationTimeout?: number;
@@ -32,6 +35,14 @@ export interface SettingFlags extends Pick<SettingsLayer, NamedLikeItsFlag> {
   settings?: string;
 }
 
+export const ENV_FLAG = [
+  "--env <name[=value]>",
+  "a variable for the run; without a value, a secret from this shell",
+  repeated,
+] as const;
+export const SETUP_FLAG = ["--setup <shell>", "a command that prepares a workspace, such as npm ci", filled] as const;
+export const SETTINGS_FLAG = ["--settings <file>", "a JSON file of settings, which flags override"] as const;
+
 const count = wholeNumber(1, 1_000_000);
 
 /** What can be set at the start, and changed on a resume. */
@@ -41,7 +52,7 @@ export function addAdjustableFlags(command: Command): Command {
     .addOption(new Option("--agent <name>", "the agent, such as claude").conflicts("agentCommand"))
     .option("--agent-command <shell>", "any command as the agent, with the prompt on stdin", filled)
     .option("--model <model>", "the agent's model", filled)
-    .option("--env <name[=value]>", "a variable for the run; without a value, a secret from this shell", repeated)
+    .option(...ENV_FLAG)
     .option("--parallel <n>", "stories at a time", wholeNumber(1, 256))
     .addOption(new Option("--red-base <policy>", "when the checks fail before any work").choices(["ask", "repair"]))
     .optionsGroup("Limits:")
@@ -61,12 +72,15 @@ export function addProofFlags(command: Command): Command {
     .option("--check <shell>", "a command that must exit 0 before a story lands", repeated)
     .addOption(new Option("--no-checks", "run no checks, so that stories are unverified").conflicts("check"))
     .option("--check-timeout <time>", "time for one check, and for the set-up", timeLimit)
-    .option("--setup <shell>", "a command that prepares a workspace, such as npm ci", filled)
+    .option(...SETUP_FLAG)
     .option("--review", "have a fresh agent judge each criterion")
     .addOption(new Option("--review-agent <name>", "the reviewing agent").conflicts("reviewAgentCommand"))
     .option("--review-agent-command <shell>", "any command as the reviewing agent", filled)
     .option("--review-model <model>", "the reviewing agent's model", filled)
     .addOption(new Option("--on-failure <policy>", "after a failed attempt").choices(["retry", "skip", "stop"]))
+    .addOption(new Option("--network <policy>", "what the sandbox may reach").choices(["restricted", "none", "open"]))
+    .option("--allow-host <host>", "a further host for the sandbox, such as example.com or localhost:8080", repeated)
+    .option("--forward <name=host:port>", "an outside service, at the same port of the sandbox's localhost", repeated)
     .option("--no-sandbox", "run agents and checks unconfined")
-    .option("--settings <file>", "a JSON file of settings, which flags override");
+    .option(...SETTINGS_FLAG);
 }

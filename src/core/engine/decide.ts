@@ -29,6 +29,7 @@ function apply(draft: Draft, event: RunEvent): void {
       break;
     case "built":
     case "clashed":
+    case "refused":
     case "buildFailed":
       applyBuild(draft, event);
       break;
@@ -37,6 +38,7 @@ function apply(draft: Draft, event: RunEvent): void {
     case "abort":
     case "resume":
     case "adjust":
+    case "allow":
       applyRunControl(draft, event);
       break;
     case "revert":

@@ -9,6 +9,7 @@ import { buildCommit, type Edits } from "../hub/commit-builder";
 import { diffTrees } from "../hub/diff-trees";
 import { mergeWork } from "../hub/merge";
 import { seedPrds } from "./owned-files";
+import { findRefusal } from "./refusal";
 import type { Session } from "./session";
 
 function commitMessage({ loaded, state }: Session, { key, definition }: StoryState): string {
@@ -49,6 +50,8 @@ async function build(session: Session, story: StoryState, parent: string): Promi
   if (conflicts.length > 0) return { type: "clashed", storyKey };
   const edits = new Map([...merged, ...(await ownEdits(session, story, parent, parentTree))]);
   const commit = await buildCommit(hub, { tree, edits, parent, message: commitMessage(session, story) });
+  const summary = await findRefusal(session, parent, commit);
+  if (summary) return { type: "refused", storyKey, summary };
   const isFiltered = [...checksFor(state, story).values()].some(({ paths }) => paths?.length);
   const changed = isFiltered ? await diffTrees(hub, parentTree, await hub.treeOf(commit)) : [];
   return { type: "built", storyKey, commit, changedFiles: changed.map(({ path }) => path) };

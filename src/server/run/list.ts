@@ -23,6 +23,7 @@ export const listRuns = defineOperation({
         projectId,
         name,
         agent,
+        isTest: false,
         status: statuses?.length ? { in: statuses } : undefined,
         OR: match ? [{ id: search }, { name: match }, { branch: match }, { project: { name: match } }] : undefined,
       },

@@ -4,5 +4,7 @@ export default {
   images: { unoptimized: true },
   // `npm run typecheck` covers all of the source, once.
   typescript: { ignoreBuildErrors: true },
+  // A browser asks for this whenever a page names no icon, as one may while its metadata is on the way.
+  rewrites: async () => [{ source: "/favicon.ico", destination: "/icons/icon-192.png" }],
   turbopack: { root: import.meta.dirname },
 };

@@ -80,6 +80,7 @@ describe.skipIf(!canBrowse)("on every page", () => {
   });
 
   test("the app is installable, and its worker shows a push with the page to open", async () => {
+    expect((await fetch(`${app.server.url}/favicon.ico`)).headers.get("content-type")).toBe("image/png");
     const { page, browser, server } = app;
     await open("/");
     const devtools = await browser.context.newCDPSession(page);

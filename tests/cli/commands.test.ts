@@ -203,7 +203,8 @@ test("a secret that an agent writes down reaches neither the progress file nor a
   expect(prompt).toContain("+key=[redacted]");
   expect(prompt).not.toContain("private-value");
 
-  await json(["run", "--agent-command", agent, "--env", "NAMED"], cwd, env);
+  // A change with the secret in it would not land at all.
+  await json(["run", "--agent-command", agent.replace("key=$NAMED", "no key"), "--env", "NAMED"], cwd, env);
   expect(git(cwd, "show", "ralph/noted:progress.txt").match(/^Use .*/gm)).toEqual(["Use [redacted]", "Use [redacted]"]);
 });
 

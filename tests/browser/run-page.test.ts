@@ -3,7 +3,7 @@ import { git, waitFor } from "../support";
 import { auditPage, VIEWPORTS } from "./audit-page";
 import { canBrowse, see, shareDashboard } from "./dashboard";
 import { checkout } from "./run-fixtures/checkout";
-import { DONE, dummyKey, prdOf, startRun, startScriptedServer } from "./run-fixtures/runs";
+import { DONE, keyAnsweredWith, prdOf, startRun, startScriptedServer } from "./run-fixtures/runs";
 
 const FINISH = `echo done > "$RALPH_STORY_ID.txt"; echo '${DONE}'`;
 const storiesOf = (...ids) => ids.map((id) => ({ id, title: `Write ${id}` }));
@@ -80,7 +80,7 @@ describe.skipIf(!canBrowse)("the run page", () => {
 
   test("tries again at once while it waits for the provider", async () => {
     const { page, server } = dashboard;
-    const variables = dummyKey("a-limited-dummy-key");
+    const variables = await keyAnsweredWith(429);
     const run = await startRun(server, {
       stories: storiesOf("A"),
       script: {},
@@ -132,7 +132,7 @@ describe.skipIf(!canBrowse)("the run page", () => {
 
   test("takes a new key after a refused login", async () => {
     const script = { A: [[{ write: "a.txt", text: "a" }, { say: DONE }]] };
-    const variables = dummyKey("a-refused-dummy-key");
+    const variables = await keyAnsweredWith(401);
     const run = await startRun(dashboard.server, { stories: storiesOf("A"), script, variables });
     await open(run.path);
     await dashboard.page.getByLabel("New key").fill("an-accepted-dummy-key");

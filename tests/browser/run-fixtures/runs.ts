@@ -2,10 +2,22 @@ import { readFileSync } from "node:fs";
 import { delimiter } from "node:path";
 import { makeRepository, startServer, temporaryFolder, waitFor, writeFiles } from "../../support";
 
+import { startListener } from "../../worker/listeners";
+
 export const DONE = "<promise>COMPLETE</promise>";
 
-export function dummyKey(value = "an-accepted-dummy-key") {
+function dummyKey(value = "an-accepted-dummy-key") {
   return [{ name: "ANTHROPIC_API_KEY", value, isSecret: true }];
+}
+
+/** A key that a provider on loopback answers with `status`. It accepts any other. */
+export async function keyAnsweredWith(status) {
+  const key = "a-troubled-dummy-key";
+  const { url } = await startListener((request, response) =>
+    response.writeHead(request.headers["x-api-key"] === key ? status : 200).end(),
+  );
+  const plain = Object.entries({ ANTHROPIC_BASE_URL: url, ASK_PROVIDER: "1" });
+  return [...dummyKey(key), ...plain.map(([name, value]) => ({ name, value, isSecret: false }))];
 }
 
 /** A server on which `claude` is scripted-claude.mjs. */

@@ -4,7 +4,8 @@ const { mkdirSync, readFileSync, rmSync, writeFileSync } = await import("node:fs
 const { dirname } = await import("node:path");
 const { setTimeout: sleep } = await import("node:timers/promises");
 
-const { RALPH_STORY_ID, RALPH_STORY_ITERATION, RALPH_STEP, ANTHROPIC_API_KEY } = process.env;
+const { RALPH_STORY_ID, RALPH_STORY_ITERATION, RALPH_STEP, ANTHROPIC_API_KEY, ANTHROPIC_BASE_URL, ASK_PROVIDER } =
+  process.env;
 const script = JSON.parse(readFileSync("script.json", "utf8"));
 const attempts = script[RALPH_STEP === "review" ? `review ${RALPH_STORY_ID}` : RALPH_STORY_ID] ?? script["*"];
 const print = (event) => console.log(JSON.stringify(event));
@@ -45,13 +46,14 @@ async function play(steps, parent) {
 
 const model = "claude-sonnet-4-5";
 print({ type: "system", subtype: "init", model });
-if (ANTHROPIC_API_KEY === "a-refused-dummy-key") {
-  print({ type: "result", is_error: true, api_error_status: 401, result: "Invalid API key" });
-  process.exit(1);
-}
-if (ANTHROPIC_API_KEY === "a-limited-dummy-key") {
-  print({ type: "result", is_error: true, api_error_status: 429, result: "Rate limit reached" });
-  process.exit(1);
+// Only where the test runs a provider of its own.
+if (ASK_PROVIDER) {
+  const headers = { "x-api-key": ANTHROPIC_API_KEY };
+  const answer = await fetch(`${ANTHROPIC_BASE_URL}/v1/messages`, { method: "POST", headers, body: "{}" });
+  if (!answer.ok) {
+    print({ type: "result", is_error: true, api_error_status: answer.status, result: answer.statusText });
+    process.exit(1);
+  }
 }
 await play(attempts[Number(RALPH_STORY_ITERATION) - 1] ?? attempts.at(-1), null);
 const usage = { inputTokens: 4200, cacheReadInputTokens: 61000, cacheCreationInputTokens: 0, outputTokens: 1900 };

@@ -14,7 +14,7 @@ const reaches = (given, target, address = PUBLIC) => mayConnect(given, parseTarg
 test.each([
   ...["127.0.0.1", "127.9.9.9", "0.0.0.0", "10.0.0.1", "172.31.0.1", "192.168.1.1", "169.254.169.254", "100.64.0.1"],
   ...["192.0.0.192", "224.0.0.1", "255.255.255.255", "::", "::1", "fe80::1", "fd00:ec2::254", "fec0::1", "ff02::1"],
-  ...["::ffff:10.0.0.1", "::ffff:7f00:1", "64:ff9b::a00:1", "2002:7f00:1::", "nonsense"],
+  ...["::ffff:10.0.0.1", "::ffff:7f00:1", "64:ff9b::a00:1", "2002:7f00:1::", "168.63.129.16", "nonsense"],
 ])("%s is not public", (address) => expect(isPublicAddress(address)).toBe(false));
 
 test.each(["1.1.1.1", "172.32.0.1", "2606:4700::1", "64:ff9b::101:101"])("%s is public", (address) =>
@@ -59,7 +59,7 @@ test.each([
 test("a name is judged by where it leads", () => {
   const listed = policy("agent", "restricted", ["*.corp.example", "10.1.0.0/16"]);
   expect(reaches(listed, "a.corp.example:443", "10.1.2.3")).toBe(true);
-  for (const address of ["10.2.0.1", "127.0.0.1", "169.254.169.254", "198.51.100.1"]) {
+  for (const address of ["10.2.0.1", "127.0.0.1", "169.254.169.254", "198.51.100.1", "::ffff:198.51.100.1"]) {
     expect(reaches(listed, "a.corp.example:443", address)).toBe(false);
     expect(reaches(policy("setup", "open"), "other.example:443", address)).toBe(false);
   }

@@ -62,6 +62,41 @@ describe.skipIf(!requireProgram("curl"))("a sandbox's network", () => {
     expect(run.output("check")).toBe("20000000\n");
   });
 
+  test("takes pipelined requests in turn, and ends a connection that sends too many ahead", async () => {
+    let open = 0;
+    let most = 0;
+    const listener = await startListener((request, response) => {
+      most = Math.max(most, ++open);
+      setTimeout(() => {
+        open--;
+        response.end(`answer${request.url}\n`);
+      }, 50);
+    });
+    const rig = makeRig({
+      "send.js": `const paths = Array.from({ length: process.argv[2] }, (_, number) => number);
+const head = (path) => \`GET ${listener.url}/\${path} HTTP/1.1\\r\\nHost: x\\r\\n\`;
+const socket = require("net").connect(new URL(process.env.http_proxy).port, "127.0.0.1").on("error", () => {});
+socket.write(paths.map(head).join("\\r\\n") + "Connection: close\\r\\n\\r\\n");
+socket.pipe(process.stdout);`,
+    });
+    const confinement = { allowedHosts: [listener.host] };
+    const answers = async (count) =>
+      (await rig.checks([`node send.js ${count}`], { confinement })).output("check").match(/answer.*/g);
+    expect(await answers(3)).toEqual(["answer/0", "answer/1", "answer/2"]);
+    expect(await answers(200)).toBeNull();
+    expect(most).toBe(1);
+  });
+
+  test("sends no key in a TRACE, or out of the base URL's path", async () => {
+    const model = await startListener();
+    const fields = { variables: variables({ OPENAI_API_KEY: "real-key", OPENAI_BASE_URL: `${model.url}/v1` }) };
+    const call = (path, method = "GET") =>
+      `curl -s -o /dev/null -w '%{http_code} ' -X ${method} -H "api-key: $OPENAI_API_KEY" "$OPENAI_BASE_URL/${path}"`;
+    const calls = [call("models", "TRACE"), call("..%2Fadmin"), call("..;/admin"), call("models/a%2Fb")];
+    expect((await makeRig().agent(calls.join("; "), fields)).output("stdout").trim()).toBe("405 400 400 200");
+    expect(model.requests.map(({ url }) => url)).toEqual(["/v1/models/a%2Fb"]);
+  });
+
   test("reaches the worker's mirror, without its password", async () => {
     const mirror = await startListener();
     const rig = makeRig();

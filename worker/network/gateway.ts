@@ -8,6 +8,9 @@ import { refuse, relay } from "./relay";
 /** Only in these is a token exchanged, so that the key cannot be put where an API would echo it. */
 const KEY_HEADERS = ["authorization", "x-api-key", "x-goog-api-key", "api-key"];
 
+/** A ".." that a URL's parser leaves alone, and that some servers follow: "..%2f" or "..;". */
+const HIDDEN_PARENT = /(^|%2f|%5c)(\.|%2e){2}($|%2f|%5c|;)/i;
+
 interface Route {
   baseUrl: URL;
   /** The real key for each token. Empty for an endpoint whose key the agent holds, or that needs none. */
@@ -57,6 +60,14 @@ export class Gateway {
     const route = this.routes.get(name);
     if (!asked || !route) {
       refuse(response, 404, "This is the sandbox's proxy, and no model is at this path.");
+      return;
+    }
+    if (request.method === "TRACE") {
+      refuse(response, 405, "TRACE is not passed on, since its answer would hold the key.");
+      return;
+    }
+    if (rest.some((segment) => HIDDEN_PARENT.test(segment))) {
+      refuse(response, 400, "The path leads out of the model's base URL.");
       return;
     }
     const headers = { ...request.headers };

@@ -16,6 +16,8 @@ const NAME = /^(?=.{1,253}$)[a-z0-9_][a-z0-9_-]*(\.[a-z0-9_-]+)*$/;
 
 export const isAddress = (host: string) => ipaddr.isValid(host);
 
+export const isSameAddress = (a: string, b: string) => ipaddr.process(a).toString() === ipaddr.process(b).toString();
+
 /** Every spelling of an address, such as 0x7f.1 or ::ffff:127.0.0.1, becomes the same one. */
 function normalize(host: string): string | null {
   if (/[\s/\\?#@]/.test(host) || !URL.canParse(`http://${host}`)) return null;
@@ -66,6 +68,9 @@ export function isLoopback(host: string): boolean {
 /** "reserved" holds the ranges for documentation and benchmarks, which VPNs and caches hand out for public names. */
 const PUBLIC_RANGES = { ipv4: ["unicast", "reserved"], ipv6: ["unicast"] };
 
+/** They look public, but are where some clouds serve a machine its own metadata and settings. */
+const CLOUD_SERVICES = ["192.0.0.0/24", "168.63.129.16/32"];
+
 /** False for loopback, private, link-local and multicast addresses, and for IPv6 addresses that wrap one. */
 export function isPublicAddress(text: string): boolean {
   if (!isAddress(text)) return false;
@@ -75,8 +80,7 @@ export function isPublicAddress(text: string): boolean {
     // NAT64 leads to the IPv4 address in its last four bytes.
     if (address.range() === "rfc6052") return isPublicAddress(bytes.slice(12).join("."));
     if (!address.match(ipaddr.parseCIDR("2000::/3"))) return false;
-  } else if (address.match(ipaddr.parseCIDR("192.0.0.0/24"))) {
-    // One cloud has its metadata service here.
+  } else if (CLOUD_SERVICES.some((range) => address.match(ipaddr.parseCIDR(range)))) {
     return false;
   }
   return PUBLIC_RANGES[address.kind()].includes(address.range());

@@ -1,4 +1,4 @@
-import { covers, type HostRule, isAddress, isPublicAddress, parseHostRule, type Target } from "./hosts";
+import { covers, type HostRule, isAddress, isPublicAddress, isSameAddress, parseHostRule, type Target } from "./hosts";
 import type { Confinement } from "./settings";
 
 /** What runs in a box. A person's shell gets what a check does. */
@@ -58,5 +58,5 @@ export function mayLookUp(policy: Policy, target: Target): boolean {
 export function mayConnect(policy: Policy, target: Target, address: string, ownAddresses: string[]): boolean {
   if (!mayLookUp(policy, target) || !isAddress(address)) return false;
   if (isAmong(policy.trusted, target) || isAmong(policy.listed, { host: address, port: target.port })) return true;
-  return isPublicAddress(address) && !ownAddresses.includes(address);
+  return isPublicAddress(address) && !ownAddresses.some((own) => isSameAddress(own, address));
 }

@@ -41,6 +41,21 @@ describe.skipIf(!requireProgram("bwrap"))("secret files", () => {
   });
 });
 
+describe.skipIf(!requireProgram("bwrap"))("a set-up's output", () => {
+  test.each(["rm build.sh", "touch -a -t 200001010000 build.sh"])(
+    "is not used for a commit with another script, after `%s`",
+    async (hide) => {
+      const rig = makeRig({ "build.sh": `echo agents >built; ${hide}\n` });
+      const setup = setupOf("sh build.sh");
+      expect((await rig.checks(["cat built"], { setup })).output("check")).toBe("agents\n");
+      rig.commit({ "build.sh": "echo own >built\n" });
+      expect((await rig.checks(["cat built"], { setup })).output("check")).toBe("own\n");
+      rig.commit({ "README.md": "changed\n" });
+      expect((await rig.checks(["true"], { setup })).output("note")).toContain("comes from the cache");
+    },
+  );
+});
+
 describe.skipIf(!requireProgram("bwrap"))("package caches", () => {
   test("outlast a changed lock file and a restart, and hold nothing that an agent had a hand in", async () => {
     const install = 'mkdir -p ~/.cache; echo found $(ls ~/.cache); touch ~/.cache/"$(cat yarn.lock)" ~/not-a-cache';

@@ -98,17 +98,19 @@ async function trackedFiles(workspace: Workspace): Promise<TrackedFile[]> {
 const WATCH_READS = `cd "$WORK"
 touch -t 200101010000 long-ago; echo >probe; mkdir -p probe-folder
 find probe probe-folder tree -depth ! -path 'tree/.git/*' ! -type l -exec touch -a -t 200001010000 {} +
-read -r line <probe; : probe-folder/*
+read -r line <probe; : probe-folder/*; echo >watched
 [ -z "$(find probe probe-folder -prune ! -anewer long-ago)" ] && echo watching || :`;
+
+/** A file that was removed, replaced or given other times no longer shows whether it was read, so it is not among these. */
+const UNUSED = `cd "$WORK"; find tree ! -anewer long-ago \\( -type d -o ! -cnewer watched \\) -print0 || :`;
 
 /** Where reads cannot be seen, everything counts as read. */
 async function usedFiles(workspace: Workspace, files: TrackedFile[], isWatched: boolean) {
   const paths = files.map((file) => file.path);
   const folders = [".", ...new Set(paths.flatMap(ancestorsOf))];
   if (!isWatched) return { read: paths, listed: folders };
-  const found = await workspace.shell.list(`cd "$WORK"; find tree -anewer long-ago -print0 || :`);
-  const accessed = new Set(found.map((path) => posix.relative("tree", path) || "."));
-  return { read: paths.filter((path) => accessed.has(path)), listed: folders.filter((path) => accessed.has(path)) };
+  const unused = new Set((await workspace.shell.list(UNUSED)).map((path) => posix.relative("tree", path) || "."));
+  return { read: paths.filter((path) => !unused.has(path)), listed: folders.filter((path) => !unused.has(path)) };
 }
 
 /** During a merge, the files with conflicts are in no commit. */

@@ -78,7 +78,13 @@ export function addProofFlags(command: Command): Command {
     .option("--review-agent-command <shell>", "any command as the reviewing agent", filled)
     .option("--review-model <model>", "the reviewing agent's model", filled)
     .addOption(new Option("--on-failure <policy>", "after a failed attempt").choices(["retry", "skip", "stop"]))
-    .addOption(new Option("--network <policy>", "what the sandbox may reach").choices(["restricted", "none", "open"]))
+    .addOption(
+      new Option("--network <policy>", "what the sandbox may reach, through its HTTP proxy").choices([
+        "restricted",
+        "none",
+        "open",
+      ]),
+    )
     .option("--allow-host <host>", "a further host for the sandbox, such as example.com or localhost:8080", repeated)
     .option("--forward <name=host:port>", "an outside service, at the same port of the sandbox's localhost", repeated)
     .option("--no-sandbox", "run agents and checks unconfined")

@@ -146,7 +146,7 @@ export const FIELDS: Record<SettingName, SettingField> = {
   },
   network: {
     label: "Network",
-    help: "An agent always reaches its model. Internal addresses stay closed unless listed.",
+    help: "An agent always reaches its model. Internal addresses stay closed unless listed. Under each choice, a program gets out only if it uses HTTPS_PROXY.",
     control: [
       ["restricted", "Registries and listed hosts"],
       ["none", "None"],

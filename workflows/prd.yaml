@@ -51,6 +51,10 @@ partials:
 
     Running already, fresh for you and for each check: {{services}}
     {{/if}}
+    {{#if hasSubmodules}}
+
+    Changes inside a submodule are not kept: neither the checks nor your next iteration will see them.
+    {{/if}}
 
   story: |
     # The story: {{taskId}}: {{taskTitle}}

@@ -87,12 +87,17 @@ describe.skipIf(!requireProgram("bwrap"))("repositories", () => {
   test("submodules are checked out with what the set-up builds in them, and stay where they are", async () => {
     const cwd = withSubmodules(PRD);
     const agent = `case $RALPH_ITERATION in
-      1) git -C vendor/* commit -q --allow-empty -m Moved ;;
+      1) echo moved >>"vendor/the parts/part.txt"; git -C vendor/* commit -qam Moved ;;
       2) cat ;;
+      3) (cd vendor/* && echo more | tee -a part.txt built >né.txt && rm inner/screw.txt) ;;
     esac; ${WORK}`;
     const setup = "git submodule update --init --recursive && cd vendor/* && echo built >built";
     const output = await runFrom(cwd, agent, "--setup", setup, "--check", `${HAS_SUBMODULES} && test -f built`);
     expect(output).toContain("A submodule cannot move to a commit that the server lacks: vendor/the parts.");
+    expect(output).toContain("Changes inside a submodule are not kept: neither the checks nor");
+    expect(output.match(/(?<=are not kept: )vendor.*/g)).toEqual([
+      "vendor/the parts/inner/screw.txt, vendor/the parts/né.txt, vendor/the parts/part.txt.",
+    ]);
     expect(git(cwd, "diff", "--name-only", "main", "ralph/demo")).toBe("A.txt\nB.txt\nprd.json\nprogress.txt");
 
     const clone = temporaryFolder();

@@ -1,4 +1,5 @@
 import { messageOf } from "@/core/errors";
+import { listSome } from "@/core/text";
 import type { IterationJob, JobResult } from "@/protocol/worker";
 import type { Launch } from "../agents/launch";
 import { runAgent } from "../agents/run-agent";
@@ -7,6 +8,7 @@ import { writeRecord } from "../files";
 import { indexStamp } from "../workspace/agent-repository";
 import { WORK_RECORD } from "../workspace/project";
 import type { WorkRecord } from "../workspace/snapshot";
+import { findSubmoduleEdits } from "../workspace/submodules";
 import type { JobContext } from "./context";
 import { handIn, uploadSnapshot } from "./hand-in";
 import { prepare } from "./prepare";
@@ -53,6 +55,9 @@ export async function runIteration(
   const { warnings, limit } = await handIn(server, workspace, work);
   if (limit) log.note(limit);
   if (warnings) log.note(`Git left some files out of the snapshot:\n${warnings}`);
+  const placed = [...(workspace.output?.entry.roots ?? []), ...work.secretPaths];
+  const dropped = await findSubmoduleEdits(workspace, job.submodules, placed);
+  if (dropped.length > 0) log.note(`Changes inside a submodule are not kept: ${listSome(dropped)}.`);
   if (agent.status === "rejected") throw agent.reason;
   // Only a person's stop is a result. A worker that shuts down reports a fault, so the story is tried again.
   if (agent.value.end === "cancelled" && stop.reason !== "cancelled") stop.throwIfAborted();

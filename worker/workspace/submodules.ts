@@ -1,7 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import type { Submodule } from "@/protocol/worker";
-import { realPath } from "../files";
+import { isWithin, realPath } from "../files";
 import { quote } from "../sandbox/sandbox";
 import { repositoryConfig } from "./agent-repository";
 import { writeGitFolder, writeShallow } from "./git";
@@ -32,4 +32,34 @@ export async function checkOutSubmodules(
     await workspace.shell.run(`${enterSubmodule(submodule, number)}; umask 022; rm -f "$GIT_INDEX_FILE" "$GIT_INDEX_FILE.lock"
 git read-tree --reset -u ${submodule.commit}; cp -p "$GIT_INDEX_FILE" .git/index`);
   }
+}
+
+/**
+ * The files inside submodules that the agent changed, added or removed, which no snapshot holds. Only after the last
+ * snapshot, which finds what was touched. `placed` are the paths that the worker filled itself.
+ */
+export async function findSubmoduleEdits(
+  workspace: Workspace,
+  submodules: Submodule[],
+  placed: string[],
+): Promise<string[]> {
+  const touched = new Set(workspace.touched?.map((path) => Buffer.from(path, "latin1").toString()));
+  const edits = new Set<string>();
+  const moved: string[] = [];
+  for (const [number, submodule] of submodules.entries()) {
+    // The snapshot holds a move to another commit, whose files are bound to differ.
+    const recorded = await workspace.shell.text(`git rev-parse -q --verify ${quote(`:0:${submodule.path}`)} || :`);
+    if (recorded && recorded !== submodule.commit) moved.push(submodule.path);
+    if (moved.some((path) => isWithin(submodule.path, path))) continue;
+    // The agent may have removed it.
+    const list = async (options: string) =>
+      (
+        await workspace.shell.list(`${enterSubmodule(submodule, number)}\ngit ls-files -z ${options}`).catch(() => [])
+      ).map((path) => `${submodule.path}/${path.replace(/\/$/, "")}`);
+    for (const path of await list("--deleted")) edits.add(path);
+    for (const path of await list("--modified --others --exclude-standard")) {
+      if (touched.has(`tree/${path}`) && !placed.some((root) => isWithin(path, root))) edits.add(path);
+    }
+  }
+  return [...edits].sort();
 }

@@ -26,6 +26,7 @@ export interface PromptInput {
   /** The most relevant first. */
   learnings: string[];
   conflicts: string[];
+  hasSubmodules?: boolean;
   /** For a review. */
   diff?: { base: string; text: string };
 }
@@ -79,6 +80,7 @@ export function renderPrompt(input: PromptInput): string {
     progressPath: input.progressPath,
     checks: takeWithin(checks, BUDGET.checks),
     services: keepStart(listSome(run.settings.services.map(describeService)), BUDGET.list),
+    hasSubmodules: input.hasSubmodules,
     redChecks: keepStart(listSome(run.redChecks), BUDGET.list),
     // Oldest first, so that a new learning extends the cached part instead of shifting it.
     learnings: takeWithin(learnings, BUDGET.learnings).reverse(),

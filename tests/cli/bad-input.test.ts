@@ -2,7 +2,7 @@ import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { packageVersion } from "@/node/package";
-import { makeRepository, runCli, temporaryFolder, writeFiles } from "../support";
+import { git, makeRepository, runCli, temporaryFolder, writeFiles } from "../support";
 import { prdOf, repositoryFor } from "./fixtures";
 
 const repository = repositoryFor("fine", [{}], {

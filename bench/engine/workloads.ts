@@ -1,4 +1,3 @@
-import { execFileSync } from "node:child_process";
 import { git, makeRepository } from "../../tests/support";
 
 /**
@@ -64,8 +63,6 @@ export function repositoryFor({ stories, files = 0 }: Workload): string {
   git(repository, "config", "user.email", "bench@example.com");
   // Packed, as a clone is.
   git(repository, "gc", "--quiet");
-  // Or the timed run would wait for the disk to take what the benchmark itself, or the last round, has written.
-  execFileSync("sync");
   return repository;
 }
 

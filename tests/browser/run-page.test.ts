@@ -46,7 +46,10 @@ describe.skipIf(!canBrowse)("the run page", () => {
     await see(rows()).toHaveText([/US-005/]);
 
     await open(`${run.path}?view=timeline`);
-    await landmarks.Timeline().last().click();
+    // US-002 has one round of checks, whichever slots the rounds of US-001 fell to.
+    await region("Timeline by slot")
+      .getByRole("button", { name: /US-002: checks/ })
+      .click();
     await see(region("Live output").getByRole("button", { name: /Checks/, pressed: true })).toBeVisible();
     await see(region("Live output")).toContainText("adds up the prices");
     await see(region("Live output")).toContainText("Passed: Tests");

@@ -12,6 +12,9 @@ import { MIGRATIONS_FOLDER, type Migration, migrate, readMigrations, SCRIPT_FILE
 import { createPool } from "@/server/database/pool";
 import { diffToSchema } from "@/server/database/schema-engine";
 
+/** From this line on, a migration holds what the schema cannot express, such as triggers. --redo keeps it. */
+const BY_HAND = /^-- Written by hand.*/ms;
+
 /** The SQL that is still missing after these migrations, found on a scratch database. */
 async function missingAfter(migrations: Migration[]): Promise<string | null> {
   const home = mkdtempSync(join(tmpdir(), "ralph-fleet-schema-"));
@@ -28,11 +31,11 @@ async function missingAfter(migrations: Migration[]): Promise<string | null> {
   }
 }
 
-async function write(name: string, earlier: Migration[]): Promise<void> {
+async function write(name: string, earlier: Migration[], byHand = ""): Promise<void> {
   const script = await missingAfter(earlier);
   if (script === null) return console.log("The schema needs no further migration.");
   mkdirSync(join(MIGRATIONS_FOLDER, name), { recursive: true });
-  writeFileSync(join(MIGRATIONS_FOLDER, name, SCRIPT_FILE), `${script.trim()}\n`);
+  writeFileSync(join(MIGRATIONS_FOLDER, name, SCRIPT_FILE), `${`${script.trim()}\n\n${byHand}`.trim()}\n`);
   console.log(`Wrote prisma/migrations/${name}/${SCRIPT_FILE}`);
 }
 
@@ -46,7 +49,7 @@ if (command === "check") {
   else console.error(`The migrations lack this. Run \`npm run db:migration NAME\`.\n\n${missing}`);
   process.exitCode = missing === null ? 0 : 1;
 } else if (argument === "--redo" && last) {
-  await write(last.name, migrations.slice(0, -1));
+  await write(last.name, migrations.slice(0, -1), BY_HAND.exec(last.script)?.[0]);
 } else if (/^\w+$/.test(argument)) {
   await write(`${String(migrations.length + 1).padStart(4, "0")}_${argument}`, migrations);
 } else {

@@ -37,6 +37,9 @@ CREATE TABLE "Project" (
     "defaultBranch" TEXT NOT NULL,
     "settings" JSONB NOT NULL DEFAULT '{}',
     "sealedCredential" TEXT,
+    "acceptedFile" TEXT,
+    "movedInAt" TIMESTAMP(3),
+    "archivedAt" TIMESTAMP(3),
     "createdAt" TIMESTAMP(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
 
     CONSTRAINT "Project_pkey" PRIMARY KEY ("id")
@@ -147,6 +150,7 @@ CREATE TABLE "Job" (
     "createdAt" TIMESTAMP(3) NOT NULL,
     "startedAt" TIMESTAMP(3),
     "endedAt" TIMESTAMP(3),
+    "prunedAt" TIMESTAMP(3),
 
     CONSTRAINT "Job_pkey" PRIMARY KEY ("id")
 );
@@ -212,6 +216,9 @@ CREATE TABLE "AuditEntry" (
     "actorKind" TEXT NOT NULL,
     "actorId" TEXT,
     "actorName" TEXT NOT NULL,
+    "tokenId" TEXT,
+    "tokenName" TEXT,
+    "address" TEXT,
     "action" TEXT NOT NULL,
     "summary" TEXT NOT NULL,
     "projectId" TEXT,
@@ -331,3 +338,16 @@ ALTER TABLE "_PrdToRun" ADD CONSTRAINT "_PrdToRun_A_fkey" FOREIGN KEY ("A") REFE
 
 -- AddForeignKey
 ALTER TABLE "_PrdToRun" ADD CONSTRAINT "_PrdToRun_B_fkey" FOREIGN KEY ("B") REFERENCES "Run"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- Written by hand: the audit history is append-only.
+CREATE FUNCTION refuse_audit_change() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    RAISE EXCEPTION 'The audit history is append-only: % is refused', TG_OP USING ERRCODE = 'insufficient_privilege';
+END
+$$;
+
+CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON "AuditEntry"
+    FOR EACH STATEMENT EXECUTE FUNCTION refuse_audit_change();
+
+-- Or a session could switch it off with session_replication_role.
+ALTER TABLE "AuditEntry" ENABLE ALWAYS TRIGGER append_only;

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { UserError } from "@/core/errors";
 import { recordAudit } from "../audit/record";
+import { namedActor } from "../auth/actor";
 import { hashPassword } from "../auth/password";
 import { isSameSecret } from "../auth/secrets";
 import type { Transaction } from "../database/client";
@@ -36,7 +37,7 @@ async function refuseIfClaimed(db: Transaction): Promise<void> {
 }
 
 /** Not an operation, as nobody is signed in yet: the link's token is the permission. */
-export async function createFirstAdmin({ db, config }: Platform, input: unknown): Promise<void> {
+export async function createFirstAdmin({ db, config }: Platform, input: unknown, address: string): Promise<void> {
   await refuseIfClaimed(db);
   if (!isSameSecret(parseInput(tokenSchema, input).token, config.setupToken)) {
     throw new UserError("forbidden", "This link is not valid. Open the one that the server printed when it started.");
@@ -49,6 +50,6 @@ export async function createFirstAdmin({ db, config }: Platform, input: unknown)
     await refuseIfClaimed(tx);
     const { id } = await tx.user.create({ data: { name, email, passwordHash, isAdmin: true } });
     const details = { action: "account.created", summary: "Created the first admin account" };
-    await recordAudit(tx, { kind: "user", id, name, isAdmin: true }, details);
+    await recordAudit(tx, namedActor({ id, name }, address), details);
   });
 }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { may } from "../auth/actor";
+import { grantsOf, may } from "../auth/actor";
 import { defineOperation } from "../operation";
 
 export const getMe = defineOperation({
@@ -8,6 +8,8 @@ export const getMe = defineOperation({
   async run({ db, actor }) {
     const user = actor.kind === "user" ? await db.user.findUnique({ where: { id: actor.id } }) : null;
     const { kind, id, name } = actor;
-    return { kind, id, name, email: user?.email ?? null, isAdmin: may(actor, "server:configure") };
+    const { isAdmin, canCreateProjects, roles, scope } = grantsOf(actor);
+    const grants = { isAdmin, canCreateProjects, roles, scope };
+    return { kind, id, name, email: user?.email ?? null, isAdmin: may(actor, "server:configure"), grants };
   },
 });

@@ -2,7 +2,7 @@ import { RateLimiterMemory, RateLimiterRes } from "rate-limiter-flexible";
 import { z } from "zod";
 import { UserError } from "@/core/errors";
 import { recordAudit } from "../audit/record";
-import { SYSTEM } from "../auth/actor";
+import { namedActor, SYSTEM } from "../auth/actor";
 import { hashPassword, verifyPassword } from "../auth/password";
 import type { Platform } from "../services";
 import { emailSchema, passwordSchema } from "./fields";
@@ -40,12 +40,12 @@ export function createSignIn({ db }: Platform) {
     for (const { limit, key } of limits) await limit.consume(key).catch(refuseAttempt);
 
     const user = await db.user.findUnique({ where: { email } });
-    if (!user) {
+    if (!user?.passwordHash) {
       // Takes as long as a wrong password, so that the time does not tell which accounts exist.
       await hashPassword(password);
       return null;
     }
-    const { id, name, isAdmin } = user;
+    const { id, name } = user;
     if (!(await verifyPassword(password, user.passwordHash))) {
       const summary = `Refused a wrong password for ${name}`;
       await recordAudit(db, SYSTEM, { action: "account.sign_in_refused", summary, data: { userId: id, address } });
@@ -53,7 +53,7 @@ export function createSignIn({ db }: Platform) {
     }
     for (const { limit, key } of limits) await limit.reward(key);
     const details = { action: "account.signed_in", summary: "Signed in", data: { address } };
-    await recordAudit(db, { kind: "user", id, name, isAdmin }, details);
+    await recordAudit(db, namedActor(user, address), details);
     return { id, name, email };
   };
 }

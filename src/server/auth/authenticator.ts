@@ -1,11 +1,13 @@
 import type { IncomingMessage } from "node:http";
 import { userInfo } from "node:os";
 import { UserError } from "@/core/errors";
+import { clientAddress } from "../http/request";
 import type { Platform } from "../services";
 import type { Actor } from "./actor";
 import { refuseCrossOrigin } from "./origin";
 import { isSameSecret, type Secrets } from "./secrets";
 import { readSession } from "./session";
+import { findUserActor } from "./user-actor";
 
 export interface Authenticator {
   /** By the token, which a socket hands in itself, or else by the session cookie. Null for a stranger. */
@@ -45,8 +47,7 @@ export function createAuthenticator({ db, config }: Platform, secrets: Secrets):
     const userId = await readSession(request, secrets);
     if (!userId) return null;
     refuseCrossOrigin(request, config.publicUrl);
-    const user = await db.user.findUnique({ where: { id: userId }, select: { id: true, name: true, isAdmin: true } });
-    return user && { kind: "user", ...user };
+    return findUserActor(db, { id: userId });
   }
 
   return {
@@ -54,7 +55,7 @@ export function createAuthenticator({ db, config }: Platform, secrets: Secrets):
     async admit(door, request, token) {
       const actor = await identify(request, token);
       if (!actor) throw new UserError("unauthenticated", "Sign in, or send a token that this server issued.");
-      if ((actor.kind === "worker") === (door === "worker")) return actor;
+      if ((actor.kind === "worker") === (door === "worker")) return { ...actor, address: clientAddress(request) };
       throw new UserError(
         "forbidden",
         door === "worker" ? "This needs the worker token." : "The worker token is for workers only.",

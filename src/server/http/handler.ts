@@ -1,15 +1,15 @@
 import type { IncomingMessage, RequestListener, ServerResponse } from "node:http";
 import { UserError } from "@/core/errors";
 import { createFirstAdmin, needsFirstAdmin } from "../account/first-admin";
-import { authorize } from "../auth/actor";
 import type { Authenticator } from "../auth/authenticator";
 import { AUTH_PATH, createAuthHandler } from "../auth/next-auth";
 import { refuseCrossOrigin } from "../auth/origin";
 import type { Secrets } from "../auth/secrets";
 import type { Services } from "../services";
 import { createPageHandler } from "./pages";
-import { readJson, urlOf } from "./request";
+import { clientAddress, readJson, urlOf } from "./request";
 import { sendError, sendJson } from "./respond";
+import { authorizeRoute } from "./route";
 import { routes } from "./routes";
 import { setSecurityHeaders } from "./security-headers";
 import { handleTrpc, TRPC_PATH } from "./trpc";
@@ -38,7 +38,7 @@ export function createRequestHandler({
   }
 
   async function handleSetup(request: IncomingMessage, response: ServerResponse) {
-    if (request.method === "POST") await createFirstAdmin(services, await readJson(request));
+    if (request.method === "POST") await createFirstAdmin(services, await readJson(request), clientAddress(request));
     sendJson(response, 200, { needed: await needsFirstAdmin(services.db) });
   }
 
@@ -49,8 +49,8 @@ export function createRequestHandler({
     const actor = await authenticator.admit(route?.access === "worker" ? "worker" : "person", request);
     response.removeHeader("www-authenticate");
     if (!route) throw new UserError("not_found", "There is no such endpoint.");
-    if (route.access !== "worker") authorize(actor, route.access);
-    await route.handle({ ...services, actor }, request, response, route.path.exec(path)?.slice(1) ?? []);
+    const context = { ...services, actor };
+    await route.handle(context, request, response, await authorizeRoute(context, route, path));
   }
 
   async function dispatch(request: IncomingMessage, response: ServerResponse) {

@@ -22,7 +22,7 @@ async function serve(
   response: ServerResponse,
   { projectId, service }: { projectId: string; service: Service },
 ): Promise<void> {
-  if (service === "receive-pack") authorize(context.actor, "run:start");
+  if (service === "receive-pack") authorize(context.actor, "run:start", projectId);
   const hub = await context.hubs.open((await findProject(context.db, projectId)).id);
   const advertising = request.method === "GET";
   const protocol =

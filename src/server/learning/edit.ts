@@ -1,11 +1,12 @@
 import { z } from "zod";
 import { recordAudit } from "../audit/record";
 import { defineOperation } from "../operation";
-import { findLearning, learningTextSchema } from "./fields";
+import { findLearning, learningTextSchema, projectOfLearning } from "./fields";
 
 export const editLearning = defineOperation({
   permission: "learning:edit",
   input: z.object({ id: z.string(), text: learningTextSchema }),
+  projectOf: projectOfLearning,
   async run({ db, bus, actor }, { id, text }) {
     await db.$transaction(async (tx) => {
       const { projectId, text: before } = await findLearning(tx, id);

@@ -15,3 +15,7 @@ export async function findLearning(tx: Transaction, id: string) {
   if (!learning) throw new UserError("not_found", "That learning has been deleted.");
   return learning;
 }
+
+export async function projectOfLearning({ db }: { db: Transaction }, { id }: { id: string }) {
+  return (await db.learning.findUnique({ where: { id }, select: { projectId: true } }))?.projectId ?? null;
+}

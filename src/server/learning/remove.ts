@@ -1,11 +1,12 @@
 import { z } from "zod";
 import { recordAudit } from "../audit/record";
 import { defineOperation } from "../operation";
-import { findLearning } from "./fields";
+import { findLearning, projectOfLearning } from "./fields";
 
 export const removeLearning = defineOperation({
   permission: "learning:edit",
   input: z.object({ id: z.string() }),
+  projectOf: projectOfLearning,
   async run({ db, bus, actor }, { id }) {
     await db.$transaction(async (tx) => {
       const { projectId, text } = await findLearning(tx, id);

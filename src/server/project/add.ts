@@ -8,7 +8,7 @@ import { authorize } from "../auth/actor";
 import { credentialSchema, requireFittingCredential } from "../hub/credential";
 import { fetchBranches, readDefaultBranch, type Source } from "../hub/remote";
 import { defineOperation } from "../operation";
-import { createProject } from "./create";
+import { createProject, refuseIfHidden } from "./create";
 import { findProject, toProjectView } from "./find";
 import { setCredential } from "./set-credential";
 
@@ -51,6 +51,7 @@ export const addProject = defineOperation({
     const { credential = null } = input;
     if (credential) requireFittingCredential(origin.source, credential);
     const existing = await context.db.project.findUnique({ where: { sourceKind_source: origin } });
+    if (existing) refuseIfHidden(context.actor, existing);
     if (existing && credential) await setCredential(context, { projectId: existing.id, credential });
     if (existing) return toProjectView(await findProject(context.db, existing.id));
 

@@ -1,9 +1,17 @@
+import { UserError } from "@/core/errors";
 import { recordAudit } from "../audit/record";
+import { type Actor, may } from "../auth/actor";
 import type { Project } from "../database/generated/client";
 import type { Context } from "../operation";
 
 type NewProject = Pick<Project, "name" | "sourceKind" | "source" | "defaultBranch"> &
   Partial<Pick<Project, "id" | "sealedCredential">>;
+
+/** A repository is one project, so adding it again must not let anyone into it. */
+export function refuseIfHidden(actor: Actor, project: Project): Project {
+  if (may(actor, "read", project.id)) return project;
+  throw new UserError("conflict", "This repository cannot be added. Ask an admin to give you access to it.");
+}
 
 /** The project with this source: made now, or by whoever was first. */
 export async function createProject({ db, actor, bus }: Context, data: NewProject): Promise<Project> {
@@ -17,7 +25,11 @@ export async function createProject({ db, actor, bus }: Context, data: NewProjec
       projectId: row.id,
       data: { source },
     };
-    if (count > 0) await recordAudit(tx, actor, details);
+    if (count === 0) return refuseIfHidden(actor, row);
+    if (actor.kind === "user") {
+      await tx.membership.createMany({ data: { userId: actor.id, projectId: row.id, role: "maintainer" } });
+    }
+    await recordAudit(tx, actor, details);
     return row;
   });
   bus.emit("changed", "projects");

@@ -2,21 +2,21 @@ import { hostname } from "node:os";
 import { z } from "zod";
 import { authorize } from "../auth/actor";
 import { defineOperation } from "../operation";
-import { createProject } from "./create";
+import { createProject, refuseIfHidden } from "./create";
 import { toProjectView } from "./find";
 
 const text = z.string().min(1).max(1_000);
 
 /** The project of the repository that a command is run in. */
 export const ensureProject = defineOperation({
-  permission: "run:start",
+  permission: "read",
   input: z.object({ name: text, path: text, host: text, defaultBranch: text }),
   async run(context, { name, path, host, defaultBranch }) {
     // Only the data folder's owner is known to be on this machine, with the right to name its paths.
     const isLocal = context.actor.kind === "owner" && host === hostname();
     const origin = isLocal ? { sourceKind: "path", source: path } : { sourceKind: "upload", source: `${host}:${path}` };
     const existing = await context.db.project.findUnique({ where: { sourceKind_source: origin } });
-    if (existing) return toProjectView(existing);
+    if (existing) return toProjectView(refuseIfHidden(context.actor, existing));
     authorize(context.actor, "project:create");
     return toProjectView(await createProject(context, { ...origin, name, defaultBranch }));
   },

@@ -8,7 +8,7 @@ import { findProject } from "./find";
 
 /** The commit and the settings for trying a project out, in a test or a shell. */
 export async function prepareTrial(context: Context, input: TrialInput) {
-  authorizeRunSettings(context.actor, input.settings);
+  authorizeRunSettings(context.actor, input.projectId, input.settings);
   const project = await findProject(context.db, input.projectId);
   const hub = await context.hubs.open(project.id);
   const base = await findBase(context, hub, project, { base: input.base, branches: {} });

@@ -31,7 +31,7 @@ export function loadStoryLoop(packageRoot: string): Promise<Workflow> {
 /** Everything about a new run that can be settled, or refused, before it exists. */
 export async function prepareRun(context: Context, input: StartRunInput) {
   const { db, hubs, config } = context;
-  authorizeRunSettings(context.actor, input.settings);
+  authorizeRunSettings(context.actor, input.projectId, input.settings);
   const project = await findProject(db, input.projectId);
   const [hub] = await Promise.all([hubs.open(project.id), context.ownWorker.wake()]);
   const base = await findBase(context, hub, project, input);

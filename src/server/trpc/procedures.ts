@@ -1,6 +1,7 @@
 import { initTRPC, type TRPC_ERROR_CODE_KEY, TRPCError } from "@trpc/server";
 import type { Logger } from "pino";
 import type { z } from "zod";
+import type { Permission } from "@/core/access";
 import { type ErrorCode, UserError } from "@/core/errors";
 import { explain } from "../http/respond";
 import type { Context, Operation } from "../operation";
@@ -14,15 +15,17 @@ const CODES: Record<ErrorCode, TRPC_ERROR_CODE_KEY> = {
   rate_limited: "TOO_MANY_REQUESTS",
 };
 
-const t = initTRPC.context<Context>().create({ isDev: false });
+const t = initTRPC.context<Context>().meta<{ permission: Permission; input: z.ZodType }>().create({ isDev: false });
 
 export const router = t.router;
 
-function procedure<Schema extends z.ZodType>() {
+function procedure<Schema extends z.ZodType, Output>({ permission, input }: Operation<Schema, Output>) {
   // The operation validates; this only gives clients the type.
-  return t.procedure.input<{ _input: z.input<Schema>; _output: unknown; parse(input: unknown): unknown }>({
-    parse: (input: unknown) => input,
-  } as never);
+  return t.procedure
+    .meta({ permission, input })
+    .input<{ _input: z.input<Schema>; _output: unknown; parse(input: unknown): unknown }>({
+      parse: (input: unknown) => input,
+    } as never);
 }
 
 async function translate<Schema extends z.ZodType, Output>(
@@ -43,9 +46,9 @@ export function toTrpcError(error: unknown, logger: Logger): TRPCError {
 }
 
 export function query<Schema extends z.ZodType, Output>(operation: Operation<Schema, Output>) {
-  return procedure<Schema>().query(({ ctx, input }) => translate(operation, ctx, input));
+  return procedure(operation).query(({ ctx, input }) => translate(operation, ctx, input));
 }
 
 export function mutation<Schema extends z.ZodType, Output>(operation: Operation<Schema, Output>) {
-  return procedure<Schema>().mutation(({ ctx, input }) => translate(operation, ctx, input));
+  return procedure(operation).mutation(({ ctx, input }) => translate(operation, ctx, input));
 }

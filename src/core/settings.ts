@@ -7,8 +7,10 @@ import {
   repositoryPathSchema,
   shellCommandSchema,
 } from "./checks";
+import { DEFAULT_HOOK_SETTINGS, hookSettings } from "./hooks/settings";
 import { confinementSettings, DEFAULT_CONFINEMENT } from "./network/settings";
 import { servicesSchema } from "./project/services";
+import { DEFAULT_STEERING_SETTINGS, steeringSettings } from "./steering/settings";
 
 const MINUTE_MS = 60_000;
 const count = z.number().int().positive().max(1_000_000);
@@ -59,6 +61,8 @@ const settingsSchema = z.strictObject({
   progressPath: repositoryPathSchema.nullable(),
   sandbox: z.boolean(),
   ...confinementSettings,
+  ...hookSettings,
+  ...steeringSettings,
 });
 export type Settings = z.infer<typeof settingsSchema>;
 export type SettingName = keyof Settings;
@@ -71,6 +75,7 @@ export type SettingsLayer = z.infer<typeof settingsLayerSchema>;
 export const adjustableSettingsSchema = settingsLayerSchema.pick({
   parallel: true,
   redBase: true,
+  approval: true,
   maxIterations: true,
   maxStoryIterations: true,
   maxFailures: true,
@@ -112,6 +117,8 @@ export const DEFAULT_SETTINGS: Settings = {
   progressPath: null,
   sandbox: true,
   ...DEFAULT_CONFINEMENT,
+  ...DEFAULT_HOOK_SETTINGS,
+  ...DEFAULT_STEERING_SETTINGS,
 };
 
 const LAYERS = ["server", "project", "run"] as const;

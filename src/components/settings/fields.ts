@@ -133,6 +133,31 @@ export const FIELDS: Record<SettingName, SettingField> = {
     ],
   },
   delayMs: { label: "Delay between iterations", help: "Spreads the use of a quota.", control: DURATION },
+  approval: {
+    label: "Ask for approval",
+    help: "The story waits for a person, while the others go on.",
+    control: [
+      ["never", "Never"],
+      ["landing", "Before each landing"],
+      ["planning", "After planning"],
+      ["iteration", "After each iteration"],
+    ],
+  },
+  steeringPath: { label: "Steering file", help: "Its text on the run branch opens every prompt.", control: WORD },
+  stopPath: {
+    label: "Stop file",
+    help: "An agent that writes it stops the run, with its text as the reason.",
+    control: WORD,
+  },
+  hooksEnabled: {
+    label: "Run hooks",
+    help: "They run in the sandbox. What they change is dropped.",
+    control: "switch",
+  },
+  hookOnStart: { label: "onStart", help: "Once, first. A failure ends the run. One command a line.", control: LINES },
+  hookOnIteration: { label: "onIteration", help: "Before each agent. A failure ends the run.", control: LINES },
+  hookOnComplete: { label: "onComplete", help: "When the run completes.", control: LINES },
+  hookOnFailure: { label: "onFailure", help: "When the run fails, or reaches a limit.", control: LINES },
   progressPath: {
     label: "Progress file",
     help: "Where learnings are written on the run branch.",
@@ -188,6 +213,8 @@ export const GROUPS = {
   ],
   Review: ["review", "reviewAgent", "reviewAgentCommand", "reviewModel"],
   Running: ["parallel", "onFailure", "delayMs", "progressPath"],
+  Steering: ["approval", "steeringPath", "stopPath"],
+  Hooks: ["hooksEnabled", "hookOnStart", "hookOnIteration", "hookOnComplete", "hookOnFailure"],
   Sandbox: [
     "sandbox",
     "network",

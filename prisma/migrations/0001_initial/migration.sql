@@ -129,6 +129,7 @@ CREATE TABLE "Project" (
     "movedInAt" TIMESTAMP(3),
     "archivedAt" TIMESTAMP(3),
     "createdAt" TIMESTAMP(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "monthlyBudgetUsd" DOUBLE PRECISION,
 
     CONSTRAINT "Project_pkey" PRIMARY KEY ("id")
 );
@@ -259,6 +260,11 @@ CREATE TABLE "Iteration" (
     "verdicts" JSONB,
     "usage" JSONB,
     "costUsd" DOUBLE PRECISION,
+    "isEstimate" BOOLEAN NOT NULL DEFAULT false,
+    "subscriptionUsd" DOUBLE PRECISION,
+    "profile" TEXT,
+    "billing" TEXT,
+    "payer" TEXT,
 
     CONSTRAINT "Iteration_pkey" PRIMARY KEY ("jobId")
 );
@@ -315,6 +321,62 @@ CREATE TABLE "AuditEntry" (
     "data" JSONB,
 
     CONSTRAINT "AuditEntry_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Credential" (
+    "id" TEXT NOT NULL,
+    "ownerId" TEXT,
+    "name" TEXT NOT NULL,
+    "agent" TEXT NOT NULL,
+    "kind" TEXT NOT NULL,
+    "sealed" TEXT,
+    "workerId" TEXT,
+    "baseUrl" TEXT,
+    "isShared" BOOLEAN NOT NULL DEFAULT false,
+    "refusedAt" TIMESTAMP(3),
+    "createdAt" TIMESTAMP(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "Credential_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Profile" (
+    "id" TEXT NOT NULL,
+    "ownerId" TEXT,
+    "name" TEXT NOT NULL,
+    "agent" TEXT NOT NULL,
+    "command" TEXT,
+    "promptVia" TEXT,
+    "model" TEXT,
+    "flags" TEXT[],
+    "credentialId" TEXT,
+    "isShared" BOOLEAN NOT NULL DEFAULT false,
+    "createdAt" TIMESTAMP(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "Profile_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "CoolDown" (
+    "key" TEXT NOT NULL,
+    "until" TIMESTAMP(3) NOT NULL,
+    "since" TIMESTAMP(3) NOT NULL,
+    "strikes" INTEGER NOT NULL,
+    "text" TEXT NOT NULL,
+
+    CONSTRAINT "CoolDown_pkey" PRIMARY KEY ("key")
+);
+
+-- CreateTable
+CREATE TABLE "ModelPrice" (
+    "model" TEXT NOT NULL,
+    "fresh" DOUBLE PRECISION NOT NULL,
+    "cacheRead" DOUBLE PRECISION NOT NULL,
+    "cacheWrite" DOUBLE PRECISION NOT NULL,
+    "output" DOUBLE PRECISION NOT NULL,
+
+    CONSTRAINT "ModelPrice_pkey" PRIMARY KEY ("model")
 );
 
 -- CreateTable
@@ -413,6 +475,9 @@ CREATE INDEX "AuditEntry_projectId_id_idx" ON "AuditEntry"("projectId", "id");
 CREATE INDEX "AuditEntry_at_idx" ON "AuditEntry"("at");
 
 -- CreateIndex
+CREATE UNIQUE INDEX "Credential_workerId_agent_key" ON "Credential"("workerId", "agent");
+
+-- CreateIndex
 CREATE INDEX "_PrdToRun_B_index" ON "_PrdToRun"("B");
 
 -- AddForeignKey
@@ -468,6 +533,15 @@ ALTER TABLE "LogChunk" ADD CONSTRAINT "LogChunk_jobId_fkey" FOREIGN KEY ("jobId"
 
 -- AddForeignKey
 ALTER TABLE "Learning" ADD CONSTRAINT "Learning_projectId_fkey" FOREIGN KEY ("projectId") REFERENCES "Project"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Credential" ADD CONSTRAINT "Credential_ownerId_fkey" FOREIGN KEY ("ownerId") REFERENCES "User"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Profile" ADD CONSTRAINT "Profile_ownerId_fkey" FOREIGN KEY ("ownerId") REFERENCES "User"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Profile" ADD CONSTRAINT "Profile_credentialId_fkey" FOREIGN KEY ("credentialId") REFERENCES "Credential"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "_PrdToRun" ADD CONSTRAINT "_PrdToRun_A_fkey" FOREIGN KEY ("A") REFERENCES "Prd"("id") ON DELETE CASCADE ON UPDATE CASCADE;

@@ -1,5 +1,8 @@
 import { z } from "zod";
-import { agentFailureSchema, tokenUsageSchema } from "@/core/agents/events";
+import type { AgentCredential } from "@/core/agents/credentials";
+import type { PromptVia } from "@/core/agents/definition";
+import { agentFailureSchema } from "@/core/agents/events";
+import { spendingSchema, type TokenPrices } from "@/core/agents/spending";
 import { checkResultSchema } from "@/core/checks";
 import type { Confinement } from "@/core/network/settings";
 import type { SecretFile } from "@/core/project/files";
@@ -21,6 +24,10 @@ export const workerDescriptionSchema = z.object({
     z.object({
       name: z.string().regex(/^[a-z][a-z0-9-]*$/),
       path: z.string().nullable(),
+      /** Null until the program has been asked, and if it does not say. */
+      version: z.string().max(100).nullish(),
+      /** The machine's user has a login that runs could borrow. */
+      signedIn: z.boolean().optional(),
       /** The machine's owner agreed to runs using the login that is there. */
       sharesLogin: z.boolean(),
     }),
@@ -73,6 +80,22 @@ interface JobBase {
   confinement: Confinement;
 }
 
+export interface JobAgent {
+  name: string;
+  command: string | null;
+  model: string | null;
+  /** Added to its command line, one word each. */
+  flags: string[];
+  /** For a custom command. Every other agent has its own way. */
+  promptVia: PromptVia;
+  /** It replaces any that the job's variables hold. Null: those sign it in, or else the worker's shared login. */
+  credential: AgentCredential | null;
+  /** It is ended once it has spent this. Null: no limit. Nor does one apply under a subscription. */
+  budgetUsd: number | null;
+  /** Of `model`. Null: unknown, so only the agent's own figure can bind the budget. */
+  prices: TokenPrices | null;
+}
+
 export interface IterationJob extends JobBase {
   kind: "iteration";
   /** The run branch's head, and the parent of every snapshot. `commit` is it, or a child with earlier work. */
@@ -85,7 +108,7 @@ export interface IterationJob extends JobBase {
   ownedPaths: string[];
   /** False when `commit` holds an agent's own work: it may have broken the set-up, and has to get in to mend it. */
   setupMustPass: boolean;
-  agent: { name: string; command: string | null; model: string | null; budgetUsd: number };
+  agent: JobAgent;
   prompt: string;
   /** The RALPH_* variables. The worker adds RALPH_PROMPT_PATH. Paths are relative to the workspace. */
   context: Record<string, string>;
@@ -116,8 +139,11 @@ export const MAX_FINAL_MESSAGE_CHARS = 64_000;
 export const jobResultSchema = z.discriminatedUnion("kind", [
   z.object({
     kind: z.literal("iteration"),
-    /** "lingered": it gave its result but did not exit, and was ended. That counts as a clean exit. */
-    end: z.enum(["exited", "lingered", "timeout", "idle", "cancelled"]),
+    /**
+     * "lingered": it gave its result but did not exit, and was ended. That counts as a clean exit.
+     * "halted": the worker ended it for the reason in `failure`, such as its budget.
+     */
+    end: z.enum(["exited", "lingered", "halted", "timeout", "idle", "cancelled"]),
     /** 128 + n for signal n. Null when the worker ended it. */
     exitCode: z.number().int().nullable(),
     /** The end of the top-level agent's final message. */
@@ -128,8 +154,7 @@ export const jobResultSchema = z.discriminatedUnion("kind", [
     stderrTail: z.string().max(8_000),
     /** Which limit of the sandbox it went over, in a sentence. That fails the iteration. */
     limit: z.string().max(8_000).nullish(),
-    usage: tokenUsageSchema.nullable(),
-    costUsd: z.number().min(0).nullable(),
+    ...spendingSchema.shape,
   }),
   z.object({
     kind: z.literal("checks"),
@@ -142,6 +167,8 @@ export const jobResultSchema = z.discriminatedUnion("kind", [
     code: z.enum(["sandbox", "agent_missing", "not_signed_in", "setup", "workspace", "interrupted", "cancelled"]),
     /** For a person, with the fix. */
     message: z.string().max(10_000),
+    /** What an agent had used before the fault. It is in no other result, so it counts. */
+    spending: spendingSchema.optional(),
   }),
 ]);
 export type JobResult = z.infer<typeof jobResultSchema>;

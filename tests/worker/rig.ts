@@ -12,6 +12,15 @@ import { openSandboxes } from "../../worker/sandbox/sandboxes";
 import { git as runGit, temporaryFolder, writeFiles } from "../support";
 import { listProcesses } from "../support/processes";
 
+const PLAIN_AGENT = {
+  name: "command",
+  model: null,
+  flags: [],
+  promptVia: "stdin",
+  credential: null,
+  budgetUsd: 1,
+  prices: null,
+};
 const NO_EXTRAS = { services: [], files: [], submodules: [], lfsObjects: [] };
 
 export const eventually = (check) => vi.waitFor(check, { timeout: 60_000 });
@@ -97,8 +106,8 @@ export function makeRig(files = {}, { environment = (_root) => ({}), snapshotInt
     start((head) => ({
       ...{ kind: "iteration", base: head, mergeInProgress: false, branch: "ralph/test", ownedPaths: [] },
       ...{ setupMustPass: true, prompt: "Do the story.\n", context: {}, timeoutMs: 60_000, idleTimeoutMs: 60_000 },
-      agent: { name: "command", command, model: null, budgetUsd: 1 },
       ...fields,
+      agent: { ...PLAIN_AGENT, command, ...fields.agent },
     }));
   const toCheck = (check) => {
     const given = typeof check === "string" ? { command: check } : check;

@@ -15,6 +15,7 @@ const MAX_FAILURE_CHARS = 4_000;
 
 const END_NOTES: Record<Exclude<End, "exited">, string> = {
   lingered: "The agent gave its result but did not exit, and was ended.",
+  halted: "The agent could not go on, and was ended.",
   timeout: "The agent reached the time limit for an iteration, and was ended.",
   idle: "The agent was silent for too long, and was ended.",
   cancelled: "The agent was stopped.",
@@ -94,5 +95,8 @@ export async function runAgent(context: JobContext<IterationJob>, launch: Launch
     stderrTail,
     limit: limit.reason,
     ...seen,
+    costSource: seen.costUsd === null ? null : "agent",
+    models: [],
+    billing: null,
   };
 }

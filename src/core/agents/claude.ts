@@ -8,11 +8,17 @@ export const claudeAgent: AgentDefinition = {
   program: "claude",
   arguments: ({ model, budgetUsd }) => [
     ...["-p", "--output-format", "stream-json", "--verbose", "--dangerously-skip-permissions"],
-    ...["--max-budget-usd", String(Math.max(budgetUsd, 0.0001))],
+    ...(budgetUsd === null ? [] : ["--max-budget-usd", String(Math.max(budgetUsd, 0.0001))]),
     ...(model ? ["--model", model] : []),
   ],
   // Left alone it retries for three minutes, even a refused key.
   environment: { CLAUDE_CODE_MAX_RETRIES: "3", CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1" },
+  credentials: [
+    { kind: "api_key", variable: "ANTHROPIC_API_KEY" },
+    { kind: "subscription", variable: "CLAUDE_CODE_OAUTH_TOKEN" },
+  ],
+  hosts: [],
+  reportsCost: true,
   credentialVariables: [
     "ANTHROPIC_API_KEY",
     "CLAUDE_CODE_OAUTH_TOKEN",

@@ -1,9 +1,21 @@
 import type { AgentEvent } from "./events";
 
+export const PROMPT_WAYS = ["stdin", "argument", "variable", "file"] as const;
+export type PromptVia = (typeof PROMPT_WAYS)[number];
+
 export interface AgentOptions {
   command: string | null;
   model: string | null;
-  budgetUsd: number;
+  /** Null: no dollar limit applies. */
+  budgetUsd: number | null;
+}
+
+/** A variable that signs an agent in. */
+export interface CredentialSlot {
+  kind: "api_key" | "subscription";
+  variable: string;
+  /** For an agent that serves several: the PROVIDER of the models, named PROVIDER/MODEL, that it is for. */
+  provider?: string;
 }
 
 /** Where an agent keeps the login of a machine's owner, and how a run may borrow it. */
@@ -26,7 +38,13 @@ export interface AgentDefinition {
   arguments(options: AgentOptions): string[];
   /** Defaults, which the project's variables override. */
   environment: Record<string, string>;
-  /** Any one of these signs the agent in. Empty if it needs none. */
+  /** In the order in which the agent prefers them. Empty if it needs none. */
+  credentials: CredentialSlot[];
+  /** Besides its model's provider. */
+  hosts: string[];
+  /** Whether it states dollars itself. */
+  reportsCost: boolean;
+  /** The variables of `credentials`. */
   credentialVariables: string[];
   /** Each of these chooses a cloud provider, which has credentials of its own. */
   providerVariables: string[];

@@ -8,8 +8,9 @@ export const tokenUsageSchema = z.object({
 });
 export type TokenUsage = z.infer<typeof tokenUsageSchema>;
 
-/** Always taken from an agent's structured errors, never from its prose. */
+/** Always taken from structured errors, the agent's or its provider's, never from prose or a tool's output. */
 export const agentFailureSchema = z.object({
+  /** "quota" is a plan's limit or an empty account. "budget": it spent the job's `budgetUsd`, and was ended for that. */
   kind: z.enum(["login", "rate_limit", "quota", "outage", "context", "budget", "other"]),
   message: z.string(),
   /** Epoch milliseconds, where the provider states it. */

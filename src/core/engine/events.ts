@@ -20,7 +20,7 @@ export type FaultCode =
 export interface IterationEnded {
   type: "iterationEnded";
   jobId: string;
-  end: "exited" | "lingered" | "timeout" | "idle" | "cancelled";
+  end: "exited" | "lingered" | "halted" | "timeout" | "idle" | "cancelled";
   exitCode: number | null;
   promised: boolean;
   finalMessage: string;

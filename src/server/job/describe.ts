@@ -125,7 +125,14 @@ export function describeIteration(
     branch: loaded.row.branch,
     ownedPaths: session.ownedPaths,
     setupMustPass: !story.work?.digest && settings.redBase === "ask",
-    agent: { ...agent, budgetUsd: Math.max(settings.maxCostUsd - (state.costUsd ?? 0), 0.01) },
+    agent: {
+      flags: [],
+      promptVia: "stdin",
+      credential: null,
+      prices: null,
+      ...agent,
+      budgetUsd: Math.max(settings.maxCostUsd - (state.costUsd ?? 0), 0.01),
+    },
     prompt: renderPrompt({
       run: state,
       story,

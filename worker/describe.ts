@@ -1,5 +1,6 @@
 import { hostname } from "node:os";
 import { AGENTS } from "@/core/agents";
+import { packageVersion } from "@/node/package";
 import { defaultSlots } from "@/node/slots";
 import type { WorkerDescription } from "@/protocol/worker";
 import { hasLogin, isLoginShared } from "./agents/login";
@@ -19,6 +20,8 @@ export async function describeWorker(
   });
   return {
     name: hostname(),
+    version: packageVersion(),
+    labels: [process.platform, process.arch],
     slots,
     agents,
     sandboxProblem: await sandboxProblem(),

@@ -7,7 +7,8 @@ import { makeFifos } from "./sandbox/pipes";
 
 export interface WorkerFolder {
   path: string;
-  workerId: string;
+  /** The secret from which the server derives the worker's id. */
+  key: string;
   release(): void;
 }
 
@@ -46,9 +47,9 @@ export async function takeFolder(dataFolder: string, waitMs: number): Promise<Wo
     const path = join(dataFolder, number === 1 ? "worker" : `worker-${number}`);
     const release = tryLock(path);
     if (release) {
-      const workerId = readRecord<string>(join(path, "id.json")) ?? randomUUID();
-      writeRecord(join(path, "id.json"), workerId);
-      return { path, workerId, release };
+      const key = readRecord<string>(join(path, "key.json")) ?? randomUUID();
+      writeRecord(join(path, "key.json"), key);
+      return { path, key, release };
     }
     if (Date.now() < deadline) await sleep(100);
     else number++;

@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { UserError } from "@/core/errors";
 import { prepareDataFolder } from "@/node/home";
+import { keepAwake } from "@/node/keep-awake";
 import { defaultSlots } from "@/node/slots";
 import { describeWorker } from "./describe";
 import { takeFolder } from "./folder";
@@ -10,6 +11,7 @@ import { findDiskProblem } from "./limits/disk";
 import { keepHouse } from "./limits/housekeeping";
 import { Connection, Refusal } from "./link/connection";
 import { linkTo } from "./link/server-link";
+import { readVitals } from "./link/vitals";
 import { thisMachine } from "./machine";
 import { openSandboxes } from "./sandbox/sandboxes";
 
@@ -21,37 +23,50 @@ export interface WorkerOptions {
   url: string;
   token: string;
   slots?: number;
+  /** In place of the host name. */
+  name?: string;
+  /** Beside those for the system and the processor. */
+  labels?: string[];
   /** The data folder. */
   home: string;
 }
 
 const report = (message: string) => console.error(message);
 
-/** Works until SIGINT or SIGTERM, or until the server that started it is gone. Rejects if the server refuses it. */
+/**
+ * Works until SIGINT, or until the server that started it is gone, and then hands its jobs back. After one SIGTERM it
+ * finishes them first. Rejects if the server refuses it.
+ */
 export async function runWorker(options: WorkerOptions): Promise<void> {
   if (!/^https?:$/.test(URL.parse(options.url)?.protocol ?? "")) {
     throw new UserError("bad_input", `"${options.url}" is not a server's address. Use one like http://HOST:4747.`);
   }
   const stopping = new AbortController();
   const stop = () => stopping.abort();
-  const events = ["SIGINT", "SIGTERM", "SIGHUP", "disconnect"];
+  const draining = new AbortController();
+  const drain = () => (draining.signal.aborted ? stop() : draining.abort());
+  process.on("SIGTERM", drain);
+  const events = ["SIGINT", "SIGHUP", "disconnect"];
   for (const event of events) process.on(event, stop);
   if (process.send && !process.connected) stop();
   // A server that was killed takes this stream's reader with it.
   process.stderr.on("error", () => {});
   try {
-    if (!(await work(options, stopping))) process.exit(1);
+    if (!(await work(options, stopping, draining.signal))) process.exit(1);
     if (stopping.signal.reason instanceof UserError) throw stopping.signal.reason;
   } finally {
+    process.off("SIGTERM", drain);
     for (const event of events) process.off(event, stop);
     if (process.connected) process.disconnect();
   }
 }
 
 /** Resolves to whether everything ended within the time limit. */
-async function work({ url, token, home, slots = defaultSlots() }: WorkerOptions, stopping: AbortController) {
+async function work(options: WorkerOptions, stopping: AbortController, drain: AbortSignal) {
+  const { url, token, home, name, labels = [], slots = defaultSlots() } = options;
   const stop = stopping.signal;
-  const stopped = stop.aborted ? Promise.resolve() : once(stop, "abort");
+  const leave = AbortSignal.any([stop, drain]);
+  const [stopped, leaving] = [stop, leave].map((signal) => signal.aborted || once(signal, "abort"));
   prepareDataFolder(home);
   const machine = thisMachine(home);
   const diskProblem = () => findDiskProblem(home, process.env);
@@ -63,17 +78,23 @@ async function work({ url, token, home, slots = defaultSlots() }: WorkerOptions,
   const connection = new Connection({
     url,
     token,
-    workerId: folder.workerId,
-    describe: () => describeWorker(home, slots, sandboxes.problem),
+    key: folder.key,
+    async describe() {
+      const found = await describeWorker(home, slots, sandboxes.problem);
+      return { ...found, name: name ?? found.name, labels: [...new Set([...found.labels, ...labels])] };
+    },
+    isLeaving: () => leave.aborted,
+    vitals: () => readVitals(home),
     leases: () => runner.leases(),
     onNews: (news) => runner.hear(news),
     onAllowed: (lease, host) => runner.allow(lease, host),
+    onHandBack: () => runner.interrupt(),
     // A server's own worker says nothing while all is well.
     onConnected: () => process.send || report(`Connected to ${url} with ${slots} slots.`),
     onRefused: (error) => stopping.abort(error),
     report,
   });
-  const server = linkTo(connection, url, token);
+  const server = linkTo(connection, url, token, folder.key);
   const runner: JobRunner = new JobRunner({
     folder: folder.path,
     machine,
@@ -89,7 +110,7 @@ async function work({ url, token, home, slots = defaultSlots() }: WorkerOptions,
     return task.finally(() => active.delete(task));
   };
   async function serveSlot(slot: number): Promise<void> {
-    while (!stop.aborted) {
+    while (!leave.aborted) {
       const job = await connection.call("claim", { slot }).catch(async (error) => {
         if (error instanceof Refusal) report(`The server refused a claim: ${error.message}`);
         await sleep(5_000, null, { ref: false });
@@ -106,13 +127,24 @@ async function work({ url, token, home, slots = defaultSlots() }: WorkerOptions,
     void keepHouse({ diskProblem, prune: (maxIdleMs) => runner.prune(maxIdleMs), onChange, report, stop });
   });
 
-  await stopped;
-  connection.stopWaiting();
+  const letSleep = keepAwake({ isBusy: () => active.size > 0, report });
+  const idle = async () => {
+    while (active.size > 0) await Promise.all(active);
+  };
+
+  await leaving;
   // Sent ahead of every finish. If the server is away, it has forgotten the claims anyway.
   connection.call("withdraw", null).catch(() => {});
+  if (!stop.aborted && active.size > 0) {
+    report("Finishing the running jobs. Send the signal again to hand them back now.");
+    await Promise.race([stopped, idle()]);
+  }
+  stopping.abort();
+  connection.stopWaiting();
   runner.interrupt();
   const windDown = async () => {
-    while (active.size > 0) await Promise.all(active);
+    await idle();
+    letSleep();
     connection.close();
     await runner.rest();
     folder.release();

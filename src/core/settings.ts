@@ -7,6 +7,7 @@ import {
   repositoryPathSchema,
   shellCommandSchema,
 } from "./checks";
+import { labelsSchema } from "./fleet/labels";
 import { DEFAULT_HOOK_SETTINGS, hookSettings } from "./hooks/settings";
 import { confinementSettings, DEFAULT_CONFINEMENT } from "./network/settings";
 import { servicesSchema } from "./project/services";
@@ -60,6 +61,8 @@ const settingsSchema = z.strictObject({
   /** Null: progress.txt beside the first PRD. */
   progressPath: repositoryPathSchema.nullable(),
   sandbox: z.boolean(),
+  /** Jobs go only to workers that have all of these. */
+  workerLabels: labelsSchema,
   ...confinementSettings,
   ...hookSettings,
   ...steeringSettings,
@@ -84,6 +87,7 @@ export const adjustableSettingsSchema = settingsLayerSchema.pick({
   iterationTimeoutMs: true,
   idleTimeoutMs: true,
   delayMs: true,
+  workerLabels: true,
   agent: true,
   agentCommand: true,
   model: true,
@@ -116,6 +120,7 @@ export const DEFAULT_SETTINGS: Settings = {
   delayMs: 0,
   progressPath: null,
   sandbox: true,
+  workerLabels: [],
   ...DEFAULT_CONFINEMENT,
   ...DEFAULT_HOOK_SETTINGS,
   ...DEFAULT_STEERING_SETTINGS,

@@ -4,13 +4,15 @@ import type { PromptVia } from "@/core/agents/definition";
 import { agentFailureSchema } from "@/core/agents/events";
 import { spendingSchema, type TokenPrices } from "@/core/agents/spending";
 import { checkResultSchema } from "@/core/checks";
+import { labelsSchema } from "@/core/fleet/labels";
 import type { Confinement } from "@/core/network/settings";
 import type { SecretFile } from "@/core/project/files";
 import type { Service } from "@/core/project/services";
 import type { blockedSchema } from "./confinement";
+import { vitalsSchema } from "./fleet";
 import { type LogChunk, logChunkSchema } from "./log";
 
-export const PROTOCOL_VERSION = 1;
+export const PROTOCOL_VERSION = 2;
 export const WORKER_NAMESPACE = "/worker";
 
 export const commitSchema = z.string().regex(/^[0-9a-f]{40}$/, "Use a full commit id");
@@ -18,6 +20,9 @@ const leaseSchema = z.uuid();
 
 export const workerDescriptionSchema = z.object({
   name: z.string().max(200),
+  /** Of ralph-fleet. */
+  version: z.string().max(100),
+  labels: labelsSchema,
   slots: z.number().int().positive(),
   /** Installed agents. "command" is always among them. */
   agents: z.array(
@@ -41,8 +46,11 @@ export type WorkerDescription = z.infer<typeof workerDescriptionSchema>;
 
 export const helloSchema = z.object({
   protocolVersion: z.number(),
-  /** Kept in the worker's folder, so it is the same after a restart. */
-  workerId: z.uuid(),
+  /** A secret kept in the worker's folder. Its id follows from it, and so is the same after a restart. */
+  key: z.uuid(),
+  /** It takes no new job, and ends after its last. */
+  isLeaving: z.boolean(),
+  vitals: vitalsSchema,
   description: workerDescriptionSchema,
   /** Jobs still running, or found on disk and about to be salvaged. The worker's other jobs are requeued at once. */
   leases: z.array(leaseSchema),
@@ -174,7 +182,7 @@ export const jobResultSchema = z.discriminatedUnion("kind", [
 export type JobResult = z.infer<typeof jobResultSchema>;
 
 export const claimSchema = z.object({ slot: z.number().int().min(0) });
-export const heartbeatSchema = z.object({ leases: z.array(leaseSchema) });
+export const heartbeatSchema = z.object({ leases: z.array(leaseSchema), vitals: vitalsSchema });
 /** socket.io drops the connection over a message with more binary parts than this. */
 export const MAX_CHUNKS_PER_CALL = 10;
 export const appendLogSchema = z.object({
@@ -226,11 +234,16 @@ export interface ServerCalls {
   cancel: (lease: string) => void;
   /** A person has allowed a host while the job runs. */
   allow: (lease: string, host: string) => void;
+  /** Stop every job, snapshot it and finish, so that it goes on elsewhere. */
+  handBack: () => void;
+  /** The worker has to end, and may not come back by itself. */
+  expelled: (reason: string) => void;
+  ping: (acknowledge: () => void) => void;
   /** Look again at what is installed. */
   describe: (acknowledge: (description: WorkerDescription) => void) => void;
 }
 
-/** Bulk data goes over HTTP with `Authorization: Bearer TOKEN`. Status 409 means that the lease is stale. */
+/** Bulk data goes over HTTP with `Authorization: Bearer TOKEN` and WORKER_KEY_HEADER. Status 409 means that the lease is stale. */
 export const workerRoutes = {
   /** POST objectsRequestSchema as JSON. Answers a git pack with the job's `commit` and `base`, less the haves. */
   objects: (lease: string) => `/api/worker/${lease}/objects`,

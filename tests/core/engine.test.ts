@@ -56,7 +56,7 @@ describe("scheduling", () => {
     const run = startChecked(stories("A", "B", "C", "D"))
       .begin("B")
       .iterate("A");
-    expect(queuedJobs(run.state).map(({ agent, priority }) => [agent, priority])).toEqual([
+    expect(queuedJobs(run.state).map(({ needs, priority }) => [needs.agent, priority])).toEqual([
       [null, 1],
       ["command", 3],
       ["command", 4],

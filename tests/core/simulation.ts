@@ -38,7 +38,7 @@ export class Simulation {
     const { state, effects } = decide(before, event, {
       now: this.now,
       actorName: "A person",
-      hasWorker: () => this.hasWorker,
+      whyNoWorker: () => (this.hasWorker ? null : "No worker is connected."),
     });
     this.state = state;
     this.effects.push(...effects);

@@ -37,7 +37,7 @@ async function startRun(agentCommand, settings = {}) {
 const isAsleep = (sleep) => processesWith(sleep).some(({ command }) => command === sleep);
 
 test.each([
-  ["SIGTERM", true],
+  ["SIGINT", true],
   ["SIGKILL", true],
   ["SIGKILL", false],
 ] as const)("after %s no agent is left, and the next one finds its work (sandbox: %s)", async (signal, sandbox) => {
@@ -46,7 +46,7 @@ test.each([
   const run = await startRun(`[ -f work ] && echo '${COMPLETION_MARKER}' || { touch work; ${sleep}; }`, { sandbox });
   await waitFor(() => isAsleep(sleep));
   worker.child.kill(signal);
-  expect((await worker.finished).code).toBe(signal === "SIGTERM" ? 0 : null);
+  expect((await worker.finished).code).toBe(signal === "SIGINT" ? 0 : null);
   await waitFor(() => processesWith(sleep).length === 0 && processesWith(`${worker.home}/worker`).length === 0);
   // After an orderly end the work is in the hub, so any machine can go on.
   startWorker(server, signal === "SIGKILL" ? { home: worker.home } : {});

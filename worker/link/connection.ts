@@ -2,6 +2,7 @@ import { EventEmitter, once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { io, type Socket } from "socket.io-client";
 import { UserError } from "@/core/errors";
+import type { Vitals } from "@/protocol/fleet";
 import {
   type LeaseNews,
   PROTOCOL_VERSION,
@@ -31,11 +32,14 @@ export class Refusal extends Error {
 export interface ConnectionOptions {
   url: string;
   token: string;
-  workerId: string;
+  key: string;
+  isLeaving(): boolean;
+  vitals(): Vitals;
   describe(): Promise<WorkerDescription>;
   leases(): string[];
   onNews(news: LeaseNews): void;
   onAllowed(lease: string, host: string): void;
+  onHandBack(): void;
   onConnected(): void;
   /** The server will not have this worker. */
   onRefused(error: UserError): void;
@@ -62,19 +66,23 @@ export class Connection {
       reconnectionDelayMax: MAX_BACKOFF_MS,
     });
     this.socket.on("connect", () => void this.greet());
-    this.socket.on("connect_error", (error) => {
-      // Inactive means that the server itself said no.
-      if (this.socket.active) this.reportTrouble(`Cannot reach ${options.url} (${error.message}).`);
-      else this.refuse(`${error.message.replace(/\.$/, "")}. Check the worker's token`);
+    this.socket.on("connect_error", (error: Error & { data?: { status: number } }) => {
+      if (error.data && error.data.status < 500) return this.refuse(`${error.message} Check the worker's token.`);
+      this.reportTrouble(`Cannot reach ${options.url} (${error.message}).`);
+      // The server answered, but could not check the token, as when its database is down.
+      if (!this.socket.active) this.connectSoon();
     });
     this.socket.on("disconnect", (reason) => {
       this.isGreeted = false;
       if (reason === "io client disconnect") return;
       this.reportTrouble(`Lost the connection to ${options.url}.`);
-      if (reason === "io server disconnect") setTimeout(() => this.isPatient && this.socket.connect(), 1_000).unref();
+      if (reason === "io server disconnect") this.connectSoon();
     });
     this.socket.on("cancel", (lease: string) => options.onNews({ stale: [], cancelled: [lease] }));
     this.socket.on("allow", options.onAllowed);
+    this.socket.on("handBack", options.onHandBack);
+    this.socket.on("expelled", (reason: string) => this.refuse(reason));
+    this.socket.on("ping", (acknowledge) => acknowledge());
     this.socket.on("describe", (acknowledge) => void options.describe().then(acknowledge));
   }
 
@@ -118,12 +126,13 @@ export class Connection {
   }
 
   private async greet(): Promise<void> {
-    const { workerId, describe, leases, onNews, onConnected } = this.options;
+    const { key, isLeaving, vitals, describe, leases, onNews, onConnected } = this.options;
     const { id } = this.socket;
     const description = await describe();
     while (this.socket.connected && this.socket.id === id) {
       try {
-        const hello = { protocolVersion: PROTOCOL_VERSION, workerId, description, leases: leases() };
+        const now = { leases: leases(), isLeaving: isLeaving(), vitals: vitals() };
+        const hello = { protocolVersion: PROTOCOL_VERSION, key, description, ...now };
         const { heartbeatMs, ...news } = await this.callOnce("hello", hello);
         onNews(news);
         clearInterval(this.heartbeat);
@@ -133,7 +142,7 @@ export class Connection {
         this.events.emit("change");
         return onConnected();
       } catch (error) {
-        if (error instanceof Refusal) return this.refuse(error.message.replace(/\.$/, ""));
+        if (error instanceof Refusal) return this.refuse(error.message);
         await sleep(1_000, null, { ref: false });
       }
     }
@@ -142,11 +151,17 @@ export class Connection {
   private async beat(): Promise<void> {
     if (!this.isGreeted) return;
     // A missed beat is made up for by the next one, or by the next hello.
-    await this.callOnce("heartbeat", { leases: this.options.leases() }).then(this.options.onNews, () => {});
+    const { leases, vitals, onNews } = this.options;
+    await this.callOnce("heartbeat", { leases: leases(), vitals: vitals() }).then(onNews, () => {});
+  }
+
+  /** The timer holds the process, which has nothing else to wait for meanwhile. */
+  private connectSoon(): void {
+    if (this.isPatient) setTimeout(() => this.isPatient && this.socket.connect(), 1_000);
   }
 
   private refuse(cause: string): void {
-    this.options.onRefused(new UserError("unauthenticated", `${this.options.url} refused this worker: ${cause}.`));
+    this.options.onRefused(new UserError("unauthenticated", `${this.options.url} refused this worker: ${cause}`));
   }
 
   private reportTrouble(message: string): void {

@@ -6,6 +6,7 @@ import { text } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
 import { messageOf } from "@/core/errors";
 import type { BlockedHost } from "@/protocol/confinement";
+import { WORKER_KEY_HEADER } from "@/protocol/fleet";
 import type { LogChunk } from "@/protocol/log";
 import { type JobResult, workerRoutes } from "@/protocol/worker";
 import { type Connection, Refusal } from "./connection";
@@ -36,13 +37,13 @@ const SILENCE_TIMEOUT_MS = 10 * 60_000;
 /** With the backoff, longer than the socket takes to notice a dead network. After that the server will do no better. */
 const MAX_FAILURES = 20;
 
-export function linkTo(connection: Connection, url: string, token: string): ServerLink {
+export function linkTo(connection: Connection, url: string, token: string, key: string): ServerLink {
   const transport = url.startsWith("https:") ? https : http;
 
   function send(method: string, path: string, body: Buffer | Readable, signal?: AbortSignal) {
     return new Promise<IncomingMessage>((resolve, reject) => {
       const type = method === "POST" ? "application/json" : "application/octet-stream";
-      const headers = { authorization: `Bearer ${token}`, "content-type": type };
+      const headers = { authorization: `Bearer ${token}`, [WORKER_KEY_HEADER]: key, "content-type": type };
       const request = transport.request(new URL(path, url), { method, headers, signal }, resolve);
       request.setTimeout(SILENCE_TIMEOUT_MS, () => request.destroy(new Error("The server stopped answering.")));
       request.on("error", reject);

@@ -298,9 +298,26 @@ CREATE TABLE "Worker" (
     "id" TEXT NOT NULL,
     "name" TEXT NOT NULL,
     "description" JSONB NOT NULL,
+    "mode" TEXT NOT NULL DEFAULT 'active',
+    "tokenId" TEXT,
     "lastSeenAt" TIMESTAMP(3) NOT NULL,
 
     CONSTRAINT "Worker_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "WorkerToken" (
+    "id" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "hash" TEXT NOT NULL,
+    "previousHash" TEXT,
+    "previousUntil" TIMESTAMP(3),
+    "projectIds" TEXT[],
+    "createdByName" TEXT NOT NULL,
+    "createdAt" TIMESTAMP(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "revokedAt" TIMESTAMP(3),
+
+    CONSTRAINT "WorkerToken_pkey" PRIMARY KEY ("id")
 );
 
 -- CreateTable
@@ -466,6 +483,12 @@ CREATE INDEX "Learning_projectId_createdAt_idx" ON "Learning"("projectId", "crea
 CREATE INDEX "Learning_runId_storyKey_idx" ON "Learning"("runId", "storyKey");
 
 -- CreateIndex
+CREATE UNIQUE INDEX "WorkerToken_hash_key" ON "WorkerToken"("hash");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "WorkerToken_previousHash_key" ON "WorkerToken"("previousHash");
+
+-- CreateIndex
 CREATE INDEX "AuditEntry_runId_id_idx" ON "AuditEntry"("runId", "id");
 
 -- CreateIndex
@@ -533,6 +556,9 @@ ALTER TABLE "LogChunk" ADD CONSTRAINT "LogChunk_jobId_fkey" FOREIGN KEY ("jobId"
 
 -- AddForeignKey
 ALTER TABLE "Learning" ADD CONSTRAINT "Learning_projectId_fkey" FOREIGN KEY ("projectId") REFERENCES "Project"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Worker" ADD CONSTRAINT "Worker_tokenId_fkey" FOREIGN KEY ("tokenId") REFERENCES "WorkerToken"("id") ON DELETE SET NULL ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "Credential" ADD CONSTRAINT "Credential_ownerId_fkey" FOREIGN KEY ("ownerId") REFERENCES "User"("id") ON DELETE CASCADE ON UPDATE CASCADE;

@@ -188,6 +188,11 @@ export const FIELDS: Record<SettingName, SettingField> = {
     help: "One a line: db=db.internal:5432 is localhost:5432 inside. Checks take turns.",
     control: LINES,
   },
+  workerLabels: {
+    label: "Worker labels",
+    help: "One a line, such as gpu or darwin. Jobs go only to workers that have them all.",
+    control: LINES,
+  },
   maxMemoryMb: { label: "Memory", help: "In MB, for an agent, a check or the set-up.", control: NUMBER },
   maxProcesses: { label: "Processes", help: "At one time, in one sandbox.", control: NUMBER },
   maxOutputMb: { label: "Output", help: "In MB, for an iteration or a round of checks.", control: NUMBER },
@@ -212,7 +217,7 @@ export const GROUPS = {
     "checkTimeoutMs",
   ],
   Review: ["review", "reviewAgent", "reviewAgentCommand", "reviewModel"],
-  Running: ["parallel", "onFailure", "delayMs", "progressPath"],
+  Running: ["parallel", "onFailure", "delayMs", "workerLabels", "progressPath"],
   Steering: ["approval", "steeringPath", "stopPath"],
   Hooks: ["hooksEnabled", "hookOnStart", "hookOnIteration", "hookOnComplete", "hookOnFailure"],
   Sandbox: [

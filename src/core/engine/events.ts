@@ -1,4 +1,5 @@
 import type { AgentFailure } from "../agents/events";
+import type { JobNeeds } from "../fleet/needs";
 import type { AdjustableSettings } from "../settings";
 import type { IterationOutcome } from "../statuses";
 import type { ActiveJob, Candidate, Verdict, Work } from "./state";
@@ -83,10 +84,8 @@ export interface World {
   now: number;
   /** Who caused the event. */
   actorName: string;
-  /** Whether a connected worker has this agent; with null, whether there is any. */
-  hasWorker(agent: string | null): boolean;
-  /** Why a worker that is connected takes no job. */
-  workerProblem?: string;
+  /** Why no worker can take such a job, in a sentence. Null if one can, now or once it has a free slot. */
+  whyNoWorker(needs: JobNeeds): string | null;
 }
 
 export type Effect =

@@ -1,10 +1,10 @@
-import { neededAgent } from "./predicates";
+import { type JobNeeds, needsOf } from "../fleet/needs";
 import { isLandingStep } from "./schedule";
 import type { RunState } from "./state";
 
 export interface QueuedJob {
   id: string;
-  agent: string | null;
+  needs: JobNeeds;
   /** Lower goes first. */
   priority: number;
 }
@@ -19,5 +19,5 @@ export function queuedJobs(run: RunState): QueuedJob[] {
   return run.jobs
     .filter((job) => job.startedAt === null)
     .sort((a, b) => Number(isUrgent(b)) - Number(isUrgent(a)))
-    .map((job) => ({ id: job.id, agent: neededAgent(run, job), priority: isUrgent(job) ? 1 : 2 + held++ }));
+    .map((job) => ({ id: job.id, needs: needsOf(run, job), priority: isUrgent(job) ? 1 : 2 + held++ }));
 }

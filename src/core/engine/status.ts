@@ -1,9 +1,10 @@
+import { needsOf } from "../fleet/needs";
 import { hasEnded, isAtRest, isSettled, type RunStatus } from "../statuses";
 import { listSome } from "../text";
 import type { Draft } from "./draft";
 import { costLimit, iterationLimit } from "./limits";
 import { nextBuild } from "./merge-queue";
-import { isHalted, isTest, neededAgent, parallelOf } from "./predicates";
+import { isHalted, isTest, parallelOf } from "./predicates";
 import { readyStories } from "./schedule";
 import type { Reason, RunState, StoryState } from "./state";
 
@@ -15,14 +16,11 @@ function keysIn(run: RunState, status: StoryState["status"]): string[] {
 
 function whileBusy({ run, world }: Draft): Standing {
   if (run.jobs.some((job) => job.startedAt !== null)) return { status: "running", reason: null };
-  const needs = run.jobs.map((job) => neededAgent(run, job));
-  if (needs.length > 0 && !needs.some((agent) => world.hasWorker(agent))) {
-    const text =
-      world.workerProblem ??
-      (world.hasWorker(null) ? `No connected worker has the agent "${needs[0]}".` : "No worker is connected.");
+  const [first] = run.jobs;
+  const text = first && world.whyNoWorker(needsOf(run, first));
+  if (text && run.jobs.every((job) => world.whyNoWorker(needsOf(run, job))))
     return { status: "waiting", reason: { code: "no_worker", text } };
-  }
-  if (needs.length === 0 && run.holdOff?.reason) return { status: "waiting", reason: run.holdOff.reason };
+  if (!first && run.holdOff?.reason) return { status: "waiting", reason: run.holdOff.reason };
   return { status: run.workMs === 0 && run.iterations === 0 ? "queued" : "running", reason: null };
 }
 

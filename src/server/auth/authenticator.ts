@@ -3,6 +3,7 @@ import { userInfo } from "node:os";
 import { UserError } from "@/core/errors";
 import { clientAddress } from "../http/request";
 import type { Platform } from "../services";
+import { identifyWorker } from "../worker-token/grant";
 import type { Actor } from "./actor";
 import { refuseCrossOrigin } from "./origin";
 import { isSameSecret, type Secrets } from "./secrets";
@@ -36,11 +37,11 @@ function ownerName(): string {
 
 export function createAuthenticator({ db, config }: Platform, secrets: Secrets): Authenticator {
   const owner: Actor = { kind: "owner", id: null, name: ownerName() };
-  const worker: Actor = { kind: "worker", id: "worker-token", name: "Worker" };
 
   async function identify(request: IncomingMessage, token: unknown = tokenInHeader(request)): Promise<Actor | null> {
     if (typeof token === "string") {
-      if (isSameSecret(token, secrets.workerToken)) return worker;
+      const worker = await identifyWorker(db, secrets.workerToken, token);
+      if (worker) return worker;
       if (isSameSecret(token, secrets.ownerToken)) return owner;
     }
     // An unknown token does not end here: it may be the password of a proxy in front of the server.

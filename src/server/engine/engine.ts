@@ -90,8 +90,7 @@ export class Engine {
       hub,
       this.platform.vault,
       actor,
-      (agent) => this.workers.has(agent),
-      this.workers.problem(),
+      (needs) => this.workers.qualify({ ...needs, projectId: loaded.row.projectId }).lack,
     );
     const result = await prepare(session);
     // Candidates are built before the transaction, so the head never names an object that the hub lacks.

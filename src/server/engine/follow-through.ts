@@ -3,13 +3,14 @@ import { wakeAt } from "@/core/engine/limits";
 import { queuedJobs } from "@/core/engine/queue-order";
 import { hasEnded, isAtRest } from "@/core/statuses";
 import { KeyedLock } from "../keyed-lock";
-import { type JobQueue, queueName } from "../queue/job-queue";
+import type { JobQueue } from "../queue/job-queue";
+import { laneName } from "../queue/lane";
 import type { Workers } from "../worker/workers";
 import type { Session } from "./session";
 
 /** What the queue has been told about a run. */
 interface Told {
-  priorities: Map<string, number>;
+  jobs: Map<string, { lane: string; priority: number }>;
   wakeAt: number | null;
 }
 
@@ -51,23 +52,25 @@ export class FollowThrough {
     if (hasEnded(state.status) && !wasEnded) hub.git(["gc", "--auto", "--quiet"]).catch(complain);
   }
 
-  #tellQueue({ state }: Session, told: Told | undefined, complain: (error: unknown) => void): Told {
-    const jobs = queuedJobs(state);
+  #tellQueue({ state, loaded }: Session, told: Told | undefined, complain: (error: unknown) => void): Told {
+    const projectId = this.workers.queueProjectOf(loaded.row.projectId);
+    const jobs: Told["jobs"] = new Map();
     // Not awaited: a queue that is down must not hold up a control.
     const tell = (task: () => Promise<void>) => void this.#order.run(state.id, task).catch(complain);
-    for (const { id, agent, priority } of jobs) {
-      const known = told?.priorities.get(id);
-      if (known === undefined) tell(() => this.queue.add(queueName(agent), { jobId: id, runId: state.id }, priority));
-      else if (known !== priority) tell(() => this.queue.reprioritise(queueName(agent), id, priority));
+    for (const { id, priority, ...job } of queuedJobs(state)) {
+      const needs = { ...job.needs, projectId };
+      const lane = laneName(needs);
+      const known = told?.jobs.get(id);
+      // A ticket that is left behind in another lane does no harm, as the claim checks the needs again.
+      if (known?.lane !== lane) tell(() => this.queue.add(needs, { jobId: id, runId: state.id }, priority));
+      else if (known.priority !== priority) tell(() => this.queue.reprioritise(needs, id, priority));
+      jobs.set(id, { lane, priority });
     }
     // A deadline moves with every pause in the work. One early tick is cheaper than a timer for each move.
     const wanted = wakeAt(state);
     const pending = told?.wakeAt && told.wakeAt > Date.now() ? told.wakeAt : null;
     const needsTimer = wanted !== null && (pending === null || wanted < pending);
     if (needsTimer) this.queue.wake(state.id, wanted).catch(complain);
-    return {
-      priorities: new Map(jobs.map(({ id, priority }) => [id, priority])),
-      wakeAt: needsTimer ? wanted : pending,
-    };
+    return { jobs, wakeAt: needsTimer ? wanted : pending };
   }
 }

@@ -1,5 +1,5 @@
 import { decide } from "@/core/engine/decide";
-import type { Effect, RunEvent } from "@/core/engine/events";
+import type { Effect, RunEvent, World } from "@/core/engine/events";
 import type { RunState, StoryState } from "@/core/engine/state";
 import { UserError } from "@/core/errors";
 import { storableDeep } from "@/core/text";
@@ -30,8 +30,7 @@ export class Session {
     readonly hub: Hub,
     readonly vault: Vault,
     readonly actor: Actor,
-    private readonly hasWorker: (agent: string | null) => boolean,
-    private readonly workerProblem?: string,
+    readonly whyNoWorker: World["whyNoWorker"],
   ) {
     this.state = loaded.state;
   }
@@ -40,8 +39,7 @@ export class Session {
     const world = {
       now: Date.now(),
       actorName: this.actor.name,
-      hasWorker: this.hasWorker,
-      workerProblem: this.workerProblem,
+      whyNoWorker: this.whyNoWorker,
     };
     const { state, effects } = decide(this.state, storableDeep(event), world);
     this.state = state;

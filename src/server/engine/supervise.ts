@@ -2,7 +2,7 @@ import { SYSTEM } from "../auth/actor";
 import { loseJob } from "../job/finish";
 import type { Services } from "../services";
 
-const RECONCILE_INTERVAL_MS = 15_000;
+const RECONCILES_PER_LEASE = 4;
 
 /** Keeps runs moving when no event does: after a restart, on timers, and when the queue or a worker has lost something. */
 export async function supervise(services: Services): Promise<() => void> {
@@ -39,7 +39,7 @@ export async function supervise(services: Services): Promise<() => void> {
   queue.on("due", onDue);
   bus.on("changed", onChanged);
   const timers = [
-    setInterval(() => reconcileAll().catch(complain), RECONCILE_INTERVAL_MS),
+    setInterval(() => reconcileAll().catch(complain), config.leaseMs / RECONCILES_PER_LEASE),
     setInterval(() => sweepLeases().catch(complain), sweepEveryMs),
   ];
   return () => {

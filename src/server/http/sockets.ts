@@ -22,7 +22,9 @@ export function attachSockets(server: HttpServer, services: Services, authentica
         socket.data.actor = await authenticator.admit(door, socket.request, socket.handshake.auth.token);
         next();
       } catch (error) {
-        next(new Error(explain(error, services.logger).message));
+        // By the status a client tells a refusal from trouble that will pass.
+        const { status, message } = explain(error, services.logger);
+        next(Object.assign(new Error(message), { data: { status } }));
       }
     });
   }

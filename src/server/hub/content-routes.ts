@@ -1,4 +1,5 @@
 import { createReadStream } from "node:fs";
+import type { IncomingMessage } from "node:http";
 import { json } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
 import { UserError } from "@/core/errors";
@@ -7,20 +8,20 @@ import { objectsRequestSchema } from "@/protocol/worker";
 import type { Route } from "../http/route";
 import { type Context, parseInput } from "../operation";
 import { findProject } from "../project/find";
+import { requireHeld, requireOnceHeld } from "../worker/held-job";
 import type { Hub } from "./hub";
 import { hasLfsObject } from "./lfs";
 import { sendPack } from "./packs";
 import { withSubmodules } from "./submodules";
 
-type OpenHub = (context: Context, name: string) => Promise<Hub>;
+type OpenHub = (context: Context, name: string, request: IncomingMessage) => Promise<Hub>;
 
 const ofProject: OpenHub = async ({ db, hubs }, id) => hubs.open((await findProject(db, id)).id);
 
-/** Also under a lease that has run out, whose work is still kept. */
-const ofLease: OpenHub = async ({ db, hubs }, lease) => {
-  const job = await db.job.findUnique({ where: { lease }, select: { run: { select: { projectId: true } } } });
-  if (!job) throw new UserError("conflict", "This server never gave out that job.");
-  return hubs.open(job.run.projectId);
+/** A worker may still write under a lease that has run out, as that work is kept. It may not read. */
+const ofLease: OpenHub = async (context, lease, request) => {
+  const findJob = request.method === "GET" ? requireHeld : requireOnceHeld;
+  return context.hubs.open((await findJob(context, request, lease)).projectId);
 };
 
 function lfsRoutes(path: RegExp, open: OpenHub, read: Route["access"], write: Route["access"]): Route[] {
@@ -29,8 +30,8 @@ function lfsRoutes(path: RegExp, open: OpenHub, read: Route["access"], write: Ro
       method: "GET",
       path,
       access: read,
-      async handle(context, _request, response, [name = "", oid = ""]) {
-        const hub = await open(context, name);
+      async handle(context, request, response, [name = "", oid = ""]) {
+        const hub = await open(context, name, request);
         if (!hasLfsObject(hub, oid)) throw new UserError("not_found", `There is no LFS object ${oid}.`);
         response.setHeader("content-type", "application/octet-stream");
         await pipeline(createReadStream(lfsPath(hub.gitDir, oid)), response);
@@ -41,7 +42,7 @@ function lfsRoutes(path: RegExp, open: OpenHub, read: Route["access"], write: Ro
       path,
       access: write,
       async handle(context, request, response, [name = "", oid = ""]) {
-        await saveLfsObject((await open(context, name)).gitDir, oid, request);
+        await saveLfsObject((await open(context, name, request)).gitDir, oid, request);
         response.end();
       },
     },
@@ -57,7 +58,7 @@ export const contentRoutes: Route[] = [
     path: /^\/git\/([\w-]+)\.git\/checkout\/([0-9a-f]{40})$/,
     access: "read",
     async handle(context, request, response, [projectId = "", commit = ""]) {
-      const hub = await ofProject(context, projectId);
+      const hub = await ofProject(context, projectId, request);
       const { haves } = parseInput(objectsRequestSchema, await json(request));
       if (!(await hub.findCommit(commit))) throw new UserError("not_found", `There is no commit ${commit}.`);
       response.setHeader("content-type", "application/octet-stream");

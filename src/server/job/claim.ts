@@ -1,13 +1,14 @@
 import { randomUUID } from "node:crypto";
 import type { ActiveJob } from "@/core/engine/state";
 import { messageOf } from "@/core/errors";
+import { needsOf } from "@/core/fleet/needs";
 import { storable } from "@/core/text";
 import { isReviewStep } from "@/core/workflow/schema";
 import type { JobSpec } from "@/protocol/worker";
 import { SYSTEM } from "../auth/actor";
 import { redactSecrets } from "../engine/leaks";
 import type { Session } from "../engine/session";
-import type { Ticket } from "../queue/job-queue";
+import type { Ticket } from "../queue/lane";
 import type { Services } from "../services";
 import { describeChecks, describeCommon, describeIteration, readDiff } from "./describe";
 import { describeContent } from "./describe-content";
@@ -46,6 +47,8 @@ async function start({ pool, vault }: Services, session: Session, job: ActiveJob
   return spec;
 }
 
+export class NotQualified extends Error {}
+
 /** Succeeds once for a job, however often the queue delivers it. Null: it is taken, or no longer wanted. */
 export async function claimJob(
   services: Services,
@@ -58,6 +61,9 @@ export async function claimJob(
   async function claim(session: Session): Promise<JobSpec | null> {
     const job = session.state.jobs.find(({ id, startedAt }) => id === jobId && startedAt === null);
     if (!job) return null;
+    // Its needs, or the worker, may have changed since it was queued. The queue is then told of it afresh.
+    const needs = { ...needsOf(session.state, job), projectId: session.loaded.row.projectId };
+    if (!services.workers.qualify(needs).qualified.some(({ id }) => id === workerId)) throw new NotQualified();
     try {
       const described = await start(services, session, job, lease);
       const leaseExpiresAt = new Date(Date.now() + services.config.leaseMs);

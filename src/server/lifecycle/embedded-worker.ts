@@ -28,7 +28,7 @@ export function startEmbeddedWorker({ home, url, token, slots, logger, say }: Em
   return supervise({
     name: "The worker",
     logger,
-    stopSignals: [["SIGTERM", GRACE_MS]],
+    stopSignals: [["SIGINT", GRACE_MS]],
     async start() {
       // Detached, so that Ctrl+C reaches only the server, which stops things in order.
       // The worker leaves when the IPC channel closes, however the server ended.

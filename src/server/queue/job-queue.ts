@@ -1,114 +1,61 @@
 import { EventEmitter } from "node:events";
-import { type BackendFactory, createPostgresBackend, Queue, type QueueOptions, runMigrations, Worker } from "bullmq";
-import pg from "pg";
-import { AGENTS } from "@/core/agents";
-import { UserError } from "@/core/errors";
+import { Queue, Worker } from "bullmq";
+import type { ProjectNeeds } from "@/core/fleet/needs";
 import type { Platform } from "../services";
+import { type Backend, connectBackend } from "./backend";
+import { Lane, laneName, type Ticket } from "./lane";
 
-/** The queue for jobs that need this agent, or with null for checks. */
-export function queueName(agent: string | null): string {
-  return agent === null ? "checks" : `agent-${agent}`;
-}
-
-export interface Ticket {
-  jobId: string;
-  runId: string;
-}
-
-interface Backend {
-  options: QueueOptions;
-  factory: BackendFactory | undefined;
-  close(): Promise<void>;
-}
-
-async function connect({ config, connection, logger }: Platform): Promise<Backend> {
-  const onError = (error: Error) => logger.warn({ err: error }, "The queue lost a connection");
-  if (config.redisUrl) {
-    const { Redis } = await import("ioredis");
-    const redis = new Redis(config.redisUrl, { maxRetriesPerRequest: null, lazyConnect: true }).on("error", onError);
-    await redis.connect().catch((cause) => {
-      redis.disconnect();
-      throw new UserError("bad_input", "Redis does not answer at RALPH_FLEET_REDIS_URL.", { cause });
-    });
-    return {
-      options: { connection: redis, prefix: "ralph-fleet" },
-      factory: undefined,
-      close: async () => redis.disconnect(),
-    };
-  }
-  // The queue holds nothing that the reconciler cannot put back, so it need not wait for the disk.
-  const options = `${connection.options ?? ""} -c search_path=bullmq -c synchronous_commit=off`;
-  // Each BullMQ Worker keeps a connection for good: one for each agent, for the checks and for the timers.
-  const kept = AGENTS.length + 2;
-  const pool = new pg.Pool({ ...connection, options, max: kept + 4 }).on("error", onError);
-  pool.on("connect", (client) => client.on("error", onError));
-  const client = await pool.connect();
-  await runMigrations(client).finally(() => client.release());
-  // BullMQ's types tie each class to one backend; both backends have the same interface.
-  return { options: { connection: pool as never }, factory: createPostgresBackend as never, close: () => pool.end() };
-}
+const STALLS_PER_LEASE = 4;
 
 /** BullMQ, on Postgres or Redis. It orders the work and keeps the timers; the truth about both is in the runs' rows. */
 export class JobQueue extends EventEmitter<{ added: []; due: [runId: string] }> {
-  readonly #queues = new Map<string, { queue: Queue<Ticket>; taker: Worker<Ticket>; adds: number; emptyAt: number }>();
+  readonly #lanes = new Map<string, Lane>();
   readonly #timers: Queue<{ runId: string }>;
   readonly #clock: Worker<{ runId: string }>;
+  readonly #complain = (err: Error) => this.platform.logger.warn({ err }, "The queue failed");
 
   private constructor(
     private readonly backend: Backend,
-    { logger }: Platform,
+    private readonly platform: Platform,
   ) {
     super();
-    const { options, factory } = backend as { options: QueueOptions; factory: undefined };
-    const shared = { ...options, defaultJobOptions: { removeOnComplete: true, removeOnFail: true } };
-    const manual = { ...options, autorun: false, skipStalledCheck: true, skipLockRenewal: true, lockDuration: 600_000 };
-    for (const name of [null, ...AGENTS.map((agent) => agent.name)].map(queueName)) {
-      this.#queues.set(name, {
-        queue: new Queue(name, shared, factory),
-        taker: new Worker(name, null, manual, factory),
-        adds: 0,
-        emptyAt: 0,
-      });
-    }
-    this.#timers = new Queue("timers", shared, factory);
-    this.#clock = new Worker(
+    const { options, factory } = backend;
+    this.#timers = new Queue<{ runId: string }>("timers", options, factory).on("error", this.#complain);
+    this.#clock = new Worker<{ runId: string }>(
       "timers",
       async (job) => void this.emit("due", job.data.runId),
       { ...options, drainDelay: 60 },
       factory,
-    );
-    for (const part of this.#parts())
-      (part as EventEmitter).on("error", (err) => logger.warn({ err }, "The queue failed"));
+    ).on("error", this.#complain);
   }
 
-  /** Starts empty: a job that was being handed out when the server died would otherwise be stuck. */
   static async open(platform: Platform): Promise<JobQueue> {
-    const jobQueue = new JobQueue(await connect(platform), platform);
-    await Promise.all([...jobQueue.#queues.values()].map(({ queue }) => queue.obliterate({ force: true })));
+    const jobQueue = new JobQueue(await connectBackend(platform), platform);
+    await jobQueue.ping();
     return jobQueue;
   }
 
+  /** Opens the lane, so that its first job does not wait for that. */
+  prepare(needs: ProjectNeeds): void {
+    this.#lane(needs);
+  }
+
   /** A lower priority goes first. Adding a job that is there already changes nothing. */
-  async add(name: string, ticket: Ticket, priority: number): Promise<void> {
-    const entry = this.#entry(name);
-    await entry.queue.add("job", ticket, { jobId: ticket.jobId, priority });
-    entry.adds++;
+  async add(needs: ProjectNeeds, ticket: Ticket, priority: number): Promise<void> {
+    await this.#lane(needs).add(ticket, priority);
     this.emit("added");
   }
 
-  async reprioritise(name: string, jobId: string, priority: number): Promise<void> {
-    await (await this.#entry(name).queue.getJob(jobId))?.changePriority({ priority });
+  reprioritise(needs: ProjectNeeds, jobId: string, priority: number): Promise<void> {
+    return this.#lane(needs).reprioritise(jobId, priority);
   }
 
-  /** The next job, or null. Every job is added through this object, so an empty queue is not asked again until then. */
-  async take(name: string): Promise<(Ticket & { done(): Promise<unknown> }) | null> {
-    const entry = this.#queues.get(name);
-    if (!entry || entry.emptyAt === entry.adds) return null;
-    const { adds } = entry;
-    const job = await entry.taker.getNextJob("server", { block: false });
-    if (job) return { ...job.data, done: () => job.moveToCompleted(null, "server", false) };
-    entry.emptyAt = adds;
-    return null;
+  /** In the order in which to serve them: checks first, since they land work, and otherwise by turns. */
+  lanesWithJobs(): Lane[] {
+    const rank = ({ needs }: Lane) => Number(needs.agent !== null);
+    return [...this.#lanes.values()]
+      .filter((lane) => lane.mayHaveJobs)
+      .sort((a, b) => rank(a) - rank(b) || a.lastServedAt - b.lastServedAt);
   }
 
   async wake(runId: string, at: number): Promise<void> {
@@ -121,17 +68,22 @@ export class JobQueue extends EventEmitter<{ added: []; due: [runId: string] }> 
   }
 
   async close(): Promise<void> {
-    await Promise.allSettled(this.#parts().map((part) => part.close(true)));
+    const lanes = [...this.#lanes.values()];
+    await Promise.allSettled([this.#clock.close(true), this.#timers.close(), ...lanes.map((lane) => lane.close())]);
     await this.backend.close();
   }
 
-  #entry(name: string) {
-    const entry = this.#queues.get(name);
-    if (!entry) throw new Error(`There is no queue ${name}`);
-    return entry;
-  }
-
-  #parts() {
-    return [this.#clock, this.#timers, ...[...this.#queues.values()].flatMap(({ queue, taker }) => [queue, taker])];
+  #lane(needs: ProjectNeeds): Lane {
+    const name = laneName(needs);
+    const known = this.#lanes.get(name);
+    if (known) return known;
+    const stallMs = Math.ceil(this.platform.config.leaseMs / STALLS_PER_LEASE);
+    const lane = new Lane(needs, this.backend, stallMs, this.#complain);
+    this.#lanes.set(name, lane);
+    lane.ready().catch(() => {
+      this.#lanes.delete(name);
+      return lane.close();
+    });
+    return lane;
   }
 }

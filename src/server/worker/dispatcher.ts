@@ -1,7 +1,7 @@
 import type { JobSpec } from "@/protocol/worker";
-import { claimJob } from "../job/claim";
+import { claimJob, NotQualified } from "../job/claim";
 import { loseJob } from "../job/finish";
-import { type JobQueue, queueName } from "../queue/job-queue";
+import type { Lane, TakenTicket } from "../queue/lane";
 import type { Services } from "../services";
 import type { ConnectedWorker } from "./workers";
 
@@ -11,14 +11,12 @@ export interface FreeSlot {
   give(job: JobSpec): void;
 }
 
-type Taken = NonNullable<Awaited<ReturnType<JobQueue["take"]>>>;
-
 /** Matches free slots with queued jobs, whenever there is a new one of either. */
 export class Dispatcher {
-  #free: FreeSlot[] = [];
+  /** By worker, in the order in which they became free. */
+  readonly #free = new Map<string, FreeSlot[]>();
   #running = false;
   #again = false;
-  #turn = 0;
 
   constructor(private readonly services: Services) {
     services.queue.on("added", () => void this.#dispatch());
@@ -26,59 +24,70 @@ export class Dispatcher {
   }
 
   offer(slot: FreeSlot): void {
-    this.#free.push(slot);
+    const { worker } = slot;
+    if (!worker.socket.connected) return;
+    this.#free.set(worker.id, [...this.#slotsOf(worker.id).filter((other) => other.slot !== slot.slot), slot]);
     void this.#dispatch();
   }
 
   withdraw(worker: ConnectedWorker): void {
-    this.#free = this.#free.filter((slot) => slot.worker !== worker);
+    const others = this.#slotsOf(worker.id).filter((slot) => slot.worker !== worker);
+    if (others.length === 0) this.#free.delete(worker.id);
+    else this.#free.set(worker.id, others);
+  }
+
+  #slotsOf(workerId: string): FreeSlot[] {
+    return this.#free.get(workerId) ?? [];
   }
 
   async #dispatch(): Promise<void> {
     this.#again = true;
     if (this.#running) return;
     this.#running = true;
-    try {
-      while (this.#again) {
-        this.#again = false;
-        this.#free = this.#free.filter(({ worker }) => worker.socket.connected);
-        // The slot freed last has the warmest workspace.
-        for (const slot of this.#free.toReversed()) await this.#serve(slot);
+    while (this.#again) {
+      this.#again = false;
+      for (const lane of this.services.queue.lanesWithJobs()) {
+        const isServed = await this.#serve(lane).catch((err) => {
+          this.services.logger.warn({ err }, "The queue gave no job");
+        });
+        // Checks that came in meanwhile go first.
+        this.#again ||= isServed === true;
+        if (isServed) break;
       }
-    } catch (error) {
-      this.services.logger.warn({ err: error }, "The queue gave no job");
-    } finally {
-      this.#running = false;
     }
+    this.#running = false;
   }
 
-  async #serve(slot: FreeSlot): Promise<void> {
-    if (slot.worker.description.diskProblem) return;
-    const agents = slot.worker.description.agents.map(({ name }) => name);
-    // Checks first, since they land work. The agents' queues take turns.
-    const first = this.#turn % agents.length;
-    for (const agent of [null, ...agents.slice(first), ...agents.slice(0, first)]) {
-      const taken = await this.services.queue.take(queueName(agent));
-      if (!taken) continue;
-      if (agent !== null) this.#turn = agents.indexOf(agent) + 1;
-      this.#free = this.#free.filter((other) => other !== slot);
-      this.#handOver(slot, taken).catch((err) => this.services.logger.warn({ err }, "A job could not be handed over"));
-      return;
-    }
+  async #serve(lane: Lane): Promise<boolean> {
+    const { workers, logger } = this.services;
+    const candidates = workers.qualify(lane.needs).qualified.map(({ id }) => this.#slotsOf(id));
+    // The worker with the most room, and there the slot freed last, which has the warmest workspace.
+    const slot = candidates.sort((a, b) => b.length - a.length)[0]?.at(-1);
+    const taken = slot && (await lane.take());
+    if (!taken) return false;
+    const slots = this.#slotsOf(slot.worker.id);
+    if (slots.includes(slot)) slots.splice(slots.indexOf(slot), 1);
+    this.#handOver(slot, taken).catch((err) => logger.warn({ err }, "A job could not be handed over"));
+    return true;
   }
 
-  async #handOver(slot: FreeSlot, taken: Taken): Promise<void> {
+  async #handOver(slot: FreeSlot, taken: TakenTicket): Promise<void> {
     const { services } = this;
     let spec: JobSpec | null = null;
+    let isStillWanted = false;
     try {
       spec = await claimJob(services, taken, slot.worker.id, slot.slot);
       const lease = spec && services.leases.find(spec.lease);
       if (spec && slot.worker.socket.connected) slot.give(spec);
       else if (lease) await loseJob(services, lease, "The worker left before it got the job.");
+    } catch (error) {
+      isStillWanted = error instanceof NotQualified;
+      if (!isStillWanted) throw error;
     } finally {
       if (!spec) this.offer(slot);
       // The lease in Postgres has taken over. After a failed claim, this lets the reconciler add the job again.
       await taken.done();
     }
+    if (isStillWanted) await services.engine.reconcile(taken.runId);
   }
 }

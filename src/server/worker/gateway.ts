@@ -1,6 +1,5 @@
 import type { Namespace } from "socket.io";
 import { z } from "zod";
-import type { Bookkeeping } from "@/core/engine/state";
 import { UserError } from "@/core/errors";
 import { blockedSchema } from "@/protocol/confinement";
 import {
@@ -8,14 +7,10 @@ import {
   claimSchema,
   finishSchema,
   heartbeatSchema,
-  helloSchema,
   type JobSpec,
-  type LeaseNews,
-  PROTOCOL_VERSION,
   type Reply,
 } from "@/protocol/worker";
-import { fromJson } from "../engine/rows";
-import { finishJob, loseJob } from "../job/finish";
+import { finishJob } from "../job/finish";
 import { appendLog } from "../log/append";
 import { recordBlocked } from "../network/blocked";
 import { hasForwardTurn } from "../network/forward-turn";
@@ -23,23 +18,10 @@ import { parseInput } from "../operation";
 import type { Services } from "../services";
 import { Dispatcher } from "./dispatcher";
 import type { Lease } from "./leases";
+import { greetingSchema, hearHeartbeat, readHello, renewLeases, welcome } from "./presence";
 import type { ConnectedWorker, WorkerSocket } from "./workers";
 
 const HEARTBEATS_PER_LEASE = 6;
-
-async function renewLeases({ leases, db }: Services, workerId: string, named: string[]): Promise<LeaseNews> {
-  const held = leases.all().filter((lease) => lease.workerId === workerId && named.includes(lease.lease));
-  const stale = named.filter((name) => !held.some(({ lease }) => lease === name));
-  if (held.length === 0) return { stale, cancelled: [] };
-  await leases.renew(held);
-  const runs = await db.run.findMany({
-    where: { id: { in: held.map(({ runId }) => runId) } },
-    select: { engine: true },
-  });
-  const jobs = runs.flatMap(({ engine }) => fromJson<Bookkeeping>(engine).jobs);
-  const cancelled = held.filter(({ jobId }) => jobs.some((job) => job.id === jobId && job.cancelled));
-  return { stale, cancelled: cancelled.map(({ lease }) => lease) };
-}
 
 function serveWorker(socket: WorkerSocket, services: Services, dispatcher: Dispatcher): void {
   const { leases, workers, logger, db } = services;
@@ -77,20 +59,13 @@ function serveWorker(socket: WorkerSocket, services: Services, dispatcher: Dispa
 
   socket.on(
     "hello",
-    handler(helloSchema.pick({ protocolVersion: true }).loose(), async (greeting) => {
-      if (greeting.protocolVersion !== PROTOCOL_VERSION) {
-        throw new UserError(
-          "bad_input",
-          "This worker and the server are different versions of ralph-fleet. Install the same one.",
-        );
-      }
-      const { workerId, description, leases: named } = parseInput(helloSchema, greeting);
-      const gone = leases.all().filter((lease) => lease.workerId === workerId && !named.includes(lease.lease));
-      self = { id: workerId, socket, description };
-      await workers.join(self);
-      for (const lease of gone) await loseJob(services, lease, "The worker restarted.");
+    handler(greetingSchema, async (greeting) => {
+      const { worker, named } = await readHello(services, socket, greeting);
+      if (self && self.id !== worker.id) throw new UserError("bad_input", "A connection serves one worker.");
+      self ??= worker;
+      await welcome(services, self, named);
       return {
-        ...(await renewLeases(services, workerId, named)),
+        ...(await renewLeases(services, self.id, named)),
         heartbeatMs: services.config.leaseMs / HEARTBEATS_PER_LEASE,
       };
     }),
@@ -105,13 +80,15 @@ function serveWorker(socket: WorkerSocket, services: Services, dispatcher: Dispa
   socket.on(
     "withdraw",
     handler(z.null(), async () => {
+      introduced().isLeaving = true;
       dispatcher.withdraw(introduced());
+      services.bus.emit("changed", "workers");
       return null;
     }),
   );
   socket.on(
     "heartbeat",
-    handler(heartbeatSchema, (input) => renewLeases(services, introduced().id, input.leases)),
+    handler(heartbeatSchema, (input) => hearHeartbeat(services, introduced(), input)),
   );
   socket.on(
     "appendLog",
@@ -134,7 +111,7 @@ function serveWorker(socket: WorkerSocket, services: Services, dispatcher: Dispa
   socket.on(
     "changed",
     handler(z.null(), async () => {
-      await workers.refresh();
+      await workers.refresh([introduced()]);
       return null;
     }),
   );
@@ -148,7 +125,9 @@ function serveWorker(socket: WorkerSocket, services: Services, dispatcher: Dispa
     }),
   );
   socket.on("disconnect", () => {
-    if (self) workers.leave(self).catch((err) => logger.debug({ err }, "A worker's leaving was not stored"));
+    if (!self) return;
+    dispatcher.withdraw(self);
+    workers.leave(self).catch((err) => logger.debug({ err }, "A worker's leaving was not stored"));
   });
 }
 

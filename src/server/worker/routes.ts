@@ -15,13 +15,7 @@ import { receivePack, sendPack } from "../hub/packs";
 import { withSubmodules } from "../hub/submodules";
 import { evidencePath } from "../job/evidence-path";
 import { type Context, parseInput } from "../operation";
-import type { Lease } from "./leases";
-
-function held({ leases }: Context, name: string): Lease {
-  const lease = leases.find(name);
-  if (!lease) throw new UserError("conflict", "This worker no longer holds that job.");
-  return lease;
-}
+import { findHeld, requireHeld, requireOnceHeld } from "./held-job";
 
 async function receiveCommit(hub: Hub, request: IncomingMessage, commit: string): Promise<void> {
   await receivePack(hub, request).catch((error) => {
@@ -34,16 +28,14 @@ async function receiveCommit(hub: Hub, request: IncomingMessage, commit: string)
 }
 
 /** A job that was given to another worker moves nothing any more, but its work is kept all the same. */
-async function salvage({ db, hubs }: Context, request: IncomingMessage, lease: string, commit: string): Promise<void> {
-  const job = await db.job.findUnique({ where: { lease }, include: { run: { select: { projectId: true } } } });
-  if (!job) throw new UserError("conflict", "This server never gave out that job.");
-  const { runId, storyKey, run } = job;
-  const hub = await hubs.open(run.projectId);
-  const ref = `refs/salvage/${job.id}`;
+async function salvage(context: Context, request: IncomingMessage, lease: string, commit: string): Promise<void> {
+  const { jobId, ...subject } = await requireOnceHeld(context, request, lease);
+  const hub = await context.hubs.open(subject.projectId);
+  const ref = `refs/salvage/${jobId}`;
   await receiveCommit(hub, request, commit);
   hub.setRef(ref, commit);
-  const summary = `${storyKey}: work that came in late is kept in the hub as ${ref}`;
-  await recordAudit(db, SYSTEM, { action: "iteration.salvaged", summary, projectId: run.projectId, runId, storyKey });
+  const summary = `${subject.storyKey}: work that came in late is kept in the hub as ${ref}`;
+  await recordAudit(context.db, SYSTEM, { action: "iteration.salvaged", summary, ...subject });
 }
 
 export const workerHttpRoutes: Route[] = [
@@ -52,7 +44,7 @@ export const workerHttpRoutes: Route[] = [
     path: /^\/api\/worker\/([\w-]+)\/objects$/,
     access: "worker",
     async handle(context, request, response, [name = ""]) {
-      const { projectId, commit, base } = held(context, name);
+      const { projectId, commit, base } = requireHeld(context, request, name);
       const { haves } = parseInput(objectsRequestSchema, await json(request));
       response.setHeader("content-type", "application/octet-stream");
       const hub = await context.hubs.open(projectId);
@@ -64,7 +56,7 @@ export const workerHttpRoutes: Route[] = [
     path: /^\/api\/worker\/([\w-]+)\/snapshot\/([0-9a-f]{40})$/,
     access: "worker",
     async handle(context, request, response, [name = "", commit = ""]) {
-      const lease = context.leases.find(name);
+      const lease = findHeld(context, request, name);
       if (lease) {
         const hub = await context.hubs.open(lease.projectId);
         await receiveCommit(hub, request, commit);
@@ -85,7 +77,7 @@ export const workerHttpRoutes: Route[] = [
     path: /^\/api\/worker\/([\w-]+)\/evidence\/(\d+)$/,
     access: "worker",
     async handle(context, request, response, [name = "", index = ""]) {
-      const path = evidencePath(context.config, held(context, name).jobId, Number(index));
+      const path = evidencePath(context.config, requireHeld(context, request, name).jobId, Number(index));
       if (Number(index) >= MAX_EVIDENCE_FILES)
         throw new UserError("bad_input", `A job keeps ${MAX_EVIDENCE_FILES} files at most.`);
       await mkdir(dirname(path), { recursive: true });

@@ -1,8 +1,12 @@
 import type { Socket } from "socket.io";
+import type { ProjectNeeds } from "@/core/fleet/needs";
+import { type Offer, qualify } from "@/core/fleet/qualify";
 import { storableDeep } from "@/core/text";
+import type { Vitals, WorkerMode } from "@/protocol/fleet";
 import { type ServerCalls, type WorkerCalls, type WorkerDescription, workerDescriptionSchema } from "@/protocol/worker";
 import { toJson } from "../engine/rows";
 import type { Platform } from "../services";
+import { type Grant, OWN_GRANT } from "../worker-token/grant";
 import type { Leases } from "./leases";
 
 export type WorkerSocket = Socket<WorkerCalls, ServerCalls>;
@@ -11,12 +15,36 @@ export interface ConnectedWorker {
   id: string;
   socket: WorkerSocket;
   description: WorkerDescription;
+  grant: Grant;
+  mode: WorkerMode;
+  /** It was told to end on its own machine, and finishes its jobs first. */
+  isLeaving: boolean;
+  vitals: Vitals;
+  latencyMs: number | null;
 }
 
 const DESCRIBE_TIMEOUT_MS = 10_000;
 
 export function hasAgent({ agents }: WorkerDescription, agent: string): boolean {
   return agents.some(({ name }) => name === agent);
+}
+
+function hindranceOf({ description: { name, diskProblem }, mode, isLeaving }: ConnectedWorker): string | null {
+  if (isLeaving) return `The worker ${name} is shutting down.`;
+  if (mode !== "active") return `The worker ${name} is ${mode}, and takes no job until it is resumed.`;
+  return diskProblem ? `${name}: ${diskProblem}` : null;
+}
+
+function offerOf(worker: ConnectedWorker): Offer {
+  const { agents, labels, sandboxProblem } = worker.description;
+  return {
+    id: worker.id,
+    agents: agents.map(({ name }) => name),
+    labels,
+    projectIds: worker.grant.projectIds,
+    hasSandbox: sandboxProblem === null,
+    hindrance: hindranceOf(worker),
+  };
 }
 
 /** The workers that are connected now. */
@@ -28,11 +56,17 @@ export class Workers {
     private readonly leases: Leases,
   ) {}
 
+  /** Gives the worker the mode that it had when it was last here. */
   async join(worker: ConnectedWorker): Promise<void> {
-    const earlier = this.#connected.get(worker.id);
-    this.#connected.set(worker.id, worker);
+    const { id, grant } = worker;
+    const data = this.#rowOf(worker);
+    const create = { id, tokenId: grant === OWN_GRANT ? null : grant.id, ...data };
+    worker.mode = (await this.platform.db.worker.upsert({ where: { id }, create, update: data })).mode as WorkerMode;
+    if (!worker.socket.connected) return;
+    const earlier = this.#connected.get(id);
+    this.#connected.set(id, worker);
     if (earlier && earlier.socket !== worker.socket) earlier.socket.disconnect(true);
-    await this.#record(worker);
+    this.platform.bus.emit("changed", "workers");
   }
 
   async leave(worker: ConnectedWorker): Promise<void> {
@@ -43,7 +77,17 @@ export class Workers {
 
   /** Closes a worker's connection. If it is alive after all, it comes back by itself. */
   dismiss(workerId: string): void {
-    this.#connected.get(workerId)?.socket.disconnect(true);
+    this.find(workerId)?.socket.disconnect(true);
+  }
+
+  /** Tells a worker why it has to end, and closes its connection. */
+  expel(workerId: string, reason: string): void {
+    this.find(workerId)?.socket.emit("expelled", reason);
+    this.dismiss(workerId);
+  }
+
+  find(workerId: string): ConnectedWorker | undefined {
+    return this.#connected.get(workerId);
   }
 
   connected(): ConnectedWorker[] {
@@ -54,36 +98,37 @@ export class Workers {
     return this.#connected.size;
   }
 
-  /** With null: whether there is any worker. One that is low on disk does not count. */
+  /** Whether a connected worker has the agent, free or not. With null: whether there is any worker. */
   has(agent: string | null): boolean {
-    return this.connected().some(
-      ({ description }) => !description.diskProblem && (agent === null || hasAgent(description, agent)),
-    );
+    return this.connected().some(({ description }) => agent === null || hasAgent(description, agent));
   }
 
-  /** Why one of them takes no job. */
-  problem(): string | undefined {
-    const low = this.connected().find(({ description }) => description.diskProblem)?.description;
-    return low && `${low.name}: ${low.diskProblem}`;
+  qualify(needs: ProjectNeeds): ReturnType<typeof qualify> {
+    return qualify(this.connected().map(offerOf), needs);
+  }
+
+  /** A project has queues of its own only while a worker is limited to it, so that the others' runs share the slots fairly. */
+  queueProjectOf(projectId: string): string | null {
+    return this.connected().some(({ grant }) => grant.projectIds.includes(projectId)) ? projectId : null;
   }
 
   /** A job that misses this goes without the host, and the run's next one has it. */
   allow(runId: string, host: string): void {
     for (const held of this.leases.all().filter((lease) => lease.runId === runId)) {
-      this.#connected.get(held.workerId)?.socket.emit("allow", held.lease, host);
+      this.find(held.workerId)?.socket.emit("allow", held.lease, host);
     }
   }
 
   /** A worker that misses this learns it with its next heartbeat. */
   cancel(jobId: string): void {
     const held = this.leases.all().find((lease) => lease.jobId === jobId);
-    if (held) this.#connected.get(held.workerId)?.socket.emit("cancel", held.lease);
+    if (held) this.find(held.workerId)?.socket.emit("cancel", held.lease);
   }
 
-  /** Has each worker look again at what is installed. One that does not answer keeps its last description. */
-  async refresh(): Promise<void> {
+  /** Has workers look again at what is installed. One that does not answer keeps its last description. */
+  async refresh(workers = this.connected()): Promise<void> {
     await Promise.allSettled(
-      this.connected().map(async (worker) => {
+      workers.map(async (worker) => {
         worker.description = workerDescriptionSchema.parse(
           await worker.socket.timeout(DESCRIBE_TIMEOUT_MS).emitWithAck("describe"),
         );
@@ -92,10 +137,16 @@ export class Workers {
     );
   }
 
-  async #record({ id, description }: ConnectedWorker): Promise<void> {
+  #rowOf({ description }: ConnectedWorker) {
     const clean = storableDeep(description);
-    const data = { name: clean.name, description: toJson(clean), lastSeenAt: new Date() };
-    await this.platform.db.worker.upsert({ where: { id }, create: { id, ...data }, update: data });
-    this.platform.bus.emit("changed", "workers");
+    return { name: clean.name, description: toJson(clean), lastSeenAt: new Date() };
+  }
+
+  /** One that has been removed stays so. */
+  async #record(worker: ConnectedWorker): Promise<void> {
+    const { db, bus } = this.platform;
+    await db.worker
+      .updateMany({ where: { id: worker.id }, data: this.#rowOf(worker) })
+      .finally(() => bus.emit("changed", "workers"));
   }
 }

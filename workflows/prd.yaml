@@ -10,8 +10,9 @@ routes:
 partials:
   rules: |
     You are working unattended on one story of a larger plan, in a git repository that is yours alone. You remember
-    nothing of earlier attempts: what you need is in this prompt and in the files. Nobody will answer a question, so
-    decide as a careful colleague would, and note the decision.
+    nothing of earlier attempts: what you need is in this prompt and in the files.
+
+    {{asking}}
 
     # How to work
 

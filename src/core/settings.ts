@@ -51,6 +51,8 @@ const settingsSchema = z.strictObject({
   maxStoryIterations: count,
   /** The same failure, this many times running, fails a story. */
   maxFailures: count,
+  /** Questions that the agent may ask for one story, outside interactive steps. */
+  maxQuestions: z.number().int().min(0).max(100),
   maxCostUsd: z.number().positive().max(1_000_000),
   maxRuntimeMs: durationMsSchema,
   iterationTimeoutMs: durationMsSchema,
@@ -82,6 +84,7 @@ export const adjustableSettingsSchema = settingsLayerSchema.pick({
   maxIterations: true,
   maxStoryIterations: true,
   maxFailures: true,
+  maxQuestions: true,
   maxCostUsd: true,
   maxRuntimeMs: true,
   iterationTimeoutMs: true,
@@ -112,6 +115,7 @@ export const DEFAULT_SETTINGS: Settings = {
   maxIterations: null,
   maxStoryIterations: 5,
   maxFailures: 3,
+  maxQuestions: 3,
   maxCostUsd: 50,
   maxRuntimeMs: 12 * 60 * MINUTE_MS,
   iterationTimeoutMs: 30 * MINUTE_MS,

@@ -55,6 +55,8 @@ export type ReasonCode =
 export type IterationOutcome =
   | "claimed"
   | "unfinished"
+  /** It ended with a question, which costs the story no iteration. */
+  | "asked"
   | "reviewed"
   | "error"
   | "timeout"

@@ -13,6 +13,8 @@ export interface RunSummary {
   name: string;
   projectId: string;
   projectName: string;
+  /** A test of a project or a chat about a PRD, which stays out of lists and notifications. */
+  isHidden: boolean;
   status: RunStatus;
   intent: RunIntent;
   reasonCode: ReasonCode | null;
@@ -62,6 +64,8 @@ export interface StoryView {
   detail: string | null;
   /** Set exactly when the status is needs_attention. */
   hold: Hold | null;
+  /** The length of its conversation. */
+  messageCount: number;
   iterations: number;
   costUsd: number | null;
   commit: string | null;

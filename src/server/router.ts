@@ -1,4 +1,5 @@
 import { accountRouter } from "./account/router";
+import { conversationRouter } from "./conversation/router";
 import { diffRouter } from "./diff/router";
 import { evidenceRouter } from "./evidence/router";
 import { homeRouter } from "./home/router";
@@ -21,6 +22,7 @@ import { listWorkers } from "./worker/list";
 
 export const appRouter = router({
   account: accountRouter,
+  conversation: conversationRouter,
   diff: diffRouter,
   evidence: evidenceRouter,
   home: homeRouter,

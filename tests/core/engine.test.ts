@@ -333,14 +333,3 @@ describe("gates", () => {
     expect(keysOf(run.check("REVERT-1").jobs("iteration"))).toEqual(["A"]);
   });
 });
-
-test("a question in place of work parks the story, and the others go on until it is answered", () => {
-  const run = start(stories("A", "B"));
-  const asking = { promised: false, finalMessage: "I looked.\n**Which database?**" };
-  expect(run.iterate("A", asking).story("A").status).toBe("pending");
-  run.iterate("A", { ...asking, snapshot: run.snapshot({ progressed: false }) }).iterate("B");
-  expect(run.state.reason).toMatchObject({ code: "stories_held", text: expect.stringContaining("Which database?") });
-  expect(() => run.send({ type: "approve", storyKey: "A" })).toThrow("no held change");
-  run.send({ type: "retry", storyKey: "A", note: "Postgres" });
-  expect(run.iterate("A").story("A")).toMatchObject({ status: "done", notes: ["Postgres"] });
-});

@@ -69,7 +69,7 @@ function nextSteps({ run, settings, stories }: RunDetail): Step[] {
 function stepsFor(runId: string, { key, hold }: StoryView): Step[] {
   const step = (command: string, effect: string): Step => [[command, runId, key], effect];
   if (hold?.kind === "takeover") return [step("handback", "land your commits through the checks")];
-  if (hold?.kind === "question") return [step("retry", "answer it, with --note")];
+  if (hold?.kind === "question") return [step("answer", "see its question; add your answer after it")];
   if (hold) return [step("approve", "land it through the checks"), step("reject", "send it back, with --note")];
   return [[["logs", runId, "--story", key], "see what happened"], step("takeover", "finish it yourself")];
 }

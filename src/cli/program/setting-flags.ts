@@ -11,6 +11,7 @@ type NamedLikeItsFlag =
   | "maxIterations"
   | "maxStoryIterations"
   | "maxFailures"
+  | "maxQuestions"
   | "setup"
   | "onFailure"
   | "review"
@@ -59,6 +60,7 @@ export function addAdjustableFlags(command: Command): Command {
     .option("--max-iterations <n>", "iterations for the whole run", count)
     .option("--max-story-iterations <n>", "iterations for one story", count)
     .option("--max-failures <n>", "times running that a story may fail in the same way", count)
+    .option("--max-questions <n>", "questions that the agent may ask for one story", wholeNumber(0, 100))
     .option("--max-cost <usd>", "money for the whole run", dollars)
     .option("--max-runtime <time>", "working time for the whole run, such as 2h", timeLimit)
     .option("--iteration-timeout <time>", "time for one iteration", timeLimit)

@@ -14,6 +14,11 @@ export function addStoryCommands(program: Command): void {
   story("retry", "give a story a fresh allowance of iterations")
     .option(...note)
     .action(lazy(() => import("../commands/retry")));
+  runCommand(program, "answer", "answer an agent's question; without an answer, show the open ones")
+    .argument("[story]", "a story's id")
+    .argument("[answer...]", "your words, or the number of a suggested answer")
+    .option(...JSON_FLAG)
+    .action(lazy(() => import("../commands/answer")));
   story("skip", "leave a story out, which blocks its dependents").action(lazy(() => import("../commands/skip")));
   story("done", "mark a story done, unverified").action(lazy(() => import("../commands/done")));
   story("approve", "let a held change land through the checks")

@@ -1,5 +1,6 @@
 import type { RunDetail } from "@/protocol/views";
 import type { Server } from "../connection/connect";
+import { QuestionDesk } from "../conversation/question-desk";
 import { EXIT, type ExitCode } from "../exit";
 import { deliverBranch } from "../git/deliver";
 import { activityLine, liveView } from "../output/live-view";
@@ -34,8 +35,14 @@ export async function attend({ server, detail: first, root, historyUntil, flags 
   const logs = flags.verbose ? new LogReader({ run }, transcriptSink(output)) : undefined;
   if (historyUntil > 0) await logs?.skipHistory(server.api);
 
+  const desk = new QuestionDesk(server);
   for (;;) {
-    await followLive(server, mirror, logs, output);
+    await followLive(server, mirror, logs, output, () => desk.next(mirror.detail) === undefined);
+    const question = desk.next(mirror.detail);
+    if (question) {
+      await desk.ask(question);
+      continue;
+    }
     const settings = await askToGoOn(server, mirror.detail.run);
     if (!settings) break;
     await server.api.run.resume.mutate({ run, settings });
@@ -59,10 +66,11 @@ async function followLive(
   mirror: RunMirror,
   logs: LogReader | undefined,
   output: Output,
+  goesOn: () => boolean,
 ): Promise<void> {
   function draw() {
     if (output.isTerminal) output.setFooter(liveView(mirror.detail));
-    return true;
+    return goesOn();
   }
   const clock = setInterval(draw, 1000);
   try {

@@ -9,6 +9,7 @@ export async function readSettings(flags: SettingFlags): Promise<SettingsLayer> 
     ...{ agentCommand, model, parallel, redBase, maxIterations, maxStoryIterations, maxFailures },
     ...{ setup, onFailure, reviewAgent, reviewAgentCommand, reviewModel },
     agent: agentCommand === undefined ? flags.agent : "command",
+    maxQuestions: flags.maxQuestions,
     maxCostUsd: flags.maxCost,
     maxRuntimeMs: flags.maxRuntime,
     iterationTimeoutMs: flags.iterationTimeout,

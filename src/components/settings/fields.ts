@@ -110,6 +110,11 @@ export const FIELDS: Record<SettingName, SettingField> = {
     help: "The same failure this many times running fails a story.",
     control: NUMBER,
   },
+  maxQuestions: {
+    label: "Questions of a story",
+    help: "A question costs no iteration. After these the agent decides for itself; 0 means that it never asks.",
+    control: NUMBER,
+  },
   iterationTimeoutMs: { label: "Time for an iteration", help: "Its work so far is kept.", control: DURATION },
   idleTimeoutMs: { label: "Silence of an agent", help: "Time without output, outside a tool call.", control: DURATION },
   checkTimeoutMs: {
@@ -212,6 +217,7 @@ export const GROUPS = {
     "maxIterations",
     "maxStoryIterations",
     "maxFailures",
+    "maxQuestions",
     "iterationTimeoutMs",
     "idleTimeoutMs",
     "checkTimeoutMs",

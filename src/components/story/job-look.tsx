@@ -7,6 +7,7 @@ import {
   CircleX,
   LoaderCircle,
   type LucideIcon,
+  MessageCircleQuestion,
 } from "lucide-react";
 import { TONE_TEXT, type Tone } from "@/components/common/status";
 import { Badge } from "@/components/ui/badge";
@@ -20,6 +21,7 @@ type Look = [label: string, tone: Tone, icon: LucideIcon];
 const OUTCOMES: Record<IterationOutcome, Look> = {
   claimed: ["Claimed done", "success", CircleCheck],
   unfinished: ["Unfinished", "muted", CircleEllipsis],
+  asked: ["Asked a question", "attention", MessageCircleQuestion],
   reviewed: ["Criteria met", "success", CircleCheck],
   error: ["Failed", "danger", CircleX],
   timeout: ["Timed out", "danger", CircleX],

@@ -4,6 +4,7 @@ import { useMutation } from "@tanstack/react-query";
 import Link from "next/link";
 import { useState } from "react";
 import { CopyCommand } from "@/components/common/copy";
+import { OpenQuestion } from "@/components/conversation/open-question";
 import { storyPath } from "@/components/run/paths";
 import { Button } from "@/components/ui/button";
 import { isHeldChange } from "@/core/statuses";
@@ -26,6 +27,7 @@ export function StoryAttention({ runId, story }: { runId: string; story: StoryVi
   if (!needsAnswer(story)) return null;
 
   const { hold, key, work } = story;
+  if (hold?.kind === "question") return <OpenQuestion runId={runId} storyKey={key} question={hold} />;
   const input = { run: runId, story: key };
   const findings = hold?.kind === "weakens_proof" ? hold.findings : [];
 
@@ -67,15 +69,9 @@ export function StoryAttention({ runId, story }: { runId: string; story: StoryVi
             <Button {...small} onClick={() => setDialog("skip")}>
               Skip
             </Button>
-            {hold?.kind === "question" ? (
-              <Button {...small} variant="default" onClick={() => setDialog("retry")}>
-                Answer
-              </Button>
-            ) : (
-              <Button {...small} onClick={() => retrying.mutate(input)}>
-                {hold ? "Give back to the agent" : "Retry"}
-              </Button>
-            )}
+            <Button {...small} onClick={() => retrying.mutate(input)}>
+              {hold ? "Give back to the agent" : "Retry"}
+            </Button>
           </>
         )}
       </div>

@@ -6,6 +6,7 @@ import { useRouter } from "next/navigation";
 import { PageBody, PageHeader } from "@/components/common/page-header";
 import { EmptyState, QueryBoundary } from "@/components/common/states";
 import { StoryStatusBadge } from "@/components/common/status";
+import { StoryConversation } from "@/components/conversation/story-conversation";
 import { runPath, storyPath } from "@/components/run/paths";
 import { useRun } from "@/components/run/run-context";
 import { useStoryKeys } from "@/components/run/use-story-keys";
@@ -62,7 +63,7 @@ function StoryBody({ story }: { story: StoryView }) {
         <h2 className="font-semibold text-lg">{story.title}</h2>
         {story.detail && !needsAnswer(story) && <p className="text-muted-foreground">{story.detail}</p>}
       </div>
-      {needsAnswer(story) && (
+      {needsAnswer(story) && story.hold?.kind !== "question" && (
         <div
           className={cn(
             "rounded-lg border px-4 py-3",
@@ -74,6 +75,7 @@ function StoryBody({ story }: { story: StoryView }) {
           <StoryAttention runId={run.id} story={story} />
         </div>
       )}
+      <StoryConversation story={story} />
       <QueryBoundary query={query}>
         {(evidence) => (
           <div className="grid grid-cols-1 gap-x-10 gap-y-7 lg:grid-cols-[minmax(0,1fr)_15rem]">

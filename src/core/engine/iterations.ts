@@ -9,6 +9,7 @@ import type { Draft } from "./draft";
 import type { IterationEnded, Snapshot } from "./events";
 import { clearFaults, type Fault, handleFault, providerFault } from "./faults";
 import { isWorkJob } from "./predicates";
+import { askPerson, findQuestion } from "./questions";
 import type { ActiveJob, Failure, Verdict } from "./state";
 
 const EVIDENCE_BYTES = 3_000;
@@ -114,14 +115,13 @@ function endWork(draft: Draft, job: IterationJob, event: IterationEnded): void {
 
   const error = describeError(draft, event);
   const isClaimed = event.promised || event.snapshot?.markedPassing;
+  const question = findQuestion(draft, key, event, Boolean(isClaimed));
   if (error) {
     const evidence = keepEnd(stripAnsi(event.stderrTail).trim(), EVIDENCE_BYTES) || lastWords;
     retry(error.outcome, { kind: "error", summary: error.summary, evidence });
-  } else if (!isClaimed && !event.snapshot?.progressed && /[?？][*_"')]*$/.test(lastWords)) {
-    const summary = "The agent changed nothing, and asked a question.";
-    judge(draft, job, "unfinished", summary);
-    draft.update(key, { failure: { kind: "unfinished", summary, evidence: lastWords } });
-    holdStory(draft, key, { kind: "question" }, `The agent asks: ${keepEnd(oneLine(lastWords), 400)}`);
+  } else if (question) {
+    judge(draft, job, "asked", "The agent waits for an answer.");
+    askPerson(draft, key, question);
   } else if (!isClaimed) {
     const summary = `The agent ${event.snapshot?.progressed ? "made changes but" : "changed nothing and"} did not claim to be done.`;
     retry("unfinished", { kind: "unfinished", summary, evidence: lastWords });

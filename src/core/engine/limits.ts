@@ -13,13 +13,13 @@ export function costLimit({ costUsd, settings }: RunState): Reason | null {
 /** How many more iterations may be queued. A limit only ever blocks the next start. */
 export function iterationsLeft(run: RunState): number {
   const queued = run.jobs.filter((job) => job.startedAt === null && isWorkJob(run, job)).length;
-  const left = (run.settings.maxIterations ?? Number.POSITIVE_INFINITY) - run.iterations;
+  const left = (run.settings.maxIterations ?? Number.POSITIVE_INFINITY) + run.chatTurns - run.iterations;
   return Math.min(left, run.once ? 1 : left) - queued;
 }
 
 export function iterationLimit(run: RunState): Reason | null {
   const { maxIterations } = run.settings;
-  if (maxIterations === null || run.iterations < maxIterations) return null;
+  if (maxIterations === null || run.iterations - run.chatTurns < maxIterations) return null;
   return { code: "iteration_limit", text: `It reached its iteration limit of ${maxIterations}.` };
 }
 

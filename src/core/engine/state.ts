@@ -1,4 +1,5 @@
 import type { CheckResult } from "../checks";
+import type { Conversation, Question, WritingTask } from "../conversation/types";
 import type { PrdStory } from "../prd/types";
 import type { Settings } from "../settings";
 import type { Proof, ReasonCode, RunIntent, RunStatus, StoryStatus } from "../statuses";
@@ -10,8 +11,8 @@ export type Hold =
   | { kind: "weakens_proof"; findings: string[] }
   /** A review gave no usable verdict. Approve and reject work as above. */
   | { kind: "no_verdict"; unchanged: boolean }
-  /** The agent changed nothing, and asked. A retry's note is the answer. */
-  | { kind: "question" }
+  /** The agent has asked, or it is the person's turn in an interactive step. */
+  | ({ kind: "question" } & Question)
   /** A person has it, until they hand it back or retry it. */
   | { kind: "takeover"; by: string };
 
@@ -27,6 +28,8 @@ export interface StoryDefinition extends PrdStory {
   prdPath: string | null;
   /** The story that this one takes back, and whether that is then done again. */
   reverts?: { key: string; redo: boolean };
+  /** Set for the one story of a chat about a PRD. */
+  writing?: WritingTask;
 }
 
 /** What a story has changed so far: the difference from `base`, a commit of the run branch, to `commit`. */
@@ -64,6 +67,7 @@ export interface StoryProgress {
   stalled: boolean;
   /** From a person, for every later prompt of this story. */
   notes: string[];
+  conversation: Conversation;
   /** Not yet in the progress file. */
   learnings: string[];
   /** The agent's last word on it, for the prompts of its dependents. */
@@ -131,6 +135,8 @@ export interface Bookkeeping {
   jobs: ActiveJob[];
   queue: Candidate[];
   jobCount: number;
+  /** Iterations that ended with a word to a person in an interactive step. The iteration limit leaves them out. */
+  chatTurns: number;
   /** Infrastructure faults in a row, by story. Those of the base's checks have no story. */
   faults: { storyKey: string | null; count: number }[];
   /** No iteration starts before this time. A reason makes the run "waiting"; a plain delay has none. */

@@ -5,6 +5,7 @@ import type { Draft } from "./draft";
 import type { StoryControl } from "./events";
 import { truncateQueue } from "./merge-queue";
 import { hasIteration } from "./predicates";
+import { answerQuestion } from "./questions";
 import { freshAllowance, reopen } from "./run-controls";
 import type { StoryState } from "./state";
 
@@ -94,6 +95,9 @@ export function applyStoryControl(draft: Draft, control: StoryControl): void {
       requireStatus(story, ["pending", "needs_attention", "failed", "skipped"], "retried");
       draft.recordAct("story.retried", `Retried ${key}`, key);
       retryStory(draft, story, control.note);
+      return;
+    case "answer":
+      answerQuestion(draft, story, control);
       return;
     case "skip":
       requireStatus(story, UNFINISHED, "skipped");

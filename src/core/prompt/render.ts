@@ -1,6 +1,7 @@
 import Handlebars from "handlebars";
 import { type Check, checkName } from "../checks";
 import { COMPLETION_MARKER } from "../claim";
+import { describeAsking, describeConversation } from "../conversation/prompt";
 import type { RunState, StoryState } from "../engine/state";
 import type { Service } from "../project/services";
 import { criteriaOf } from "../proof/verdicts";
@@ -74,6 +75,7 @@ export function renderPrompt(input: PromptInput): string {
   const learnings = [...new Set(input.learnings)].map((text) => keepStart(text, 800));
   const prompt = render(run.workflow, story.step, {
     marker: COMPLETION_MARKER,
+    asking: describeAsking(run, story),
     prdName: keepStart(prd.name, 200),
     prdPath: definition.prdPath,
     prdDescription: keepStart(prd.description, BUDGET.description),
@@ -101,5 +103,8 @@ export function renderPrompt(input: PromptInput): string {
     diff: diff && keepStart(diff.text, BUDGET.diff),
   });
   // An agent that echoes its prompt must not thereby claim anything.
-  return prompt.replace(new RegExp(`${COMPLETION_MARKER}(?=\\W*$)`, "gim"), "$& (the completion tag)");
+  return (prompt + describeConversation(run, story)).replace(
+    new RegExp(`${COMPLETION_MARKER}(?=\\W*$)`, "gim"),
+    "$& (the completion tag)",
+  );
 }

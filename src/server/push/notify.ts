@@ -15,8 +15,8 @@ const HEADLINES = new Map([
 ]);
 
 function messagesFor({ run, activity }: RunChange): PushMessage[] {
-  // A test of a project has no stories, and whoever started it is watching.
-  if (Object.values(run.storyCounts).every((count) => count === 0)) return [];
+  // Whoever started it is watching.
+  if (run.isHidden) return [];
   return activity.flatMap(({ action, summary, storyKey }) => {
     const headline = HEADLINES.get(action);
     // Each held story has had a message of its own.

@@ -23,6 +23,7 @@ export function toRunSummary(row: Omit<Run, keyof typeof runSummaryOmit> & { pro
     name: row.name,
     projectId: row.projectId,
     projectName: row.project.name,
+    isHidden: row.isTest,
     status: row.status as RunStatus,
     intent: engine.intent,
     reasonCode: row.reasonCode as ReasonCode | null,
@@ -53,6 +54,7 @@ export function viewStory(story: StoryState): StoryView {
   return {
     ...{ key, title, prdPath, position, priority, dependsOn, labels },
     ...{ status, detail, hold, iterations, costUsd, commit, proof, startedAt, endedAt },
+    messageCount: story.conversation.messages.length,
     work: work && { base: work.base, commit: work.commit },
   };
 }

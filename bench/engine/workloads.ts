@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { git, makeRepository } from "../../tests/support";
 
 /**
@@ -63,6 +64,8 @@ export function repositoryFor({ stories, files = 0 }: Workload): string {
   git(repository, "config", "user.email", "bench@example.com");
   // Packed, as a clone is.
   git(repository, "gc", "--quiet");
+  // Or the disk would write the new repository while the clock runs.
+  execFileSync("sync");
   return repository;
 }
 

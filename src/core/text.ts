@@ -1,3 +1,5 @@
+import { quote } from "./shell";
+
 const encoder = new TextEncoder();
 const decoder = new TextDecoder();
 
@@ -59,5 +61,5 @@ export function storableDeep<Value>(value: Value): Value {
 
 /** For a command that the person is to copy. */
 export function shellWord(word: string): string {
-  return /^[\w./:@=+,-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+  return /^[\w./:@=+,-]+$/.test(word) ? word : quote(word);
 }

@@ -1,6 +1,6 @@
 import { formatDuration } from "@/core/format";
 import { DEFAULT_READY_TIMEOUT_MS, type Service } from "@/core/project/services";
-import { quote } from "../sandbox/sandbox";
+import { quote } from "@/core/shell";
 
 /**
  * start COMMAND PROBE SECONDS OUTPUT prints "ready", "late" or the command's exit code, whichever comes first.

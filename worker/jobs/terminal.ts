@@ -1,11 +1,11 @@
 import { constants, openSync, rmSync } from "node:fs";
 import { Socket } from "node:net";
 import { MAX_DURATION_MS } from "@/core/checks";
+import { quote } from "@/core/shell";
 import type { ChecksJob, JobResult } from "@/protocol/worker";
 import { Fault } from "../fault";
 import { findProgram } from "../files";
 import { makeFifos } from "../sandbox/pipes";
-import { quote } from "../sandbox/sandbox";
 import type { JobContext } from "./context";
 import { prepare } from "./prepare";
 import { runProjectCommand } from "./project-command";

@@ -1,8 +1,8 @@
 import { once } from "node:events";
 import type { Readable } from "node:stream";
+import { exportLines, quote } from "@/core/shell";
 import { Fault } from "../fault";
-import { exportLines, type OpenBox } from "./launcher";
-import { quote } from "./sandbox";
+import type { OpenBox } from "./launcher";
 
 const STOP_GRACE_MS = 3_000;
 /** Without a sandbox, a process that left its group may hold the output for ever. */

@@ -3,8 +3,9 @@ import { createServer, type ListenOptions, type Server, type Socket } from "node
 import { join } from "node:path";
 import type { Writable } from "node:stream";
 import type { Target } from "@/core/network/hosts";
+import { quote } from "@/core/shell";
 import { shortPathTo } from "@/node/short-path";
-import { type Accept, type Doors, type Mount, quote } from "./sandbox";
+import type { Accept, Doors, Mount } from "./sandbox";
 
 /** Below the ports that the kernel hands out, and one that no common server takes. */
 const PROXY_PORT = 29_128;

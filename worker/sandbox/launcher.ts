@@ -1,7 +1,7 @@
 import { closeSync } from "node:fs";
 import type { Readable } from "node:stream";
 import type { Pipes } from "./pipes";
-import { type Box, quote, type Sandbox, type View } from "./sandbox";
+import type { Box, Sandbox, View } from "./sandbox";
 
 export interface OpenBox extends Box {
   stdout: Readable;
@@ -36,12 +36,4 @@ export async function discard(box: OpenBox): Promise<void> {
   await box.exited;
   box.stdout.destroy();
   box.stderr.destroy();
-}
-
-/** Variables travel in the script, so that they are in no command line, and have no effect outside the box. */
-export function exportLines(environment: Record<string, string>): string {
-  return Object.entries(environment)
-    .filter(([name]) => /^[A-Za-z_]\w*$/.test(name))
-    .map(([name, value]) => `export ${name}=${quote(value)}\n`)
-    .join("");
 }

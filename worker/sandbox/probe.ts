@@ -3,9 +3,9 @@ import { once } from "node:events";
 import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { type AddressInfo, createServer } from "node:net";
 import { join } from "node:path";
+import { quote } from "@/core/shell";
 import { runCommand } from "./command";
 import type { Launcher } from "./launcher";
-import { quote } from "./sandbox";
 
 const TIMEOUT_MS = 30_000;
 

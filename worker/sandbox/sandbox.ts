@@ -63,10 +63,6 @@ export interface Sandbox {
 
 export const NO_ENVIRONMENT = {} as NodeJS.ProcessEnv;
 
-export function quote(word: string): string {
-  return `'${word.replaceAll("\0", "").replaceAll("'", "'\\''")}'`;
-}
-
 export function exitCodeOf(child: ChildProcess): Promise<number> {
   // The box may be gone before it has read its script; its exit code tells.
   child.stdin?.on("error", () => {});

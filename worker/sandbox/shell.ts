@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
-import { discard, exportLines, type Launcher, type OpenBox } from "./launcher";
+import { exportLines } from "@/core/shell";
+import { discard, type Launcher, type OpenBox } from "./launcher";
 import type { View } from "./sandbox";
 
 const SCRIPT_TIMEOUT_MS = 30 * 60_000;

@@ -1,9 +1,9 @@
 import { createReadStream, existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { quote } from "@/core/shell";
 import { lfsPath, saveLfsObject } from "@/node/lfs";
 import { listFolder } from "../files";
 import type { ServerLink } from "../link/server-link";
-import { quote } from "../sandbox/sandbox";
 
 /**
  * Git's filter for LFS files. git-lfs itself would have to be installed, and would obey the repository's .lfsconfig.

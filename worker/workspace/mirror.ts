@@ -1,8 +1,8 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
+import { quote } from "@/core/shell";
 import { readRecord, writeRecord } from "../files";
 import type { Launcher } from "../sandbox/launcher";
-import { quote } from "../sandbox/sandbox";
 import { Shell } from "../sandbox/shell";
 import { gitEnvironment, writeGitFolder, writeShallow } from "./git";
 

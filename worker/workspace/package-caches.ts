@@ -1,4 +1,4 @@
-import { quote } from "../sandbox/sandbox";
+import { quote } from "@/core/shell";
 import type { CacheEntry } from "./setup-cache";
 import { COPY } from "./setup-output";
 import type { Workspace } from "./workspace";

@@ -1,4 +1,4 @@
-import { quote } from "../sandbox/sandbox";
+import { quote } from "@/core/shell";
 
 /**
  * Shell scripts for a workspace's own shell. $WORK is the workspace's folder, $GIT_WORK_TREE the tree that commands

@@ -1,7 +1,7 @@
 import { lstatSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { SecretFile } from "@/core/project/files";
-import { quote } from "../sandbox/sandbox";
+import { quote } from "@/core/shell";
 import { REMOVE } from "./scripts";
 import { ancestorsOf } from "./setup-inputs";
 import type { Workspace } from "./workspace";

@@ -1,7 +1,7 @@
 import { lstatSync, mkdirSync, renameSync, rmdirSync, type Stats } from "node:fs";
 import { dirname, join } from "node:path";
+import { quote } from "@/core/shell";
 import { ifPresent, realPath } from "../files";
-import { quote } from "../sandbox/sandbox";
 import { EMPTY_HOME } from "./scripts";
 import type { CacheEntry } from "./setup-cache";
 import type { Workspace } from "./workspace";

@@ -1,5 +1,5 @@
 import { statSync, writeFileSync } from "node:fs";
-import { quote } from "../sandbox/sandbox";
+import { quote } from "@/core/shell";
 import { indexStamp } from "./agent-repository";
 import { OPEN_FOLDERS } from "./scripts";
 import { ancestorsOf } from "./setup-inputs";

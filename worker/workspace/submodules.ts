@@ -1,8 +1,8 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
+import { quote } from "@/core/shell";
 import type { Submodule } from "@/protocol/worker";
 import { isWithin, realPath } from "../files";
-import { quote } from "../sandbox/sandbox";
 import { repositoryConfig } from "./agent-repository";
 import { writeGitFolder, writeShallow } from "./git";
 import type { Workspace } from "./workspace";

@@ -10,9 +10,10 @@ import {
   writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
+import { quote } from "@/core/shell";
 import { listFolder } from "../files";
 import { discard, type Launcher, type OpenBox } from "../sandbox/launcher";
-import { type Mount, quote, type View } from "../sandbox/sandbox";
+import type { Mount, View } from "../sandbox/sandbox";
 import { Shell } from "../sandbox/shell";
 import { SANDBOX_HOME } from "../sandbox/system";
 import { excludeFile, gitEnvironment, IDENTITY, writeGitFolder, writeShallow } from "./git";
@@ -35,6 +36,7 @@ email = ${IDENTITY.email}
 export const OWN_ATTRIBUTES = "* -ident\n";
 
 const MAX_LISTED_PATHS = 200;
+const WARM_UP_AFTER_MS = 300;
 
 export interface SharedFolders {
   objects: string;
@@ -58,6 +60,7 @@ export class Workspace {
   private readonly commandMounts: Mount[];
   private spare: { key: string; box: OpenBox } | null = null;
   private lastShown: string[] = [];
+  private warmUpTimer: NodeJS.Timeout | undefined;
 
   constructor(
     readonly folder: string,
@@ -151,6 +154,7 @@ export class Workspace {
   async clean(): Promise<void> {
     const { output, touched } = this;
     this.touched = null;
+    clearTimeout(this.warmUpTimer);
     if (!existsSync(this.path("marker")) || (!output && existsSync(this.path("parked")))) return this.wipe();
     try {
       if (output) parkOutput(this, output);
@@ -192,6 +196,9 @@ export class Workspace {
 
   takeBox(shown: string[]): OpenBox {
     const { spare } = this;
+    // The next one opens while this command runs, unless that ends first.
+    clearTimeout(this.warmUpTimer);
+    this.warmUpTimer = setTimeout(() => this.warmUp(), WARM_UP_AFTER_MS).unref();
     if (spare?.key !== shown.join("\0")) return this.openBox(shown);
     this.spare = null;
     return spare.box;
@@ -207,6 +214,7 @@ export class Workspace {
   }
 
   private async discardSpare(): Promise<void> {
+    clearTimeout(this.warmUpTimer);
     const { spare } = this;
     this.spare = null;
     if (spare) await discard(spare.box);

@@ -19,6 +19,8 @@ export default async function run(request: string | undefined, flags: RunFlags) 
     return EXIT.ok;
   }
   const starting = server.api.run.start.mutate(input);
+  // It loads while the server works, and not later, when the worker needs the cores.
+  if (!flags.detach) setImmediate(() => void import("../run/attend"));
   if (!flags.detach) stopOnInterrupt(server, async () => (await starting).run.id, progressOutput(flags));
   return announce({ server, root, flags, detail: await starting, historyUntil: 0 }, notices);
 }

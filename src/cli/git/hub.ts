@@ -26,6 +26,8 @@ export function hubOf({ url: serverUrl, token }: Address, projectId: string): Hu
     [`protocol.${new URL(url).protocol.slice(0, -1)}.allow`, "always"],
     ["protocol.version", "2"],
     ["credential.helper", ""],
+    // One pack is written sooner than a file for each object.
+    ["fetch.unpackLimit", "1"],
     ["push.pushOption", ""],
     ["push.negotiate", "false"],
   ];

@@ -1,6 +1,8 @@
-import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import type { ChildProcessWithoutNullStreams } from "node:child_process";
 import { once } from "node:events";
 import { buffer } from "node:stream/consumers";
+import { exportLines, quote } from "@/core/shell";
+import { runInSpareShell } from "./spare-shells";
 
 export class GitError extends Error {
   constructor(
@@ -22,8 +24,14 @@ export interface GitOptions {
 const ISOLATED = { GIT_CONFIG_GLOBAL: "/dev/null", GIT_CONFIG_NOSYSTEM: "1", GIT_NO_REPLACE_OBJECTS: "1", LC_ALL: "C" };
 
 export function spawnGit(gitDir: string, args: string[], options: GitOptions = {}): ChildProcessWithoutNullStreams {
-  const env = { PATH: process.env.PATH, ...ISOLATED, ...options.env, GIT_DIR: gitDir } as unknown as NodeJS.ProcessEnv;
-  const child = spawn("git", args, { env, cwd: gitDir, timeout: options.timeoutMs });
+  const env = { PATH: process.env.PATH, ...ISOLATED, ...options.env, GIT_DIR: gitDir };
+  const child = runInSpareShell(`${exportLines(env)}cd "$GIT_DIR" && exec git ${args.map(quote).join(" ")}`);
+  // So that a failure names the command, not the shell.
+  child.spawnargs.splice(0, child.spawnargs.length, "git", ...args);
+  if (options.timeoutMs) {
+    const timer = setTimeout(() => child.kill(), options.timeoutMs);
+    child.on("close", () => clearTimeout(timer));
+  }
   // git may exit before it has read its input; the exit code tells why.
   child.stdin.on("error", () => {});
   return child;

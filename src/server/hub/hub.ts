@@ -5,7 +5,7 @@ import { LRUCache } from "lru-cache";
 import { readIfPresent } from "@/node/files";
 import { type GitOptions, runGit, spawnGit } from "./git";
 import { ObjectReader } from "./object-reader";
-import { SpareProcesses } from "./spare-processes";
+
 import { FOLDER_MODE, isRegularFile, parseTree, type Tree, type TreeEntry, toEntryName } from "./tree";
 
 export interface Commit {
@@ -18,10 +18,7 @@ export class Hub {
   readonly #reader: ObjectReader;
   readonly #trees = new LRUCache<string, Tree>({ maxSize: 40_000, sizeCalculation: (tree) => tree.size + 50 });
 
-  readonly spares: SpareProcesses;
-
   constructor(readonly gitDir: string) {
-    this.spares = new SpareProcesses(gitDir);
     this.#reader = new ObjectReader(gitDir);
   }
 
@@ -98,6 +95,5 @@ export class Hub {
 
   close(): void {
     this.#reader.close();
-    this.spares.close();
   }
 }

@@ -3,6 +3,7 @@ import { mkdir, readdir, rename, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { KEY_FILE_PREFIX } from "./credential";
 import { Hub } from "./hub";
+import { keepSpareShells } from "./spare-shells";
 
 // Nothing is ever pruned: candidates and superseded snapshots have no ref, and are work that must not be lost.
 const CONFIG = `[core]
@@ -51,7 +52,9 @@ async function removeStaleLocks(gitDir: string): Promise<void> {
 export class Hubs {
   readonly #open = new Map<string, Promise<Hub>>();
 
-  constructor(private readonly folder: string) {}
+  constructor(private readonly folder: string) {
+    keepSpareShells(0);
+  }
 
   /** The id must be a project's. */
   open(projectId: string): Promise<Hub> {

@@ -1,0 +1,54 @@
+import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import type { Socket } from "node:net";
+
+// Forking a process of the server's size blocks it for about 10 ms, the slowest step between two iterations.
+// So shells are started while there is time, and each waits to be told which command to become.
+
+const SPARES = 12;
+const QUIET_MS = 150;
+const BETWEEN_FORKS_MS = 15;
+const RUN_SCRIPT = 'while IFS= read -r line <&3; do script="$script$line\n"; done; exec 3<&-; eval "$script"';
+
+const spares = new Set<ChildProcessWithoutNullStreams>();
+let timer: NodeJS.Timeout | undefined;
+
+function fork(): ChildProcessWithoutNullStreams {
+  const env = {} as NodeJS.ProcessEnv;
+  const shell = spawn("/bin/sh", ["-c", RUN_SCRIPT], { env, cwd: "/", stdio: ["pipe", "pipe", "pipe", "pipe"] });
+  const forget = () => spares.delete(shell);
+  return shell.on("error", forget).on("exit", forget);
+}
+
+const handlesOf = (shell: ChildProcessWithoutNullStreams) => [shell, ...shell.stdio.map((pipe) => pipe as Socket)];
+
+function addSpare(): void {
+  const shell = fork();
+  // It ends by itself when the server has gone.
+  for (const handle of handlesOf(shell)) handle.unref();
+  spares.add(shell);
+}
+
+function refillAfter(ms: number): void {
+  clearTimeout(timer);
+  timer = setTimeout(() => {
+    if (spares.size >= SPARES) return;
+    addSpare();
+    refillAfter(BETWEEN_FORKS_MS);
+  }, ms).unref();
+}
+
+/** For a moment at which nobody waits for the server, in case no quiet one comes. */
+export function keepSpareShells(count: number): void {
+  for (let missing = count - spares.size; missing > 0; missing--) addSpare();
+  refillAfter(QUIET_MS);
+}
+
+/** Runs a script in a shell with an empty environment. */
+export function runInSpareShell(script: string): ChildProcessWithoutNullStreams {
+  const [shell = fork()] = spares;
+  spares.delete(shell);
+  refillAfter(QUIET_MS);
+  for (const handle of handlesOf(shell)) handle.ref();
+  (shell.stdio[3] as Socket).on("error", () => {}).end(`${script}\n`);
+  return shell;
+}

@@ -1,3 +1,7 @@
+import type { JsonNode } from "./json/tree";
+import type { Line } from "./markdown/lines";
+import type { Row } from "./markdown/tables";
+import type { StoryField } from "./spellings";
 import type { PrdStory } from "./types";
 
 export interface Located<Value> {
@@ -13,6 +17,31 @@ export interface Mark {
   open: string;
 }
 
+export interface JsonSource {
+  kind: "json";
+  node: JsonNode;
+  /** The array or map that it is an entry of. */
+  list: JsonNode;
+  /** Where the entry starts: at its key, in a map. */
+  start: number;
+}
+
+/** A heading or a checklist's item, with what stands below it. */
+export interface BlockSource {
+  kind: "section" | "item";
+  /** An item's text may be wrapped over several lines. */
+  head: [Line, ...Line[]];
+  body: Line[];
+  fields: Partial<Record<StoryField, Line[]>>;
+}
+
+export interface RowSource extends Row {
+  kind: "row";
+}
+
+/** Where a story stands in its file, for those who edit it there. */
+export type Source = JsonSource | BlockSource | RowSource;
+
 /** A story as its format gave it, before the checks that all formats share. */
 export interface DraftStory extends Omit<PrdStory, "priority" | "dependsOn" | "checks"> {
   offset: number;
@@ -23,6 +52,7 @@ export interface DraftStory extends Omit<PrdStory, "priority" | "dependsOn" | "c
   blocks: Located<string>[];
   checks: Located<unknown>[];
   marks: Mark[];
+  source: Source;
 }
 
 export interface Draft {
@@ -32,7 +62,9 @@ export interface Draft {
   stories: DraftStory[];
 }
 
-export function draftStory(story: Pick<DraftStory, "id" | "title" | "offset"> & Partial<DraftStory>): DraftStory {
+export function draftStory(
+  story: Pick<DraftStory, "id" | "title" | "offset" | "source"> & Partial<DraftStory>,
+): DraftStory {
   return {
     description: "",
     acceptanceCriteria: [],

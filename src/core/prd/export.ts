@@ -23,28 +23,34 @@ export function exportMarkdown({ name, description, branchName, stories }: Prd):
   return `${paragraphs([...header, ...stories.map(storyToMarkdown)])}\n`;
 }
 
-function storyToMarkdown(story: PrdStory): string {
-  const list = (label: string, items: string[]) => (items.length > 0 ? `**${label}:**\n${items.join("\n")}` : "");
-  const inline = (label: string, items: string[]) => (items.length > 0 ? `**${label}:** ${items.join(", ")}` : "");
-  const prose = (label: string, text: string) =>
-    text && `**${label}:**${isPlain(text) ? ` ${text}` : `\n${quoted(text)}`}`;
-  return paragraphs([
-    heading(3, `${isUsualId(story.id) ? story.id : code(story.id)}: ${story.title}`),
-    prose("Description", story.description),
-    list(
+const list = (label: string, items: string[]) => (items.length > 0 ? `**${label}:**\n${items.join("\n")}` : "");
+const inline = (label: string, items: string[]) => (items.length > 0 ? `**${label}:** ${items.join(", ")}` : "");
+const prose = (label: string, text: string) =>
+  text && `**${label}:**${isPlain(text) ? ` ${text}` : `\n${quoted(text)}`}`;
+
+/** Each field of a story under its label, or "" for one that is empty. */
+export function markdownFields(story: Omit<PrdStory, "priority"> & { priority: number | null }) {
+  return {
+    description: prose("Description", story.description),
+    acceptanceCriteria: list(
       "Acceptance Criteria",
       story.acceptanceCriteria.map((criterion) => `- [${story.passes ? "x" : " "}] ${oneLine(criterion)}`),
     ),
-    `**Priority:** ${story.priority}`,
-    `**Status:** ${story.passes ? "done" : "pending"}`,
-    inline("Depends on", story.dependsOn.every(isUsualId) ? story.dependsOn : story.dependsOn.map(code)),
-    inline("Labels", story.labels.map(code)),
-    list(
+    priority: story.priority === null ? "" : `**Priority:** ${story.priority}`,
+    passes: `**Status:** ${story.passes ? "done" : "pending"}`,
+    dependsOn: inline("Depends on", story.dependsOn.every(isUsualId) ? story.dependsOn : story.dependsOn.map(code)),
+    labels: inline("Labels", story.labels.map(code)),
+    checks: list(
       "Checks",
       story.checks.map((check) => `- ${code(isBareCommand(check) ? check.command : JSON.stringify(check))}`),
     ),
-    prose("Notes", story.notes),
-  ]);
+    notes: prose("Notes", story.notes),
+  };
+}
+
+function storyToMarkdown(story: PrdStory): string {
+  const title = heading(3, `${isUsualId(story.id) ? story.id : code(story.id)}: ${story.title}`);
+  return paragraphs([title, ...Object.values(markdownFields(story))]);
 }
 
 function heading(level: number, text: string): string {
@@ -56,12 +62,12 @@ function isUsualId(id: string): boolean {
   return /^US-\d+$/.test(id);
 }
 
-function isBareCommand(check: Check): boolean {
+export function isBareCommand(check: Check): boolean {
   return Object.keys(check).length === 1 && !/^\{"|[\r\n]/.test(check.command);
 }
 
 /** Other text could pass for a heading or a field, and goes into a quote. */
-function isPlain(text: string): boolean {
+export function isPlain(text: string): boolean {
   return /^\p{L}[^\n:：]*$/u.test(text);
 }
 
@@ -72,7 +78,7 @@ function quoted(text: string): string {
     .join("\n");
 }
 
-function code(text: string): string {
+export function code(text: string): string {
   let fence = "`";
   while (text.includes(fence)) fence += "`";
   return fence === "`" ? `\`${text}\`` : `${fence} ${text} ${fence}`;

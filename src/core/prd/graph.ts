@@ -20,7 +20,8 @@ export function resolveDependencies(stories: DraftStory[], text: string): Map<Dr
     for (const id of story.blocks) edges.get(resolve(story, "blocks", id))?.add(story);
   }
   const dependencies = new Map([...edges].map(([story, set]) => [story, [...set]]));
-  refuseCycle(dependencies);
+  const cycle = findCycle(dependencies);
+  if (cycle?.[0]) throw new Refusal(cycle[0].offset, describeCycle(cycle.map(({ id }) => id)));
   return dependencies;
 }
 
@@ -42,14 +43,16 @@ function refuseBadIds(stories: DraftStory[], text: string): void {
 }
 
 /** Finds a story by its id; else in another case, by its number alone or by its title, where just one fits. */
-function storyFinder(stories: DraftStory[]): (reference: string) => DraftStory | undefined {
+export function storyFinder<Story extends { id: string; title: string }>(
+  stories: readonly Story[],
+): (reference: string) => Story | undefined {
   const fold = (text: string) =>
     text
       .normalize("NFC")
       .toLowerCase()
       .replace(/[\s_‐-―-]/g, "-");
-  const indexBy = (keyOf: (story: DraftStory) => string | undefined) => {
-    const index = new Map<string, DraftStory | undefined>();
+  const indexBy = (keyOf: (story: Story) => string | undefined) => {
+    const index = new Map<string, Story | undefined>();
     for (const story of stories) {
       const key = keyOf(story);
       if (key) index.set(key, index.has(key) ? undefined : story);
@@ -68,23 +71,27 @@ function storyFinder(stories: DraftStory[]): (reference: string) => DraftStory |
 }
 
 /** A depth-first search with its own stack, since a chain may be 10,000 stories long. */
-function refuseCycle(dependencies: Map<DraftStory, DraftStory[]>): void {
-  const state = new Map<DraftStory, "on the path" | "clear">();
+export function findCycle<Node>(dependencies: Map<Node, Node[]>): Node[] | null {
+  const state = new Map<Node, "on the path" | "clear">();
   for (const start of dependencies.keys()) {
-    const path = state.has(start) ? [] : [{ story: start, next: 0 }];
+    const path = state.has(start) ? [] : [{ node: start, next: 0 }];
     for (let step = path.at(-1); step; step = path.at(-1)) {
-      state.set(step.story, "on the path");
-      const dependency = dependencies.get(step.story)?.[step.next++];
-      if (!dependency) {
-        state.set(step.story, "clear");
+      state.set(step.node, "on the path");
+      const dependency = dependencies.get(step.node)?.[step.next++];
+      if (dependency === undefined) {
+        state.set(step.node, "clear");
         path.pop();
       } else if (!state.has(dependency)) {
-        path.push({ story: dependency, next: 0 });
+        path.push({ node: dependency, next: 0 });
       } else if (state.get(dependency) === "on the path") {
-        const ids = path.slice(path.findIndex(({ story }) => story === dependency)).map(({ story }) => story.id);
-        const shown = ids.length > SHOWN_CYCLE_LENGTH ? [...ids.slice(0, SHOWN_CYCLE_LENGTH), "…"] : ids;
-        throw new Refusal(dependency.offset, `The dependencies form a cycle: ${[...shown, ids[0]].join(" -> ")}.`);
+        return path.slice(path.findIndex(({ node }) => node === dependency)).map(({ node }) => node);
       }
     }
   }
+  return null;
+}
+
+export function describeCycle(ids: string[]): string {
+  const shown = ids.length > SHOWN_CYCLE_LENGTH ? [...ids.slice(0, SHOWN_CYCLE_LENGTH), "…"] : ids;
+  return `The dependencies form a cycle: ${[...shown, ids[0]].join(" -> ")}.`;
 }

@@ -5,11 +5,19 @@ export function fillInIds(stories: DraftStory[]): void {
   const uses = new Map<string, number>();
   for (const story of stories) {
     if (story.id) continue;
-    const id = `S-${hash(story.title.normalize("NFC").toLowerCase())}`;
+    const id = madeUpId(story.title);
     const use = (uses.get(id) ?? 0) + 1;
     uses.set(id, use);
     story.id = use === 1 ? id : `${id}-${use}`;
   }
+}
+
+export function madeUpId(title: string): string {
+  return `S-${hash(title.normalize("NFC").toLowerCase())}`;
+}
+
+export function isMadeUpId(id: string): boolean {
+  return /^S-[\da-f]{6}(-\d+)?$/.test(id);
 }
 
 /** FNV-1a, cut to six hexadecimal digits. */

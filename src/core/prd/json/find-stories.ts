@@ -6,6 +6,8 @@ import type { JsonNode, JsonObject, Property } from "./tree";
 
 export interface StoryNode {
   node: JsonNode;
+  list: JsonNode;
+  /** Of the entry, which in a map starts with its key. */
   offset: number;
   /** Its key, in a map of stories by id. */
   key: string;
@@ -98,13 +100,15 @@ function isGroup(node: JsonObject, listKey: string): boolean {
 }
 
 function entriesOf(list: JsonNode): StoryNode[] {
-  const entry = (node: JsonNode, key: string) => ({ node, offset: node.offset, key, groups: [], stage: 0 });
-  if (list.type === "array") return list.items.map((item) => entry(item, ""));
+  const entry = (node: JsonNode, key: string, offset: number) => ({ node, list, offset, key, groups: [], stage: 0 });
+  if (list.type === "array") return list.items.map((item) => entry(item, "", item.offset));
   if (list.type === "literal") return [];
-  return list.properties.filter(({ value }) => value.type === "object").map(({ key, value }) => entry(value, key));
+  return list.properties
+    .filter(({ value }) => value.type === "object")
+    .map(({ key, keyOffset, value }) => entry(value, key, keyOffset));
 }
 
-function isList({ key, value }: Property): boolean {
+export function isList({ key, value }: Property): boolean {
   if (value.type === "literal" || !meaningOf("list", key)) return false;
   return value.type === "array" || value.properties.every((property) => property.value.type === "object");
 }

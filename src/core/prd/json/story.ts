@@ -10,7 +10,7 @@ import { type JsonNode, type Property, toValue } from "./tree";
 const BLOCKING_LINK = /^(|blocks|blocked.?by|depends.?on|requires|hard|waits-for)$/i;
 
 /** Everything of a story but its state. */
-export function readStory({ node, key, groups, stage }: StoryNode, fields: Fields<"story">): DraftStory {
+export function readStory({ node, list, offset, key, groups, stage }: StoryNode, fields: Fields<"story">): DraftStory {
   const [title = "", ...otherTitles] = (fields.title ?? []).map(({ value }) => literalText(value)).filter(Boolean);
   const [criteria = [], ...steps] = [...(fields.criteria ?? []), ...(fields.steps ?? [])]
     .map(({ value }) => readCriteria(value))
@@ -24,6 +24,7 @@ export function readStory({ node, key, groups, stage }: StoryNode, fields: Field
     id: readId(fields.id) || key,
     title: oneLine(title) || titleFrom(prose),
     offset: node.offset,
+    source: { kind: "json", node, list, start: offset },
     description: paragraphs([prose, ...conditions, ...steps.map((list) => list.map((step) => `- ${step}`).join("\n"))]),
     acceptanceCriteria: criteria,
     stage,
@@ -53,12 +54,12 @@ function proseIn(properties: Property[] = []): string[] {
   return properties.map(({ value }) => proseOf(value));
 }
 
-function itemsOf(node: JsonNode): JsonNode[] {
+export function itemsOf(node: JsonNode): JsonNode[] {
   if (node.type === "array") return node.items;
   return node.type === "literal" && !literalText(node) ? [] : [node];
 }
 
-function readCriteria(node: JsonNode): string[] {
+export function readCriteria(node: JsonNode): string[] {
   if (node.type === "array") return node.items.map(readEntry).filter(Boolean);
   if (node.type === "object") return proseOf(node).split("\n").map(oneLine).filter(Boolean);
   if (typeof node.value !== "string") return [];
@@ -67,7 +68,7 @@ function readCriteria(node: JsonNode): string[] {
 }
 
 /** An entry such as { "text": "…", "done": true } reads as its text. */
-function readEntry(node: JsonNode): string {
+export function readEntry(node: JsonNode): string {
   const { title, description } = fieldsOf("story", node);
   return [firstLiteral(title), firstLiteral(description)].filter(Boolean).join(": ") || proseOf(node, "; ");
 }
@@ -77,7 +78,7 @@ function readLabels(node: JsonNode): string[] {
   return labels.filter((label) => label.trim());
 }
 
-function readLinks(node: JsonNode): Located<string>[] {
+export function readLinks(node: JsonNode): Located<string>[] {
   if (node.type === "literal")
     return node.value === false ? [] : splitIds({ value: literalText(node), offset: node.offset });
   return itemsOf(node).flatMap((item) => {

@@ -15,6 +15,8 @@ export interface Body {
   state: StateText | undefined;
   /** The boxes of its criteria. */
   boxes: Box[];
+  /** The lines that each field was read from. */
+  fields: Parts;
 }
 
 const SHORT_FIELDS: (StoryField | undefined)[] = ["priority", "status", "done", "dependsOn", "blocks", "labels"];
@@ -32,11 +34,12 @@ export function readBody(lines: Line[]): Body {
   const text = parts.description ?? [];
   const criteria = parts.criteria ?? text.filter((line, index) => isBoxOrItsRest(text, index) && line.content);
   const taken = new Set(criteria);
+  const prose = text.filter((line) => !taken.has(line));
   const [priority] = values("priority");
   const [state] = [...values("done"), ...values("status")];
   return {
     story: {
-      description: proseOf(text.filter((line) => !taken.has(line)).map(({ raw }) => raw)),
+      description: proseOf(prose.map(({ raw }) => raw)),
       acceptanceCriteria: readCriteria(criteria),
       priority: priority ? readPriority(priority) : null,
       dependsOn: [...values("dependsOn"), ...values("prerequisites")].flatMap(readLinks),
@@ -49,6 +52,7 @@ export function readBody(lines: Line[]): Body {
     },
     state: state && { ...state, source: state.value },
     boxes: criteria.flatMap((line) => boxOf(line) ?? []),
+    fields: { ...parts, description: prose, criteria },
   };
 }
 

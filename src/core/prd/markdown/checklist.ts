@@ -1,5 +1,6 @@
 import { type DraftStory, draftStory } from "../draft";
 import { limitStories } from "../limits";
+import { isMadeUpId } from "../made-up-ids";
 import { Refusal } from "../refusal";
 import { meaningOf } from "../spellings";
 import { oneLine, splitIds } from "../values";
@@ -17,7 +18,7 @@ export interface Item {
   body: Line[];
 }
 
-const INLINE_DEPENDENCIES = /[([](?:depends on|depends|blocked by|deps):? ([^()[\]]{1,1000})[)\]]/i;
+export const INLINE_DEPENDENCIES = /[([](?:depends on|depends|blocked by|deps):? ([^()[\]]{1,1000})[)\]]/i;
 
 /** The outermost boxes, but for those that are criteria, examples or quotes. */
 export function findItems(lines: Line[], sections: Section[]): Item[] {
@@ -65,10 +66,12 @@ export function readItems(items: Item[]): DraftStory[] {
     // "S3 uploads" starts like an id, so one counts where most items have its kind, or where a colon follows it.
     const isUsual = (prefixUses.get(kindOfId(titled)) ?? 0) > Math.max(1, items.length / 2);
     const hasId =
-      titled?.title && idUses.get(titled.id) === 1 && (isUsual || (titled.isSetApart && titled.prefix !== "`"));
+      titled?.title &&
+      idUses.get(titled.id) === 1 &&
+      (isUsual || (titled.isSetApart && (titled.prefix !== "`" || isMadeUpId(titled.id))));
     const title = oneLine(hasId ? titled.title : text.replace(INLINE_DEPENDENCIES, ""));
     if (!title) throw new Refusal(item.offset, "This box has no text.");
-    const { story } = readBody(
+    const { story, fields } = readBody(
       rest.map((line) => ({ ...line, raw: line.raw.trimStart(), level: line.level - item.line.level })),
     );
     const inline = splitIds({ value: INLINE_DEPENDENCIES.exec(text)?.[1] ?? "", offset: item.offset });
@@ -78,6 +81,12 @@ export function readItems(items: Item[]): DraftStory[] {
       id: hasId ? titled.id : "",
       title,
       offset: item.offset,
+      source: {
+        kind: "item",
+        head: [item.line, ...item.body.slice(0, item.body.length - rest.length)],
+        body: rest,
+        fields,
+      },
       priority: story.priority ?? outer.map(priorityOf).find((priority) => priority !== null) ?? null,
       passes: item.box.isTicked,
       dependsOn: [...inline, ...story.dependsOn],

@@ -91,6 +91,7 @@ export function readStorySections(
       id,
       title: title || titleFrom(body.story.description) || id,
       offset: heading.offset,
+      source: { kind: "section", head: [heading], body: lines.slice(section.start, section.end), fields: body.fields },
     });
     const row = overview.get(id);
     if (row && story.dependsOn.length === 0) story.dependsOn = row.dependsOn;

@@ -8,6 +8,8 @@ import type { Line } from "./lines";
 
 export interface Row {
   offset: number;
+  line: Line;
+  header: Line;
   cells: Partial<Record<StoryField, Located<string>>>;
 }
 
@@ -15,12 +17,15 @@ export interface Row {
 export function findRows(lines: Line[]): Row[] {
   const rows: Row[] = [];
   let columns: [StoryField, number][] = [];
+  let header: Line | undefined;
   for (const line of lines) {
-    if (line.kind === "header_row") columns = readHeader(line);
-    if (line.kind !== "row" || columns.length === 0) continue;
+    if (line.kind === "header_row") [header, columns] = [line, readHeader(line)];
+    if (line.kind !== "row" || !header || columns.length === 0) continue;
     const cells = splitCells(line);
     rows.push({
       offset: line.offset,
+      line,
+      header,
       cells: Object.fromEntries(columns.map(([field, index]) => [field, cells[index]])),
     });
   }
@@ -41,7 +46,7 @@ function readHeader(line: Line): [StoryField, number][] {
   return isAboutTasks && hasTitle && (columns.has("status") || columns.has("done")) ? [...columns] : [];
 }
 
-function splitCells({ raw, offset }: Line): Located<string>[] {
+export function splitCells({ raw, offset }: Line): Located<string>[] {
   let at = offset;
   const cells = raw.split(/(?<!\\)\|/).map((cell) => {
     const value = cell.trim();
@@ -80,6 +85,7 @@ export function readRows(allRows: Row[]): DraftStory[] {
       id: idOfRow(row),
       title,
       offset,
+      source: { kind: "row", ...row },
       description: text("description"),
       acceptanceCriteria: text("criteria").split("\n").map(oneLine).filter(Boolean),
       priority: cells.priority ? readPriority(cells.priority) : null,

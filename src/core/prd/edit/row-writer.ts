@@ -1,0 +1,68 @@
+import type { RowSource } from "../draft";
+import { code } from "../export";
+import type { StoryField } from "../spellings";
+import type { Planned } from "./plan";
+import {
+  type Field,
+  insertion,
+  newlineOf,
+  removeLines,
+  type Splice,
+  splice,
+  type Wanted,
+  type Writer,
+  type Written,
+} from "./writer";
+
+type Story = Written<RowSource>;
+
+const cellText = (text: string) => text.replaceAll("|", "\\|").replaceAll("\n", "<br>");
+const names = (items: string[]) => items.map((item) => (/^[\p{L}\d_-]+$/u.test(item) ? item : code(item))).join(", ");
+
+function cellOf(wanted: Wanted, field: Field): [StoryField, string] {
+  if (field === "acceptanceCriteria") return ["criteria", wanted[field].join("\n")];
+  if (field === "dependsOn" || field === "blocks" || field === "labels") return [field, names(wanted[field])];
+  return [field, field === "checks" ? "" : String(wanted[field] ?? "")];
+}
+
+/** For a Markdown table, which holds only the fields that it has columns for. */
+export class RowWriter implements Writer<RowSource> {
+  constructor(private readonly text: string) {}
+
+  spanOf({ source: { line } }: Story) {
+    return { start: line.offset, end: line.offset + line.raw.length };
+  }
+
+  append(last: Story, stories: Planned[]): Splice[] {
+    const { line, cells } = last.source;
+    const rows = stories.map(({ id, title }) => {
+      const values: [StoryField, string][] = [
+        ["id", id],
+        [cells.title ? "title" : "description", title],
+        [cells.done ? "done" : "status", last.marks[0]?.open ?? ""],
+      ];
+      const blank = line.raw.replace(/\\\||[^|]/g, (match) => " ".repeat(match.length));
+      const filled = values.flatMap(([field, text]) => {
+        const cell = cells[field];
+        const start = (cell?.offset ?? 0) - line.offset;
+        return cell ? [{ start, end: start + cell.value.length, text: cellText(text) }] : [];
+      });
+      return newlineOf(this.text) + splice(blank, filled).replace(/ +\|/g, " |").trim();
+    });
+    return [insertion(this.spanOf(last).end, rows.join(""))];
+  }
+
+  remove(stories: Story[]): Splice[] {
+    return stories.map((story) => removeLines(this.text, this.spanOf(story)));
+  }
+
+  update({ source: { cells } }: Story, wanted: Wanted, changed: Field[]): Splice[] {
+    return changed.flatMap((field) => {
+      const [column, text] = cellOf(wanted, field);
+      const cell = cells[column];
+      if (!cell) return [];
+      const pad = this.text[cell.offset] === "|" ? " " : "";
+      return [{ start: cell.offset, end: cell.offset + cell.value.length, text: cellText(text) + pad }];
+    });
+  }
+}

@@ -18,9 +18,14 @@ export const variableSchema = z.object({
 
 export const startRunSchema = z.object({
   projectId: z.string(),
-  /** `path` is the file's place on the run branch. Without `text`, it is read from the base commit. */
+  /** `path` is the file's place on the run branch. Without `text`, it is read from the base commit. `prdId` names a stored one. */
   prds: z
-    .array(z.object({ path: repositoryPathSchema, text: z.string().optional() }))
+    .array(
+      z.union(
+        [z.object({ path: repositoryPathSchema, text: z.string().optional() }), z.object({ prdId: z.string() })],
+        { error: "Give the id of a stored PRD, or a relative path inside the repository" },
+      ),
+    )
     .min(1, "Name at least one PRD")
     .max(50),
   /** A commit that the caller has pushed to the hub. Left out: the default branch, fetched afresh. */

@@ -89,7 +89,7 @@ export interface RunDetail {
   settings: Settings;
   settingSources: SettingSources;
   notices: string[];
-  prds: { id: string; name: string; path: string }[];
+  prds: { prdId: string; name: string; path: string }[];
   stories: StoryView[];
   queue: CandidateView[];
 }

@@ -7,6 +7,7 @@ import { insightsRouter } from "./insights/router";
 import { learningRouter } from "./learning/router";
 import { logRouter } from "./log/router";
 import { networkRouter } from "./network/router";
+import { prdRouter } from "./prd/router";
 import { previewRun } from "./preview/run";
 import { projectRouter } from "./project/router";
 import { pushRouter } from "./push/router";
@@ -30,6 +31,7 @@ export const appRouter = router({
   learning: learningRouter,
   log: logRouter,
   network: networkRouter,
+  prd: prdRouter,
   preview: router({ run: mutation(previewRun) }),
   project: projectRouter,
   push: pushRouter,

@@ -161,12 +161,39 @@ CREATE TABLE "Prd" (
     "projectId" TEXT NOT NULL,
     "name" TEXT NOT NULL,
     "path" TEXT NOT NULL,
-    "text" TEXT NOT NULL,
+    "identity" TEXT NOT NULL,
+    "version" INTEGER NOT NULL DEFAULT 1,
     "digest" TEXT NOT NULL,
     "storyCount" INTEGER NOT NULL,
-    "createdAt" TIMESTAMP(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "retiredIds" TEXT[] DEFAULT ARRAY[]::TEXT[],
+    "updatedAt" TIMESTAMP(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
 
     CONSTRAINT "Prd_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "PrdVersion" (
+    "prdId" TEXT NOT NULL,
+    "number" INTEGER NOT NULL,
+    "text" TEXT NOT NULL,
+    "summary" TEXT NOT NULL,
+    "isFromRun" BOOLEAN NOT NULL,
+    "authorName" TEXT NOT NULL,
+    "createdAt" TIMESTAMP(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "PrdVersion_pkey" PRIMARY KEY ("prdId","number")
+);
+
+-- CreateTable
+CREATE TABLE "RunPrd" (
+    "runId" TEXT NOT NULL,
+    "path" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "text" TEXT NOT NULL,
+    "prdId" TEXT NOT NULL,
+    "version" INTEGER NOT NULL,
+
+    CONSTRAINT "RunPrd_pkey" PRIMARY KEY ("runId","path")
 );
 
 -- CreateTable
@@ -396,14 +423,6 @@ CREATE TABLE "ModelPrice" (
     CONSTRAINT "ModelPrice_pkey" PRIMARY KEY ("model")
 );
 
--- CreateTable
-CREATE TABLE "_PrdToRun" (
-    "A" TEXT NOT NULL,
-    "B" TEXT NOT NULL,
-
-    CONSTRAINT "_PrdToRun_AB_pkey" PRIMARY KEY ("A","B")
-);
-
 -- CreateIndex
 CREATE UNIQUE INDEX "User_email_key" ON "User"("email");
 
@@ -435,7 +454,10 @@ CREATE UNIQUE INDEX "Identity_userId_providerId_key" ON "Identity"("userId", "pr
 CREATE UNIQUE INDEX "Project_sourceKind_source_key" ON "Project"("sourceKind", "source");
 
 -- CreateIndex
-CREATE UNIQUE INDEX "Prd_projectId_digest_key" ON "Prd"("projectId", "digest");
+CREATE UNIQUE INDEX "Prd_projectId_identity_key" ON "Prd"("projectId", "identity");
+
+-- CreateIndex
+CREATE INDEX "RunPrd_prdId_idx" ON "RunPrd"("prdId");
 
 -- CreateIndex
 CREATE INDEX "Run_createdAt_idx" ON "Run"("createdAt");
@@ -500,9 +522,6 @@ CREATE INDEX "AuditEntry_at_idx" ON "AuditEntry"("at");
 -- CreateIndex
 CREATE UNIQUE INDEX "Credential_workerId_agent_key" ON "Credential"("workerId", "agent");
 
--- CreateIndex
-CREATE INDEX "_PrdToRun_B_index" ON "_PrdToRun"("B");
-
 -- AddForeignKey
 ALTER TABLE "Membership" ADD CONSTRAINT "Membership_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
@@ -540,6 +559,15 @@ ALTER TABLE "SecretFile" ADD CONSTRAINT "SecretFile_projectId_fkey" FOREIGN KEY 
 ALTER TABLE "Prd" ADD CONSTRAINT "Prd_projectId_fkey" FOREIGN KEY ("projectId") REFERENCES "Project"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
+ALTER TABLE "PrdVersion" ADD CONSTRAINT "PrdVersion_prdId_fkey" FOREIGN KEY ("prdId") REFERENCES "Prd"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "RunPrd" ADD CONSTRAINT "RunPrd_runId_fkey" FOREIGN KEY ("runId") REFERENCES "Run"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "RunPrd" ADD CONSTRAINT "RunPrd_prdId_fkey" FOREIGN KEY ("prdId") REFERENCES "Prd"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
 ALTER TABLE "Run" ADD CONSTRAINT "Run_projectId_fkey" FOREIGN KEY ("projectId") REFERENCES "Project"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
@@ -568,12 +596,6 @@ ALTER TABLE "Profile" ADD CONSTRAINT "Profile_ownerId_fkey" FOREIGN KEY ("ownerI
 
 -- AddForeignKey
 ALTER TABLE "Profile" ADD CONSTRAINT "Profile_credentialId_fkey" FOREIGN KEY ("credentialId") REFERENCES "Credential"("id") ON DELETE CASCADE ON UPDATE CASCADE;
-
--- AddForeignKey
-ALTER TABLE "_PrdToRun" ADD CONSTRAINT "_PrdToRun_A_fkey" FOREIGN KEY ("A") REFERENCES "Prd"("id") ON DELETE CASCADE ON UPDATE CASCADE;
-
--- AddForeignKey
-ALTER TABLE "_PrdToRun" ADD CONSTRAINT "_PrdToRun_B_fkey" FOREIGN KEY ("B") REFERENCES "Run"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- Written by hand: the audit history is append-only.
 CREATE FUNCTION refuse_audit_change() RETURNS trigger LANGUAGE plpgsql AS $$

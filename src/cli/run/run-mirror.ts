@@ -35,7 +35,12 @@ export class RunMirror {
     if (change.run.version <= version) return;
     if (change.run.version > version + 1 || change.settingsChanged) return this.fetch(api);
     const stories = new Map([...this.detail.stories, ...change.stories].map((story) => [story.key, story]));
-    this.detail = { ...this.detail, run: change.run, queue: change.queue, stories: [...stories.values()] };
+    this.detail = {
+      ...this.detail,
+      run: change.run,
+      queue: change.queue,
+      stories: [...stories.values()].sort((a, b) => a.position - b.position),
+    };
     this.reportNew(change.activity);
   }
 

@@ -3,10 +3,10 @@ import { useSearchParams } from "next/navigation";
 import { useState } from "react";
 import { useFoundPrds } from "@/components/project/use-found-prds";
 import { pluralise } from "@/core/format";
-import { useTRPC } from "@/lib/trpc";
+import { type RouterInputs, useTRPC } from "@/lib/trpc";
 
 interface PrdOption {
-  /** A stored version's id, or the path of a file in the repository. */
+  /** A stored PRD's id, or the path of a file in the repository. */
   key: string;
   name: string;
   path: string;
@@ -14,16 +14,9 @@ interface PrdOption {
   storedId?: string;
 }
 
-/** Without `text` or `storedId`, the file is read from the repository. */
-export interface ChosenPrd {
-  path: string;
-  text?: string;
-  storedId?: string;
-}
-
 function usePrdOptions(projectId: string, wantedId: string | null) {
   const found = useFoundPrds(projectId);
-  const stored = useQuery(useTRPC().project.prds.queryOptions({ projectId }));
+  const stored = useQuery(useTRPC().prd.list.queryOptions({ projectId }));
   const files = found.data ?? [];
   const options: PrdOption[] = files.map(({ path, name, storyCount, doneCount }) => ({
     key: path,
@@ -31,10 +24,17 @@ function usePrdOptions(projectId: string, wantedId: string | null) {
     path,
     detail: `${storyCount - doneCount} of ${storyCount} open`,
   }));
-  for (const { id, path, name, storyCount } of stored.data ?? []) {
-    const isOlderVersion = options.some((option) => option.path === path && option.name === name);
-    if (id === wantedId || !isOlderVersion)
-      options.push({ key: id, name, path, storedId: id, detail: `stored, ${pluralise(storyCount, "story")}` });
+  for (const { prdId: id, path, name, storyCount, version } of stored.data ?? []) {
+    // Its first version is most likely the repository's file itself.
+    const isListed = version === 1 && options.some((option) => option.path === path && option.name === name);
+    if (id === wantedId || !isListed)
+      options.push({
+        key: id,
+        name,
+        path,
+        storedId: id,
+        detail: `version ${version}, ${pluralise(storyCount, "story")}`,
+      });
   }
   const suggested = files.find(({ storyCount, doneCount }) => doneCount < storyCount)?.path;
   return { options, suggested, loading: found.isPending || stored.isPending, error: found.error ?? stored.error };
@@ -49,8 +49,10 @@ export function usePrdChoice(projectId: string) {
 
   const mode = chosenMode ?? (loading || options.length > 0 ? "pick" : "paste");
   const keys = ticked ?? [params.get("prd") ?? params.get("path") ?? suggested ?? ""];
-  const picked = options.filter(({ key }) => keys.includes(key)).map(({ path, storedId }) => ({ path, storedId }));
-  const prds: ChosenPrd[] = mode === "pick" ? picked : pasted.text.trim() ? [pasted] : [];
+  const picked = options
+    .filter(({ key }) => keys.includes(key))
+    .map(({ path, storedId }) => (storedId ? { prdId: storedId } : { path }));
+  const prds: RouterInputs["run"]["start"]["prds"] = mode === "pick" ? picked : pasted.text.trim() ? [pasted] : [];
   function tick({ key, path }: Pick<PrdOption, "key" | "path">, on: boolean) {
     // The run branch can hold only one file at a path.
     const others = options.filter((other) => keys.includes(other.key) && other.path !== path).map((other) => other.key);

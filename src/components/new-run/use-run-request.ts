@@ -1,24 +1,16 @@
-import { keepPreviousData, useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
+import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
 import { useRouter } from "next/navigation";
 import { runPath } from "@/core/page-paths";
 import { type RouterInputs, useTRPC, useTRPCClient } from "@/lib/trpc";
 import { useDebounced } from "@/lib/use-debounced";
-import type { ChosenPrd } from "./use-prd-choice";
 
-type RunRequest = Omit<RouterInputs["run"]["start"], "prds"> & { prds: ChosenPrd[] };
+type RunRequest = RouterInputs["run"]["start"];
 
 /** The plan that follows the form, and the start. */
 export function useRunRequest(request: RunRequest) {
   const trpc = useTRPC();
   const client = useTRPCClient();
-  const queryClient = useQueryClient();
   const router = useRouter();
-
-  async function withText({ path, text, storedId }: ChosenPrd) {
-    if (!storedId) return { path, text };
-    return { path, text: (await queryClient.ensureQueryData(trpc.project.prd.queryOptions({ prdId: storedId }))).text };
-  }
-  const toInput = async ({ prds, ...rest }: RunRequest) => ({ ...rest, prds: await Promise.all(prds.map(withText)) });
 
   const current = JSON.stringify(request);
   const settled = useDebounced(current);
@@ -26,13 +18,13 @@ export function useRunRequest(request: RunRequest) {
   const preview = useQuery({
     // Under the settings' key, so that a change of them or of a variable plans again.
     queryKey: [...trpc.settings.pathKey(), "plan", settled],
-    queryFn: async () => client.preview.run.mutate(await toInput(planned)),
+    queryFn: () => client.preview.run.mutate(planned),
     enabled: planned.prds.length > 0,
     placeholderData: keepPreviousData,
     gcTime: 0,
   });
   const start = useMutation({
-    mutationFn: async () => client.run.start.mutate(await toInput(request)),
+    mutationFn: () => client.run.start.mutate(request),
     onSuccess: ({ run }) => router.push(runPath(run.id)),
   });
 

@@ -50,7 +50,7 @@ function PrdRow({
 }
 
 function PrdText({ prdId }: { prdId: string }) {
-  const prd = useQuery(useTRPC().project.prd.queryOptions({ prdId }));
+  const prd = useQuery(useTRPC().prd.get.queryOptions({ prdId }));
   return (
     <QueryBoundary query={prd}>
       {({ text }) => (
@@ -70,7 +70,7 @@ function PrdText({ prdId }: { prdId: string }) {
 
 export function Prds({ projectId }: { projectId: string }) {
   const found = useFoundPrds(projectId);
-  const stored = useQuery(useTRPC().project.prds.queryOptions({ projectId }));
+  const stored = useQuery(useTRPC().prd.list.queryOptions({ projectId }));
   const paste = (
     <Button variant="outline" asChild>
       <Link href={`/new?project=${projectId}`}>Paste a PRD</Link>
@@ -109,7 +109,7 @@ export function Prds({ projectId }: { projectId: string }) {
               prds.length === 0 ? (
                 <EmptyState title="None yet" description="Start a run, and its PRD is kept here." />
               ) : (
-                prds.map(({ id, path, name, storyCount, createdAt }) => (
+                prds.map(({ prdId: id, path, name, storyCount, updatedAt: createdAt }) => (
                   <PrdRow
                     key={id}
                     name={name}

@@ -17,5 +17,5 @@ export function applyChanges(detail: RunDetail, changes: readonly RunChange[]): 
     changed.delete(story.key);
     return newer ?? story;
   });
-  return { ...detail, run, queue, stories: [...stories, ...changed.values()] };
+  return { ...detail, run, queue, stories: [...stories, ...changed.values()].sort((a, b) => a.position - b.position) };
 }

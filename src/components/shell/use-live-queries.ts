@@ -19,14 +19,10 @@ export function useLiveQueries(): void {
       coalesce(() => Promise.all(filters.map(refetch)), pauseMs);
     return {
       home: every(750, trpc.home.pathFilter()),
-      runs: every(
-        1000,
-        trpc.run.list.pathFilter(),
-        trpc.insights.projects.pathFilter(),
-        trpc.project.prds.pathFilter(),
-      ),
+      runs: every(1000, trpc.run.list.pathFilter(), trpc.insights.projects.pathFilter(), trpc.prd.list.pathFilter()),
       results: every(5000, trpc.insights.summary.pathFilter(), trpc.learning.pathFilter()),
       projects: every(250, trpc.project.pathFilter(), trpc.insights.projects.pathFilter(), trpc.learning.pathFilter()),
+      prds: every(500, trpc.prd.get.pathFilter(), trpc.prd.list.pathFilter(), trpc.prd.versions.pathFilter()),
       settings: every(250, trpc.settings.pathFilter(), trpc.variable.pathFilter()),
       workers: every(250, trpc.worker.pathFilter()),
     };
@@ -35,6 +31,7 @@ export function useLiveQueries(): void {
   useSocketEvent("run:changed", ({ run, stories, activity }) => {
     const statusChanged = rememberRun(run)?.status !== run.status;
     if (statusChanged) refresh.runs();
+    if (statusChanged || stories.length > 0) refresh.prds();
     if (statusChanged || stories.length > 0 || activity.length > 0) refresh.home();
     if (statusChanged || stories.some(({ status }) => status === "done")) refresh.results();
   });

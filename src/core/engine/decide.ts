@@ -5,6 +5,7 @@ import type { Effect, RunEvent, World } from "./events";
 import { applyJobEvent } from "./jobs";
 import { clockWork, enforceTimeLimit } from "./limits";
 import { advanceQueue, applyBuild } from "./merge-queue";
+import { applyPrdEvent } from "./prd-edits";
 import { applyRunControl } from "./run-controls";
 import { schedule, updateBlocked } from "./schedule";
 import type { RunState } from "./state";
@@ -44,6 +45,10 @@ function apply(draft: Draft, event: RunEvent): void {
     case "revert":
     case "followUp":
       addWork(draft, event);
+      break;
+    case "prdEdited":
+    case "prdCommitted":
+      applyPrdEvent(draft, event);
       break;
     default:
       applyStoryControl(draft, event);

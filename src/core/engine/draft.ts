@@ -42,6 +42,14 @@ export class Draft {
     this.#indexes.set(story.key, this.#stories.push(story) - 1);
   }
 
+  /** Every story that the run has, in another order, and perhaps more. */
+  replaceStories(stories: StoryState[]): void {
+    for (const [index, story] of stories.entries()) {
+      this.#stories[index] = story;
+      this.#indexes.set(story.key, index);
+    }
+  }
+
   job(id: string): ActiveJob {
     const job = this.run.jobs.find((active) => active.id === id);
     if (!job) throw new Error(`Job ${id} is not active`);

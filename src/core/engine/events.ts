@@ -2,6 +2,7 @@ import type { AgentFailure } from "../agents/events";
 import type { JobNeeds } from "../fleet/needs";
 import type { AdjustableSettings } from "../settings";
 import type { IterationOutcome } from "../statuses";
+import type { PrdCommitted, PrdEdited } from "./prd-edits";
 import type { ActiveJob, Candidate, Verdict, Work } from "./state";
 
 /** What the hub found in an iteration's last snapshot. */
@@ -78,6 +79,8 @@ export type RunEvent =
   | BuildEvent
   | RunControl
   | StoryControl
+  | PrdEdited
+  | PrdCommitted
   | AddedWork;
 
 /** What the engine may know of the world besides the event. */

@@ -17,7 +17,7 @@ export function requireStatus(story: StoryState, allowed: StoryStatus[], act: st
 }
 
 /** Ends whatever is being done for a story. Its work is kept. */
-function withdrawStory(draft: Draft, key: string): void {
+export function withdrawStory(draft: Draft, key: string): void {
   truncateQueue(
     draft,
     draft.run.queue.findIndex(({ storyKey }) => storyKey === key),

@@ -3,7 +3,7 @@ import { UserError } from "@/core/errors";
 import { parsePrd } from "@/core/prd/parse";
 import type { SecretFile } from "@/core/project/files";
 import type { Variable } from "@/protocol/worker";
-import type { Prd, Run } from "../database/generated/client";
+import type { Run, RunPrd } from "../database/generated/client";
 import { openFiles } from "../secret-file/load";
 import type { Platform, Vault } from "../services";
 import { toRunState } from "./rows";
@@ -12,7 +12,7 @@ import { toRunState } from "./rows";
 export interface LoadedRun {
   row: Run & { project: { name: string } };
   state: RunState;
-  prds: { path: string; text: string; name: string; description: string }[];
+  prds: (RunPrd & { description: string })[];
   projectVariables: Variable[];
   projectFiles: SecretFile[];
   runFiles: SecretFile[];
@@ -35,8 +35,8 @@ export function runVariables({ projectVariables, row }: LoadedRun, vault: Vault)
   return mergeVariables(projectVariables, openVariables(vault, row.sealedVariables));
 }
 
-function describePrd({ path, text, name }: Prd) {
-  return { path, text, name, description: parsePrd({ path, text }).description };
+function describePrd(row: RunPrd) {
+  return { ...row, description: parsePrd(row).description };
 }
 
 export async function loadRun({ db, vault }: Platform, id: string): Promise<LoadedRun> {

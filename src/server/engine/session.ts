@@ -12,6 +12,7 @@ import type { LoadedRun } from "./load";
 /** Rows that change with an event, beyond what follows from the engine's state. */
 export interface Writes {
   run?: { sealedVariables?: string; settingSources?: Prisma.JsonObject };
+  prd?: LoadedRun["prds"][number];
   job?: { id: string } & Partial<Prisma.JobCreateManyInput>;
   newIteration?: Prisma.IterationCreateManyInput;
   /** For the iteration that the event ended. */

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import type { StoryState } from "@/core/engine/state";
 import { UserError } from "@/core/errors";
 import { hasEnded } from "@/core/statuses";
 import { storable } from "@/core/text";
@@ -24,15 +25,22 @@ const listOf = <Row>(row: Row | undefined) => (row ? [row] : []);
 
 function storyWrites(session: Session): Write[] {
   const runId = session.state.id;
-  const known = session.loaded.state.stories.length;
+  const before = session.loaded.state.stories;
   const changed = session.changedStories();
-  const added = changed.filter(({ position }) => position >= known).map((story) => storyRow(runId, story));
-  const updated = changed
-    .filter(({ position }) => position < known)
-    .map((story) => ({ runId, key: story.key, ...storyColumns(story) }));
+  const isAsDefined = ({ position, definition }: StoryState) => before[position]?.definition === definition;
+  const updated = changed.filter(isAsDefined).map((story) => ({ runId, key: story.key, ...storyColumns(story) }));
+  const defined = changed.filter((story) => !isAsDefined(story)).map((story) => storyRow(runId, story));
+  const known = new Set(defined.length > 0 ? before.map(({ key }) => key) : []);
   return [
-    { action: "insert", table: "Story", rows: added },
+    { action: "insert", table: "Story", rows: defined.filter(({ key }) => !known.has(key)) },
+    { action: "update", table: "Story", key: ["runId", "key"], rows: defined.filter(({ key }) => known.has(key)) },
     { action: "update", table: "Story", key: ["runId", "key"], rows: updated },
+    {
+      action: "update",
+      table: "RunPrd",
+      key: ["runId", "path"],
+      rows: listOf(session.writes.prd).map(({ description, ...row }) => row),
+    },
   ];
 }
 
@@ -90,8 +98,9 @@ export async function storeSession(
   const reopens = hasEnded(loaded.state.status) && (!hasEnded(state.status) || state.head !== loaded.state.head);
   if (!(await (reopens ? withBranchLock(projectId, branch, writeUnlessSuperseded) : write())))
     throw new StaleRunError();
+  const prds = loaded.prds.map((prd) => (prd.path === writes.prd?.path ? writes.prd : prd));
   return {
-    loaded: { ...loaded, state, row: { ...loaded.row, ...columns } },
+    loaded: { ...loaded, state, prds, row: { ...loaded.row, ...columns } },
     activity: audit.map(({ actorId, data, ...entry }) => ({ ...entry, at: at.getTime() })),
   };
 }

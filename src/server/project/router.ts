@@ -8,15 +8,13 @@ import { describeShell } from "./describe-shell";
 import { ensureProject } from "./ensure";
 import { findPrds } from "./find-prds";
 import { getTest } from "./get-test";
-import { getPrd, getProject, listPrds, listProjects } from "./read";
+import { getProject, listProjects } from "./read";
 import { setCredential } from "./set-credential";
 import { startTest } from "./start-test";
 
 export const projectRouter = router({
   list: query(listProjects),
   get: query(getProject),
-  prds: query(listPrds),
-  prd: query(getPrd),
   add: mutation(addProject),
   ensure: mutation(ensureProject),
   findPrds: mutation(findPrds),

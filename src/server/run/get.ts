@@ -13,9 +13,9 @@ export async function readRunDetail(db: Database, idOrName: string): Promise<Run
   const row = await findRun(db, idOrName);
   const [stories, prds] = await Promise.all([
     db.story.findMany({ where: { runId: row.id }, orderBy: { position: "asc" } }),
-    db.prd.findMany({
-      where: { runs: { some: { id: row.id } } },
-      select: { id: true, name: true, path: true },
+    db.runPrd.findMany({
+      where: { runId: row.id },
+      select: { prdId: true, name: true, path: true },
       orderBy: { path: "asc" },
     }),
   ]);

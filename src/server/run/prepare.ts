@@ -4,6 +4,7 @@ import { parse } from "yaml";
 import { initialState } from "@/core/engine/initial";
 import { agentFor } from "@/core/engine/predicates";
 import { pluralise } from "@/core/format";
+import { summariseHints } from "@/core/prd/hints";
 import { proposeBranch } from "@/core/run-branch";
 import { combinePrds, selectStories } from "@/core/selection";
 import { type Workflow, workflowSchema } from "@/core/workflow/schema";
@@ -36,7 +37,7 @@ export async function prepareRun(context: Context, input: StartRunInput) {
   const [hub] = await Promise.all([hubs.open(project.id), context.ownWorker.wake()]);
   const base = await findBase(context, hub, project, input);
   const baseTree = await hub.treeOf(base.commit);
-  let prds = await readPrds(hub, baseTree, input.prds);
+  let prds = await readPrds(db, hub, baseTree, input);
 
   const prd = prds[0]?.prd ?? { name: project.name, branchName: null };
   const { name, branch, notice } = proposeBranch({ ...input, prd, defaultBranch: project.defaultBranch });
@@ -80,6 +81,7 @@ export async function prepareRun(context: Context, input: StartRunInput) {
     done > 0 &&
       `${pluralise(done, "story")} ${done === 1 ? "is" : "are"} marked as passing already, and will not be run.`,
     !isChecked && 'There are no checks, so stories will be labelled "unverified".',
+    ...summariseHints(stories),
     !settings.sandbox && "The sandbox is off: agents and checks can do whatever the worker's user can.",
   ].filter((text) => typeof text === "string");
   return {

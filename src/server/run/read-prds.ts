@@ -2,27 +2,45 @@ import { UserError } from "@/core/errors";
 import { parsePrd } from "@/core/prd/parse";
 import type { Prd, PrdFile } from "@/core/prd/types";
 import { setPasses } from "@/core/prd/write-back";
+import type { StartRunInput } from "@/protocol/inputs";
+import type { Database } from "../database/client";
 import type { Hub } from "../hub/hub";
+import { findPrd, readDocument } from "../prd/document";
 
 export interface ReadPrd extends PrdFile {
   prd: Prd;
+  /** The version that it is, for one that was named by its id. */
+  stored?: { prdId: string; version: number };
 }
 
-export async function readPrds(hub: Hub, tree: string, files: { path: string; text?: string }[]): Promise<ReadPrd[]> {
-  const twice = files.find(({ path }, index) => files.findIndex((other) => other.path === path) !== index);
-  if (twice) throw new UserError("bad_input", `${twice.path} is named twice.`);
-  return Promise.all(
-    files.map(async ({ path, text: given }) => {
-      const text = given ?? (await hub.readText(tree, path));
+export async function readPrds(
+  db: Database,
+  hub: Hub,
+  tree: string,
+  { projectId, prds }: StartRunInput,
+): Promise<ReadPrd[]> {
+  const files = await Promise.all(
+    prds.map(async (named): Promise<ReadPrd> => {
+      if ("prdId" in named) {
+        const { row, path, text, prd } = await readDocument(db, await findPrd(db, named.prdId, projectId));
+        return { path, text, prd, stored: { prdId: row.id, version: row.version } };
+      }
+      const { path } = named;
+      const text = named.text ?? (await hub.readText(tree, path));
       if (text === null) throw new UserError("bad_input", `The repository has no file ${path}.`);
       return { path, text, prd: parsePrd({ path, text }) };
     }),
   );
+  const twice = files.find(({ path }, index) => files.findIndex((other) => other.path === path) !== index);
+  if (twice) throw new UserError("bad_input", `${twice.path} is named twice.`);
+  return files;
 }
 
 /** Marks what the branch has done already. The title must match too, since a new PRD often reuses ids. */
 export async function withBranchProgress(hub: Hub, tree: string, file: ReadPrd): Promise<ReadPrd> {
-  const { path, prd } = file;
+  const { path, prd, stored } = file;
+  // It knows what its runs have done, and what a person has reset since.
+  if (stored) return file;
   const onBranch = await hub.readText(tree, path);
   if (onBranch === null || onBranch === file.text) return file;
   let done: Map<string, string>;

@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { UserError } from "@/core/errors";
 import { readPatterns } from "@/core/progress";
 import { startRunSchema } from "@/protocol/inputs";
@@ -8,21 +7,12 @@ import { SYSTEM } from "../auth/actor";
 import type { Transaction } from "../database/client";
 import { storyRow, toJson } from "../engine/rows";
 import { defineOperation } from "../operation";
+import { attachPrds } from "../prd/attach";
 import { withBranchLock } from "./branch-lock";
 import { readRunDetail } from "./get";
 import { newRunRow } from "./new-run";
 import { prepareRun } from "./prepare";
-import type { ReadPrd } from "./read-prds";
 import { findPredecessor } from "./starting-point";
-
-async function storePrds(tx: Transaction, projectId: string, prds: ReadPrd[]) {
-  const data = prds.map(({ path, text, prd }) => {
-    const digest = createHash("sha256").update(`${path}\0${text}`).digest("hex");
-    return { projectId, path, text, digest, name: prd.name, storyCount: prd.stories.length };
-  });
-  await tx.prd.createMany({ data, skipDuplicates: true });
-  return data.map(({ digest }) => ({ projectId_digest: { projectId, digest } }));
-}
 
 export const startRun = defineOperation({
   permission: "run:start",
@@ -44,11 +34,9 @@ export const startRun = defineOperation({
       }
       await tx.run.create({
         select: { id: true },
-        data: {
-          ...newRunRow(context, { state, sources, name, branch, notices }, input),
-          prds: { connect: await storePrds(tx, projectId, prds) },
-        },
+        data: newRunRow(context, { state, sources, name, branch, notices }, input),
       });
+      await attachPrds(tx, actor, { id: state.id, name, projectId }, prds);
       await tx.story.createMany({ data: state.stories.map((story) => storyRow(state.id, story)) });
       // What another Ralph tool has learned here is the project's first memory.
       if (patterns && (await tx.learning.findFirst({ where: { projectId }, select: { id: true } })) === null) {

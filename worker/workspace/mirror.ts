@@ -7,7 +7,7 @@ import { Shell } from "../sandbox/shell";
 import { gitEnvironment, writeGitFolder, writeShallow } from "./git";
 
 /** Up to this size a pack becomes loose objects, so that there is not one pack for each story. */
-const MAX_LOOSE_PACK_BYTES = 32 * 1024;
+const MAX_LOOSE_PACK_BYTES = 256 * 1024;
 const FETCHES_PER_REPACK = 200;
 const MAX_KNOWN_COMMITS = 64;
 
@@ -33,7 +33,8 @@ export class Mirror {
     unconfined: Launcher,
   ) {
     this.objects = join(folder, "objects");
-    writeGitFolder(folder, { config: "[core]\nbare = true\n[repack]\nwriteBitmaps = false\n" });
+    // Nothing waits for the disk: a mirror that a power cut has damaged is fetched again.
+    writeGitFolder(folder, { config: "[core]\nbare = true\nfsync = none\n[repack]\nwriteBitmaps = false\n" });
     this.contents = readRecord<Contents>(join(folder, "contents.json")) ?? { commits: [], shallow: [], fetches: 0 };
     const environment = { ...gitEnvironment(unconfined.sandbox.environment.PATH), GIT_DIR: folder };
     this.shell = new Shell(unconfined, { mounts: [], shown: [], network: false }, environment);

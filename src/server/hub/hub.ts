@@ -16,6 +16,7 @@ export interface Commit {
 /** A project's bare repository. It has no working tree, and nothing in it is ever executed. */
 export class Hub {
   readonly #reader: ObjectReader;
+  readonly #commits = new LRUCache<string, Commit>({ max: 500 });
   readonly #trees = new LRUCache<string, Tree>({ maxSize: 40_000, sizeCalculation: (tree) => tree.size + 50 });
 
   constructor(readonly gitDir: string) {
@@ -31,10 +32,14 @@ export class Hub {
   }
 
   async findCommit(id: string): Promise<Commit | null> {
+    const known = this.#commits.get(id);
+    if (known) return known;
     const object = await this.#reader.read(id);
     if (object?.type !== "commit" || !object.content) return null;
     const [header = ""] = object.content.toString("latin1").split("\n\n", 1);
-    return { tree: header.slice(5, 45), parents: header.match(/(?<=^parent )[0-9a-f]{40}/gm) ?? [] };
+    const commit = { tree: header.slice(5, 45), parents: header.match(/(?<=^parent )[0-9a-f]{40}/gm) ?? [] };
+    this.#commits.set(id, commit);
+    return commit;
   }
 
   async commit(id: string): Promise<Commit> {

@@ -5,6 +5,7 @@ import { addMachineCommands } from "./machine-commands";
 import { addProjectCommands } from "./project-commands";
 import { addRunCommands } from "./run-commands";
 import { addStoryCommands } from "./story-commands";
+import { addSkillCommands } from "./writing-commands";
 
 export function createProgram(): Command {
   const program = new Command("ralph-fleet")
@@ -18,6 +19,7 @@ export function createProgram(): Command {
   addStoryCommands(program);
   addProjectCommands(program);
   addMachineCommands(program);
+  addSkillCommands(program);
   addProjectDir(program);
   return program;
 }

@@ -1,6 +1,7 @@
+import { writeFile } from "node:fs/promises";
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import { UserError } from "@/core/errors";
+import { messageOf, UserError } from "@/core/errors";
 import { prepareDataFolder } from "@/node/home";
 import { keepAwake } from "@/node/keep-awake";
 import { defaultSlots } from "@/node/slots";
@@ -27,6 +28,8 @@ export interface WorkerOptions {
   name?: string;
   /** Beside those for the system and the processor. */
   labels?: string[];
+  /** Written whenever the server answers, for a container's health check. */
+  healthFile?: string;
   /** The data folder. */
   home: string;
 }
@@ -38,9 +41,6 @@ const report = (message: string) => console.error(message);
  * finishes them first. Rejects if the server refuses it.
  */
 export async function runWorker(options: WorkerOptions): Promise<void> {
-  if (!/^https?:$/.test(URL.parse(options.url)?.protocol ?? "")) {
-    throw new UserError("bad_input", `"${options.url}" is not a server's address. Use one like http://HOST:4747.`);
-  }
   const stopping = new AbortController();
   const stop = () => stopping.abort();
   const draining = new AbortController();
@@ -63,7 +63,7 @@ export async function runWorker(options: WorkerOptions): Promise<void> {
 
 /** Resolves to whether everything ended within the time limit. */
 async function work(options: WorkerOptions, stopping: AbortController, drain: AbortSignal) {
-  const { url, token, home, name, labels = [], slots = defaultSlots() } = options;
+  const { url, token, home, name, healthFile, labels = [], slots = defaultSlots() } = options;
   const stop = stopping.signal;
   const leave = AbortSignal.any([stop, drain]);
   const [stopped, leaving] = [stop, leave].map((signal) => signal.aborted || once(signal, "abort"));
@@ -86,7 +86,10 @@ async function work(options: WorkerOptions, stopping: AbortController, drain: Ab
     isLeaving: () => leave.aborted,
     vitals: () => readVitals(home),
     leases: () => runner.leases(),
-    onNews: (news) => runner.hear(news),
+    onNews(news) {
+      runner.hear(news);
+      if (healthFile) writeFile(healthFile, "").catch((error) => report(messageOf(error)));
+    },
     onAllowed: (lease, host) => runner.allow(lease, host),
     onHandBack: () => runner.interrupt(),
     // A server's own worker says nothing while all is well.

@@ -20,7 +20,8 @@ export const OWN_GRANT: Grant = { id: "own", name: "The server's own worker", pr
 const sha256 = (text: string) => createHash("sha256").update(text).digest("hex");
 
 /** The secret is random and long, so a slow hash would add nothing. */
-export function newSecret(secret = PREFIX + randomToken()): { secret: string; hash: string } {
+export function newSecret(): { secret: string; hash: string } {
+  const secret = PREFIX + randomToken();
   return { secret, hash: sha256(secret) };
 }
 

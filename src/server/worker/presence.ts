@@ -1,7 +1,7 @@
 import type { z } from "zod";
 import type { Bookkeeping } from "@/core/engine/state";
 import { UserError } from "@/core/errors";
-import { mayWorkOn } from "@/core/fleet/qualify";
+import { endForbiddenJobs } from "./expel";
 import { packageVersion } from "@/node/package";
 import { type heartbeatSchema, helloSchema, type LeaseNews, PROTOCOL_VERSION } from "@/protocol/worker";
 import { fromJson } from "../engine/rows";
@@ -72,9 +72,8 @@ export async function welcome(services: Services, worker: ConnectedWorker, named
   await workers.join(worker);
   for (const lease of leases.all().filter(({ workerId }) => workerId === worker.id)) {
     if (!named.includes(lease.lease)) await loseJob(services, lease, "The worker restarted.");
-    else if (!mayWorkOn(worker.grant, lease.projectId))
-      await loseJob(services, lease, "The worker may no longer work on this project.");
   }
+  await endForbiddenJobs(services, worker.id, worker.grant);
   if (worker.mode === "paused") worker.socket.emit("handBack");
   measureLatency(worker);
   for (const agent of [null, ...worker.description.agents.map(({ name }) => name)])

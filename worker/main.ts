@@ -1,5 +1,5 @@
-import { writeFile } from "node:fs/promises";
 import { once } from "node:events";
+import { writeFile } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf, UserError } from "@/core/errors";
 import { prepareDataFolder } from "@/node/home";

@@ -22,6 +22,7 @@ const environmentSchema = z.object({
   RALPH_FLEET_REDIS_URL: url(/^rediss?:\/\//, "redis://host:6379").optional(),
   RALPH_FLEET_PUBLIC_URL: publicUrl.optional(),
   RALPH_FLEET_POSTGRES_BIN: z.string().optional(),
+  RALPH_FLEET_JOIN_FILE: z.string().optional(),
   RALPH_FLEET_LEASE_MS: milliseconds(500, 60_000),
   RALPH_FLEET_IDLE_EXIT_MS: milliseconds(100, 60_000),
   RALPH_FLEET_LOG_LEVEL: z.enum(["debug", "info", "warn", "error", "silent"]).default("warn"),

@@ -17,9 +17,10 @@ import { settingsRouter } from "./settings/router";
 import { storyRouter } from "./story/router";
 import { systemRouter } from "./system/router";
 import { transcriptRouter } from "./transcript/router";
-import { mutation, query, router } from "./trpc/procedures";
+import { mutation, router } from "./trpc/procedures";
 import { variableRouter } from "./variable/router";
-import { listWorkers } from "./worker/list";
+import { workerRouter } from "./worker/router";
+import { workerTokenRouter } from "./worker-token/router";
 
 export const appRouter = router({
   account: accountRouter,
@@ -42,7 +43,8 @@ export const appRouter = router({
   system: systemRouter,
   transcript: transcriptRouter,
   variable: variableRouter,
-  worker: router({ list: query(listWorkers) }),
+  worker: workerRouter,
+  workerToken: workerTokenRouter,
 });
 
 export type AppRouter = typeof appRouter;

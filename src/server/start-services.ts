@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { keepAwake } from "@/node/keep-awake";
 import { Engine } from "./engine/engine";
 import { supervise } from "./engine/supervise";
 import { Hubs } from "./hub/hubs";
@@ -17,10 +18,15 @@ export async function startServices(platform: Platform): Promise<{ services: Ser
   const services = { ...platform, hubs, queue, leases, workers, engine };
   notifyOfRuns(platform);
   const stopSupervising = await supervise(services);
+  const letSleep = keepAwake({
+    isBusy: () => engine.hasActiveRuns().catch(() => true),
+    report: (message) => platform.logger.warn(message),
+  });
   return {
     services,
     async stop() {
       stopSupervising();
+      letSleep();
       await engine.drain();
       await Promise.all([queue.close(), hubs.close()]);
     },

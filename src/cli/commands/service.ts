@@ -25,7 +25,9 @@ function install(role: Role, args: string[], secrets: Record<string, string> = {
   const manager = serviceManager();
   const home = dataFolder();
   // What belongs to this login is gone by the time that the service starts.
-  const inherited = lastingEnvironment().filter(([name]) => !/^(SSH_AUTH_SOCK|TMPDIR|XDG_(RUNTIME|SESSION)_)/.test(name));
+  const inherited = lastingEnvironment().filter(
+    ([name]) => !/^(SSH_AUTH_SOCK|TMPDIR|XDG_(RUNTIME|SESSION)_)/.test(name),
+  );
   const environment = { ...Object.fromEntries(inherited), RALPH_FLEET_HOME: home, ...secrets };
   const path = manager.path(role);
   prepareDataFolder(home);

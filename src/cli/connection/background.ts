@@ -24,6 +24,10 @@ const INHERITED = new RegExp(
   "i",
 );
 
+export function lastingEnvironment(): [name: string, value: string][] {
+  return Object.entries(process.env).flatMap(([name, value = ""]) => (INHERITED.test(name) ? [[name, value]] : []));
+}
+
 /** Waits for the data folder's server, and starts one if there is none. The server itself takes the folder's lock. */
 export async function ensureLocalServer(home: string, minSlots = 0): Promise<Address> {
   const deadline = Date.now() + START_PATIENCE_MS;
@@ -54,10 +58,9 @@ function startServer(home: string, slots: number) {
   const { serverLog } = homePaths(home);
   const log = openSync(serverLog, "a", 0o600);
   const logStart = fstatSync(log).size;
-  const inherited = Object.entries(process.env).filter(([name]) => INHERITED.test(name));
   const child = spawn(process.execPath, [binPath, "serve", "--background", "--slots", String(slots)], {
     cwd: home,
-    env: { ...Object.fromEntries(inherited), NODE_ENV: "production", RALPH_FLEET_HOME: home },
+    env: { ...Object.fromEntries(lastingEnvironment()), NODE_ENV: "production", RALPH_FLEET_HOME: home },
     detached: true,
     stdio: ["ignore", log, log],
   });

@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
 import type { SettingsLayer } from "@/core/settings";
-import { dollars, duration, filled, repeated, timeLimit, wholeNumber } from "./values";
+import { commaSeparated, dollars, duration, filled, repeated, timeLimit, wholeNumber } from "./values";
 
 type NamedLikeItsFlag =
   | "agent"
@@ -25,6 +25,7 @@ export interface SettingFlags extends Pick<SettingsLayer, NamedLikeItsFlag> {
   env?: string[];
   allowHost?: string[];
   forward?: string[];
+  workerLabel?: string[];
   maxCost?: number;
   maxRuntime?: number;
   iterationTimeout?: number;
@@ -55,6 +56,7 @@ export function addAdjustableFlags(command: Command): Command {
     .option("--model <model>", "the agent's model", filled)
     .option(...ENV_FLAG)
     .option("--parallel <n>", "stories at a time", wholeNumber(1, 256))
+    .option("--worker-label <labels>", "use only workers that have these labels", commaSeparated)
     .addOption(new Option("--red-base <policy>", "when the checks fail before any work").choices(["ask", "repair"]))
     .optionsGroup("Limits:")
     .option("--max-iterations <n>", "iterations for the whole run", count)

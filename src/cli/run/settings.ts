@@ -16,6 +16,7 @@ export async function readSettings(flags: SettingFlags): Promise<SettingsLayer> 
     idleTimeoutMs: flags.idleTimeout,
     checkTimeoutMs: flags.checkTimeout,
     delayMs: flags.delay,
+    workerLabels: flags.workerLabel,
     network: flags.network,
     allowedHosts: flags.allowHost,
     forwards: flags.forward,

@@ -16,6 +16,7 @@ import { attachSockets } from "../http/sockets";
 import type { OwnWorker, Services } from "../services";
 import { startServices } from "../start-services";
 import { probe, probeDatabase } from "../system/probes";
+import { provideJoinFile } from "../worker-token/join-file";
 import { startEmbeddedWorker } from "./embedded-worker";
 import type { Lifetime } from "./lifetime";
 import type { Output } from "./output";
@@ -97,6 +98,7 @@ export async function startServer(
   const platform = await startPlatform({ config, logger, connection, vault, ownWorker }, lifetime);
   const { services, stop } = await startServices(platform);
   lifetime.add(stop);
+  if (environment.RALPH_FLEET_JOIN_FILE) await provideJoinFile(services, environment.RALPH_FLEET_JOIN_FILE);
 
   const lacksWorker = () => waking !== undefined && services.workers.connectedCount() === 0;
   async function findObstacle() {

@@ -1,7 +1,9 @@
 import { subjectPath } from "@/core/page-paths";
 import type { RunChange } from "@/protocol/realtime";
+import type { ActivityEntry } from "@/protocol/views";
 import type { Platform } from "../services";
 import { deliver, type PushMessage } from "./deliver";
+import { whenWorkerIsMissing } from "./missing-worker";
 
 /** A push holds about 4,000 bytes. */
 const MAX_BODY_CHARS = 300;
@@ -11,10 +13,13 @@ const HEADLINES = new Map([
   ["run.failed", "failed"],
   ["run.stopped", "stopped"],
   ["run.needs_attention", "needs you"],
+  ["run.lacks_worker", "has no worker"],
   ["story.held", "needs you"],
 ]);
 
-function messagesFor({ run, activity }: RunChange): PushMessage[] {
+type News = { run: RunChange["run"]; activity: Pick<ActivityEntry, "action" | "summary" | "storyKey">[] };
+
+function messagesFor({ run, activity }: News): PushMessage[] {
   // Whoever started it is watching.
   if (run.isHidden) return [];
   return activity.flatMap(({ action, summary, storyKey }) => {
@@ -32,9 +37,14 @@ export function notifyOfRuns(platform: Platform): void {
     const subscriptions = await platform.db.pushSubscription.findMany();
     await Promise.all(subscriptions.map((subscription) => deliver(platform, subscription, message)));
   }
-  platform.bus.on("run", (change) => {
+  whenWorkerIsMissing(platform, (change) => {
+    const activity = [{ action: "run.lacks_worker", summary: change.run.reason ?? "", storyKey: null }];
+    tell({ ...change, activity });
+  });
+  platform.bus.on("run", tell);
+  function tell(change: News): void {
     for (const message of messagesFor(change)) {
       send(message).catch((error) => platform.logger.warn({ err: error }, "Notifications could not be sent"));
     }
-  });
+  }
 }

@@ -6,7 +6,10 @@ import { findToken, reveal, tokenInputSchema } from "./fields";
 import { newSecret } from "./grant";
 
 const DAY_MS = 86_400_000;
-const graceSchema = z.int().min(0).max(30 * DAY_MS, "The old secret may last 30 days at most");
+const graceSchema = z
+  .int()
+  .min(0)
+  .max(30 * DAY_MS, "The old secret may last 30 days at most");
 
 /** The workers keep their ids and their jobs. One that still has the old secret after `graceMs` is ended. */
 export const rotateWorkerToken = defineOperation({

@@ -1,7 +1,7 @@
 import { mayWorkOn } from "@/core/fleet/qualify";
-import type { Grant } from "../worker-token/grant";
 import { loseJob } from "../job/finish";
 import type { Services } from "../services";
+import type { Grant } from "../worker-token/grant";
 
 /** Ends these workers at once. Their stories go on elsewhere, from the last snapshots. */
 export async function expelWorkers(services: Services, workerIds: string[], reason: string): Promise<void> {

@@ -1,7 +1,6 @@
 import type { z } from "zod";
 import type { Bookkeeping } from "@/core/engine/state";
 import { UserError } from "@/core/errors";
-import { endForbiddenJobs } from "./expel";
 import { packageVersion } from "@/node/package";
 import { type heartbeatSchema, helloSchema, type LeaseNews, PROTOCOL_VERSION } from "@/protocol/worker";
 import { fromJson } from "../engine/rows";
@@ -9,6 +8,7 @@ import { loseJob } from "../job/finish";
 import { parseInput } from "../operation";
 import type { Services } from "../services";
 import { findGrant, type Grant, OWN_GRANT, workerIdOf } from "../worker-token/grant";
+import { endForbiddenJobs } from "./expel";
 import type { ConnectedWorker, WorkerSocket } from "./workers";
 
 const PING_TIMEOUT_MS = 10_000;

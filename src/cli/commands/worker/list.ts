@@ -1,5 +1,5 @@
 import { formatRoom } from "@/core/fleet/format";
-import { type Api } from "../../connection/api";
+import type { Api } from "../../connection/api";
 import { connect } from "../../connection/connect";
 import { EXIT } from "../../exit";
 import { table } from "../../output/table";
@@ -35,7 +35,8 @@ export default async function listWorkers({ json }: { json?: boolean }) {
   const workers = await (await connect()).api.worker.list.query({});
   const [headings = [], ...rows] = table([HEADINGS.map((heading): Part => ["dim", heading]), ...workers.map(rowOf)]);
   if (json) stdout.json({ workers });
-  else if (workers.length === 0) stdout.line("No worker has connected. Add one with `ralph-fleet worker token create`.");
+  else if (workers.length === 0)
+    stdout.line("No worker has connected. Add one with `ralph-fleet worker token create`.");
   else stdout.lines([headings, ...workers.flatMap((worker, index) => [rows[index] ?? [], ...detailsOf(worker)])]);
   return EXIT.ok;
 }

@@ -33,7 +33,7 @@ export class Simulation {
     this.state = initialState({ id: "run", head: "base", settings: all, workflow, once, stories });
   }
 
-  #decide(event) {
+  decide(event) {
     const before = this.state;
     const { state, effects } = decide(before, event, {
       now: this.now,
@@ -46,13 +46,13 @@ export class Simulation {
   }
 
   send(event) {
-    this.#decide(event);
+    this.decide(event);
     for (let build = nextBuild(this.state); build; build = nextBuild(this.state)) {
       const storyKey = build.story.key;
       const commit = `commit-${++this.#serial}`;
       this.commits.set(commit, { parent: build.parent, storyKey });
       const clashes = build.story.work?.base !== build.parent && this.clashes(storyKey);
-      this.#decide(
+      this.decide(
         clashes ? { type: "clashed", storyKey } : { type: "built", storyKey, commit, changedFiles: ["src/a.js"] },
       );
     }

@@ -19,7 +19,7 @@ export function prdText(name, titles) {
   const userStories = titles.map((title, index) => ({
     id: `US-${index + 1}`,
     title,
-    acceptanceCriteria: ["It works"],
+    acceptanceCriteria: ["Its file exists"],
   }));
   return JSON.stringify({ name, userStories });
 }

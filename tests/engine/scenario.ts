@@ -8,7 +8,7 @@ export const WORK = `echo "$RALPH_STORY_ID" > "$RALPH_STORY_ID.txt"; ${DONE}`;
 export function prdOf(stories, fields = {}) {
   const userStories = stories
     .map((story) => (typeof story === "string" ? { id: story } : story))
-    .map((story) => ({ title: `Story ${story.id}`, acceptanceCriteria: ["It works"], passes: false, ...story }));
+    .map((story) => ({ title: `Story ${story.id}`, acceptanceCriteria: ["Its file exists"], passes: false, ...story }));
   return `${JSON.stringify({ name: "Demo", branchName: "ralph/demo", ...fields, userStories }, null, 2)}\n`;
 }
 

@@ -105,6 +105,8 @@ function applyEdit(draft: Draft, event: PrdEdited): void {
   );
   // Every candidate holds the file as it was.
   truncateQueue(draft, 0);
+  // What has not started is chosen afresh, in the new order.
+  draft.cancelJobs(({ kind, startedAt }) => kind === "iteration" && startedAt === null);
   const [known, done, reset] = [new Set(event.knownIds), new Set(event.done), new Set(event.reset)];
   for (const { key, definition } of redefine(draft, event, own)) {
     const [before, story] = [own.get(definition.id), draft.story(key)];

@@ -22,8 +22,8 @@ export interface LogGrowth {
 export interface ServerEvents {
   "run:changed": (change: RunChange) => void;
   "log:grew": (growth: LogGrowth) => void;
-  /** Something other than a run changed: fetch it again. */
-  changed: (topic: "projects" | "prds" | "workers" | "settings") => void;
+  /** Something other than a run changed: fetch it again. "access": what this socket may see, so everything. */
+  changed: (topic: "projects" | "prds" | "workers" | "settings" | "people" | "access") => void;
 }
 
 /** A socket signs in with the session cookie, or with `auth: { token }`. Subscribe again after each connect, then fetch. */

@@ -5,6 +5,8 @@ export interface Config {
   packageRoot: string;
   /** Where people reach the server, without a closing slash. Every link is made from it. */
   publicUrl: string;
+  /** The address ranges whose X-Forwarded-For is believed. */
+  trustedProxies: string[];
   /** Null: the server runs a Postgres of its own. */
   databaseUrl: string | null;
   /** Null: the queue lives in Postgres. */

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { addressRangesSchema } from "./http/client-address";
 import { parseInput } from "./operation";
 
 function url(protocol: RegExp, example: string) {
@@ -21,6 +22,7 @@ const environmentSchema = z.object({
   RALPH_FLEET_DATABASE_URL: url(/^postgres(ql)?:\/\//, "postgresql://user:password@host/database").optional(),
   RALPH_FLEET_REDIS_URL: url(/^rediss?:\/\//, "redis://host:6379").optional(),
   RALPH_FLEET_PUBLIC_URL: publicUrl.optional(),
+  RALPH_FLEET_TRUSTED_PROXIES: addressRangesSchema.optional(),
   RALPH_FLEET_POSTGRES_BIN: z.string().optional(),
   RALPH_FLEET_JOIN_FILE: z.string().optional(),
   RALPH_FLEET_LEASE_MS: milliseconds(500, 60_000),

@@ -6,7 +6,9 @@ import { homeRouter } from "./home/router";
 import { insightsRouter } from "./insights/router";
 import { learningRouter } from "./learning/router";
 import { logRouter } from "./log/router";
+import { memberRouter } from "./member/router";
 import { networkRouter } from "./network/router";
+import { peopleRouter } from "./people/router";
 import { prdRouter } from "./prd/router";
 import { previewRun } from "./preview/run";
 import { projectRouter } from "./project/router";
@@ -14,8 +16,10 @@ import { pushRouter } from "./push/router";
 import { runRouter } from "./run/router";
 import { sampleRouter } from "./sample/router";
 import { settingsRouter } from "./settings/router";
+import { ssoRouter } from "./sso/router";
 import { storyRouter } from "./story/router";
 import { systemRouter } from "./system/router";
+import { tokenRouter } from "./token/router";
 import { transcriptRouter } from "./transcript/router";
 import { mutation, router } from "./trpc/procedures";
 import { variableRouter } from "./variable/router";
@@ -31,7 +35,9 @@ export const appRouter = router({
   insights: insightsRouter,
   learning: learningRouter,
   log: logRouter,
+  member: memberRouter,
   network: networkRouter,
+  people: peopleRouter,
   prd: prdRouter,
   preview: router({ run: mutation(previewRun) }),
   project: projectRouter,
@@ -39,8 +45,10 @@ export const appRouter = router({
   run: runRouter,
   sample: sampleRouter,
   settings: settingsRouter,
+  sso: ssoRouter,
   story: storyRouter,
   system: systemRouter,
+  token: tokenRouter,
   transcript: transcriptRouter,
   variable: variableRouter,
   worker: workerRouter,

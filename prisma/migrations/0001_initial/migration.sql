@@ -125,6 +125,7 @@ CREATE TABLE "Project" (
     "defaultBranch" TEXT NOT NULL,
     "settings" JSONB NOT NULL DEFAULT '{}',
     "sealedCredential" TEXT,
+    "usesServerLogin" BOOLEAN NOT NULL DEFAULT false,
     "acceptedFile" TEXT,
     "movedInAt" TIMESTAMP(3),
     "archivedAt" TIMESTAMP(3),

@@ -22,13 +22,19 @@ export async function announce(
   output.lines([
     ...runHeader(detail, runUrl(publicUrl, detail.run)),
     ...noticeLines([...notices, ...slotNotices(detail, slots)]),
-    ...(setupUrl ? [[`To watch in a browser, first make your account: ${setupUrl}`]] : []),
+    ...(setupUrl ? [[setupAdvice(setupUrl)]] : []),
     [],
   ]);
   if (!flags.detach) return (await import("./attend")).attend(attendance);
   output.lines(outcomeLines(detail));
   if (flags.json) stdout.json(runJson(detail, server.url));
   return EXIT.ok;
+}
+
+/** The link makes its reader an admin, so it stays out of what may be a CI log or an agent's transcript. */
+function setupAdvice(setupUrl: string): string {
+  const how = process.stdout.isTTY && process.stderr.isTTY ? setupUrl : "ralph-fleet user recover YOUR_EMAIL";
+  return `To watch in a browser, first make your account: ${how}`;
 }
 
 function slotNotices({ settings: { parallel } }: RunDetail, slots: number): string[] {

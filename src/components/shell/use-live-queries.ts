@@ -24,6 +24,14 @@ export function useLiveQueries(): void {
       projects: every(250, trpc.project.pathFilter(), trpc.insights.projects.pathFilter(), trpc.learning.pathFilter()),
       prds: every(500, trpc.prd.get.pathFilter(), trpc.prd.list.pathFilter(), trpc.prd.versions.pathFilter()),
       settings: every(250, trpc.settings.pathFilter(), trpc.variable.pathFilter()),
+      people: every(
+        250,
+        trpc.people.pathFilter(),
+        trpc.member.pathFilter(),
+        trpc.sso.pathFilter(),
+        trpc.token.pathFilter(),
+        trpc.account.security.pathFilter(),
+      ),
       workers: every(250, trpc.worker.pathFilter()),
     };
   });
@@ -36,10 +44,13 @@ export function useLiveQueries(): void {
     if (statusChanged || stories.some(({ status }) => status === "done")) refresh.results();
   });
   useSocketEvent("changed", (topic) => {
+    // Reset, as a page keeps its data when a fetch fails, and that data may no longer be theirs to see.
+    if (topic === "access") return void queryClient.resetQueries();
     refresh[topic]();
     if (topic === "projects") refresh.home();
   });
   useOnConnect(() => {
+    void queryClient.invalidateQueries(trpc.account.me.pathFilter(), { cancelRefetch: false });
     for (const fetchAgain of Object.values(refresh)) fetchAgain();
   });
 }

@@ -7,21 +7,10 @@ import { isSameSecret } from "../auth/secrets";
 import type { Transaction } from "../database/client";
 import { parseInput } from "../operation";
 import type { Platform } from "../services";
-import { emailSchema, passwordSchema } from "./fields";
-
-const SHORTEST_PASSWORD = 8;
+import { emailSchema, nameSchema, newPasswordSchema } from "./fields";
 
 const tokenSchema = z.object({ token: z.string().catch("") });
-const adminSchema = z.object({
-  name: z
-    .string()
-    .trim()
-    .min(1, "Enter a name")
-    .max(100)
-    .regex(/^\P{Cc}*$/u, "Use no control characters"),
-  email: emailSchema,
-  password: passwordSchema.min(SHORTEST_PASSWORD, `Use at least ${SHORTEST_PASSWORD} characters`),
-});
+const adminSchema = z.object({ name: nameSchema, email: emailSchema, password: newPasswordSchema });
 
 export async function needsFirstAdmin(db: Transaction): Promise<boolean> {
   return (await db.user.findFirst({ select: { id: true } })) === null;

@@ -56,7 +56,7 @@ export function authorize(actor: Actor, permission: Permission, projectId?: stri
   throw new UserError("forbidden", `This needs the "${permission}" permission, ${why}.`);
 }
 
-/** For SQL: `(${ids}::text[] IS NULL OR "projectId" = ANY(${ids}))`. Null stands for every project. */
+/** Null stands for every project. */
 export function visibleProjectIds(actor: Actor): string[] | null {
   const { isAdmin, roles } = grantsOf(actor);
   return isAdmin ? null : Object.keys(roles);

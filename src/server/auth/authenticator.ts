@@ -1,14 +1,14 @@
 import type { IncomingMessage } from "node:http";
 import { userInfo } from "node:os";
 import { UserError } from "@/core/errors";
-import { clientAddress } from "../http/request";
+import { clientAddress } from "../http/client-address";
 import type { Platform } from "../services";
 import { identifyWorker } from "../worker-token/grant";
 import type { Actor } from "./actor";
 import { refuseCrossOrigin } from "./origin";
 import { isSameSecret, type Secrets } from "./secrets";
-import { readSession } from "./session";
-import { findUserActor } from "./user-actor";
+import { findSessionActor } from "./session";
+import { findTokenActor, TOKEN_PREFIX } from "./token-actor";
 
 export interface Authenticator {
   /** By the token, which a socket hands in itself, or else by the session cookie. Null for a stranger. */
@@ -38,25 +38,35 @@ function ownerName(): string {
 export function createAuthenticator({ db, config }: Platform, secrets: Secrets): Authenticator {
   const owner: Actor = { kind: "owner", id: null, name: ownerName() };
 
-  async function identify(request: IncomingMessage, token: unknown = tokenInHeader(request)): Promise<Actor | null> {
+  async function findActor(request: IncomingMessage, token: unknown, address: string): Promise<Actor | null> {
     if (typeof token === "string") {
+      if (token.startsWith(TOKEN_PREFIX)) return findTokenActor(db, token, address);
       const worker = await identifyWorker(db, secrets.workerToken, token);
       if (worker) return worker;
       if (isSameSecret(token, secrets.ownerToken)) return owner;
     }
     // An unknown token does not end here: it may be the password of a proxy in front of the server.
-    const userId = await readSession(request, secrets);
-    if (!userId) return null;
-    refuseCrossOrigin(request, config.publicUrl);
-    return findUserActor(db, { id: userId });
+    const person = await findSessionActor(db, request, secrets);
+    if (person) refuseCrossOrigin(request, config.publicUrl);
+    return person;
+  }
+
+  async function identify(request: IncomingMessage, token: unknown = tokenInHeader(request)): Promise<Actor | null> {
+    const address = clientAddress(request, config);
+    const actor = await findActor(request, token, address);
+    return actor && { ...actor, address };
   }
 
   return {
     identify,
     async admit(door, request, token) {
       const actor = await identify(request, token);
-      if (!actor) throw new UserError("unauthenticated", "Sign in, or send a token that this server issued.");
-      if ((actor.kind === "worker") === (door === "worker")) return { ...actor, address: clientAddress(request) };
+      if (!actor)
+        throw new UserError(
+          "unauthenticated",
+          "Sign in, or send a token that this server issued and that still holds.",
+        );
+      if ((actor.kind === "worker") === (door === "worker")) return actor;
       throw new UserError(
         "forbidden",
         door === "worker" ? "This needs the worker token." : "The worker token is for workers only.",

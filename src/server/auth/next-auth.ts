@@ -1,15 +1,16 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { createRequire } from "node:module";
 import type { NextApiRequest, NextApiResponse } from "next";
-import type { AuthOptions } from "next-auth";
 import { UserError } from "@/core/errors";
-import { createSignIn } from "../account/sign-in";
-import { clientAddress, readText } from "../http/request";
-import { explain, sendJson } from "../http/respond";
+import { clientAddress } from "../http/client-address";
+import { readText } from "../http/request";
+import { sendJson } from "../http/respond";
 import type { Platform } from "../services";
+import { createAuthOptions } from "./auth-options";
 import { browserOrigin } from "./origin";
+import { createLimit, networkOf } from "./rate-limit";
 import type { Secrets } from "./secrets";
-import { cookieSettings, cookiesOf, SESSION_SECONDS } from "./session";
+import { cookiesOf } from "./session";
 
 export const AUTH_PATH = "/api/auth/";
 
@@ -29,51 +30,30 @@ function asApiResponse(response: ServerResponse): NextApiResponse {
 
 /** Serves next-auth outside Next, whose bundle would otherwise need a second copy of the database client. */
 export function createAuthHandler(platform: Platform, secrets: Secrets) {
-  const { config, logger } = platform;
-  const signIn = createSignIn(platform);
+  const { config, db } = platform;
+  const optionsFor = createAuthOptions(platform, secrets);
+  // Each of these makes the server call the provider, and a whole office may share one address.
+  const providerCalls = createLimit(300);
   // next-auth takes its address from the environment, where it may be that of the user's own application.
   delete process.env.NEXTAUTH_URL;
   process.env.AUTH_TRUST_HOST = "true";
 
-  function optionsFor(request: IncomingMessage, origin: string): AuthOptions {
-    const credentials: typeof import("next-auth/providers/credentials") = load("next-auth/providers/credentials");
-    const provider = credentials.default({
-      credentials: { email: {}, password: {} },
-      authorize: (given) =>
-        signIn(given, clientAddress(request)).catch((error) => {
-          // The page gets this error's message.
-          throw new Error(explain(error, logger).message);
-        }),
-    });
-    return {
-      providers: [provider],
-      secret: secrets.sessionSecret,
-      session: { strategy: "jwt", maxAge: SESSION_SECONDS },
-      cookies: cookieSettings(secrets, origin),
-      pages: { signIn: "/login", error: "/login" },
-      callbacks: {
-        // Only back to a page of this server.
-        redirect: ({ url }) => {
-          const target = URL.parse(url, origin);
-          return target?.origin === origin ? target.href : origin;
-        },
-      },
-      logger: { error: (code, details) => logger.info({ details }, code), warn: (code) => logger.info(code) },
-    };
-  }
-
   return async (request: IncomingMessage, response: ServerResponse, url: URL): Promise<void> => {
-    const [action = "", provider] = url.pathname.slice(AUTH_PATH.length).split("/");
+    const [action = "", id] = url.pathname.slice(AUTH_PATH.length).split("/");
     if (action === "_log") throw new UserError("not_found", "Browsers do not write to this server's log.");
+    const provider = id && id !== "credentials" ? await db.signInProvider.findUnique({ where: { id } }) : null;
+    if (provider) await providerCalls.spend(networkOf(clientAddress(request, config)));
     const { origin, host, protocol } = new URL(browserOrigin(request, config.publicUrl));
     const apiRequest = {
       method: request.method,
       headers: { host, "x-forwarded-proto": protocol.slice(0, -1) },
-      query: { ...Object.fromEntries(url.searchParams), nextauth: [action, provider] },
+      query: { ...Object.fromEntries(url.searchParams), nextauth: [action, id] },
       cookies: cookiesOf(request),
       body: Object.fromEntries(new URLSearchParams(await readText(request))),
     } as unknown as NextApiRequest;
+    const { options, recordFailure } = optionsFor(request, origin, provider);
     const nextAuth: typeof import("next-auth") = load("next-auth");
-    await nextAuth.default(apiRequest, asApiResponse(response), optionsFor(request, origin));
+    await nextAuth.default(apiRequest, asApiResponse(response), options);
+    if (action === "callback") await recordFailure();
   };
 }

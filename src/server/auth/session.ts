@@ -1,7 +1,11 @@
 import type { IncomingMessage } from "node:http";
 import { parse } from "cookie";
 import type { CookiesOptions } from "next-auth";
+import type { Database } from "../database/client";
+import type { UserActor } from "./actor";
+import { unexpired } from "./issued-secret";
 import type { Secrets } from "./secrets";
+import { findUserActor } from "./user-actor";
 
 export const SESSION_SECONDS = 30 * 24 * 60 * 60;
 
@@ -9,24 +13,30 @@ export function cookiesOf(request: IncomingMessage) {
   return parse(request.headers.cookie ?? "");
 }
 
-function sessionCookieName({ cookiePrefix }: Secrets): string {
-  return `${cookiePrefix}.session`;
-}
-
-export function cookieSettings(secrets: Secrets, origin: string): Partial<CookiesOptions> {
+export function cookieSettings({ cookiePrefix }: Secrets, origin: string): CookiesOptions {
   const options = { httpOnly: true, sameSite: "lax", path: "/", secure: origin.startsWith("https:") } as const;
+  const cookie = (name: string) => ({ name: `${cookiePrefix}.${name}`, options });
   return {
-    sessionToken: { name: sessionCookieName(secrets), options },
-    csrfToken: { name: `${secrets.cookiePrefix}.csrf`, options },
-    callbackUrl: { name: `${secrets.cookiePrefix}.callback`, options },
+    sessionToken: cookie("session"),
+    csrfToken: cookie("csrf"),
+    callbackUrl: cookie("callback"),
+    pkceCodeVerifier: cookie("pkce"),
+    state: cookie("state"),
+    nonce: cookie("nonce"),
   };
 }
 
-/** The id of the user whom the request's cookie names. */
-export async function readSession(request: IncomingMessage, secrets: Secrets): Promise<string | null> {
-  const token = cookiesOf(request)[sessionCookieName(secrets)];
+/** The cookie holds only the id of a Session row, so deleting the row ends every copy of it. */
+export async function findSessionActor(
+  db: Database,
+  request: IncomingMessage,
+  secrets: Secrets,
+): Promise<UserActor | null> {
+  const token = cookiesOf(request)[cookieSettings(secrets, "").sessionToken.name];
   if (!token) return null;
   const { decode } = await import("next-auth/jwt");
-  const claims = await decode({ token, secret: secrets.sessionSecret }).catch(() => null);
-  return claims?.sub ?? null;
+  const sessionId = (await decode({ token, secret: secrets.sessionSecret }).catch(() => null))?.sub;
+  if (!sessionId) return null;
+  const user = await findUserActor(db, { sessions: { some: { id: sessionId, ...unexpired() } } });
+  return user && { ...user, sessionId };
 }

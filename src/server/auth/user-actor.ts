@@ -14,3 +14,8 @@ export async function findUserActor(db: Transaction, where: Prisma.UserWhereInpu
   const roles = Object.fromEntries(memberships.map(({ projectId, role }) => [projectId, role as Role]));
   return { kind: "user", ...rest, roles, scope: "full" };
 }
+
+/** A Prisma `where` for the people who may be told about a project. */
+export function readersOf(projectId: string): Prisma.UserWhereInput {
+  return { deactivatedAt: null, OR: [{ isAdmin: true }, { memberships: { some: { projectId } } }] };
+}

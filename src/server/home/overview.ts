@@ -1,7 +1,9 @@
 import { z } from "zod";
 import { ENDED_STATUSES, hasEnded, LIMIT_REASONS, RUN_STATUSES } from "@/core/statuses";
 import type { RunSummary } from "@/protocol/views";
+import { visibleProjects } from "../auth/actor";
 import type { Database } from "../database/client";
+import type { Prisma } from "../database/generated/client";
 import { defineOperation } from "../operation";
 import { runSummaryInclude, runSummaryOmit, toRunSummary, toStoryView } from "../run/views";
 import { SAMPLE_FOLDER } from "../sample/repository";
@@ -12,10 +14,10 @@ const MAX_RUNS = 100;
 const MAX_ENDED_RUNS = 20;
 const MAX_STORIES_PER_RUN = 3;
 
-function findActive(db: Database) {
+function findActive(db: Database, project: Prisma.ProjectWhereInput) {
   const status = { in: RUN_STATUSES.filter((each) => !hasEnded(each)) };
   return db.run.findMany({
-    where: { status, isTest: false },
+    where: { status, isTest: false, project },
     include: runSummaryInclude,
     omit: runSummaryOmit,
     orderBy: { createdAt: "desc" },
@@ -24,10 +26,11 @@ function findActive(db: Database) {
 }
 
 /** Runs that ended against everyone's wishes this week, and that nobody has dismissed. */
-function findEndedBadly(db: Database) {
+function findEndedBadly(db: Database, project: Prisma.ProjectWhereInput) {
   return db.run.findMany({
     where: {
       isTest: false,
+      project,
       status: { in: [...ENDED_STATUSES] },
       endedAt: { gt: new Date(Date.now() - 7 * DAY_MS) },
       AND: [
@@ -54,13 +57,13 @@ async function findWaitingStories(db: Database, { id, storyCounts }: RunSummary)
 }
 
 /** How far a newcomer has come. Null once a project other than the sample has a run. */
-async function findFirstUse(db: Database) {
-  const own = { NOT: { source: { endsWith: `/${SAMPLE_FOLDER}` } } };
+async function findFirstUse(db: Database, visible: Prisma.ProjectWhereInput) {
+  const own = { ...visible, NOT: { source: { endsWith: `/${SAMPLE_FOLDER}` } } };
   if (await db.project.findFirst({ where: { ...own, runs: { some: { isTest: false } } }, select: { id: true } }))
     return null;
   const [project, sampleRuns] = await Promise.all([
     db.project.findFirst({ where: own, select: { id: true, name: true } }),
-    db.run.count({ where: { isTest: false } }),
+    db.run.count({ where: { isTest: false, project: visible } }),
   ]);
   return { project, triedSample: sampleRuns > 0 };
 }
@@ -68,16 +71,17 @@ async function findFirstUse(db: Database) {
 export const getOverview = defineOperation({
   permission: "read",
   input: z.void(),
-  async run({ db }) {
+  async run({ db, actor }) {
+    const project = visibleProjects(actor);
     const [active, endedBadly, working, firstUse, lastDay] = await Promise.all([
-      findActive(db),
-      findEndedBadly(db),
+      findActive(db, project),
+      findEndedBadly(db, project),
       db.story.findMany({
-        where: { status: { in: ["running", "checking"] } },
+        where: { status: { in: ["running", "checking"] }, run: { project } },
         select: { runId: true, key: true, title: true },
       }),
-      findFirstUse(db),
-      totalsSince(db, new Date(Date.now() - DAY_MS)),
+      findFirstUse(db, project),
+      totalsSince(db, project, new Date(Date.now() - DAY_MS)),
     ]);
     // A run that changes between the two reads is in both.
     const rows = new Map([...active, ...endedBadly].map((row) => [row.id, row]));

@@ -1,4 +1,7 @@
 import { z } from "zod";
+import { visibleProjects } from "../auth/actor";
+import { isVisibleSql } from "../auth/visible-sql";
+import { Prisma } from "../database/generated/client";
 import { defineOperation } from "../operation";
 import { totalsSince } from "./totals";
 
@@ -27,15 +30,15 @@ interface Entry {
 export const getRecent = defineOperation({
   permission: "read",
   input: z.object({ since: z.number().int().min(0).max(Date.UTC(9999)).nullable() }),
-  async run({ db }, { since }) {
+  async run({ db, actor }, { since }) {
     const [entries, totals] = await Promise.all([
       db.$queryRaw<Entry[]>`
         SELECT a.id::text, a.at, a.action, a.summary, a."runId", r.name AS "runName", a."storyKey",
           (SELECT title FROM "Story" s WHERE s."runId" = a."runId" AND s.key = a."storyKey") AS "storyTitle"
         FROM "AuditEntry" a JOIN "Run" r ON r.id = a."runId"
-        WHERE a.action = ANY(${[...NEWS]}) AND NOT r."isTest"
+        WHERE a.action = ANY(${[...NEWS]}) AND NOT r."isTest" AND ${isVisibleSql(actor, Prisma.sql`r."projectId"`)}
         ORDER BY a.id DESC LIMIT ${MAX_ENTRIES}`,
-      since === null ? null : totalsSince(db, new Date(since)),
+      since === null ? null : totalsSince(db, visibleProjects(actor), new Date(since)),
     ]);
     return { entries: entries.map((entry) => ({ ...entry, at: entry.at.getTime() })), totals };
   },

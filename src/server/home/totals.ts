@@ -1,13 +1,14 @@
 import type { Database } from "../database/client";
+import type { Prisma } from "../database/generated/client";
 
-/** What all runs have done since a time. The cost is null when there were iterations and none reported one. */
-export async function totalsSince(db: Database, since: Date) {
+/** What the runs of these projects have done since a time. The cost is null when there were iterations and none reported one. */
+export async function totalsSince(db: Database, project: Prisma.ProjectWhereInput, since: Date) {
   const endedAt = { gt: since };
   const [landed, ended, iterations] = await Promise.all([
-    db.story.count({ where: { status: "done", commit: { not: null }, endedAt } }),
-    db.run.count({ where: { endedAt, isTest: false } }),
+    db.story.count({ where: { status: "done", commit: { not: null }, endedAt, run: { project } } }),
+    db.run.count({ where: { endedAt, isTest: false, project } }),
     db.iteration.aggregate({
-      where: { job: { endedAt }, outcome: { not: "fault" } },
+      where: { job: { endedAt, run: { project } }, outcome: { not: "fault" } },
       _sum: { costUsd: true },
       _count: { _all: true, costUsd: true },
     }),

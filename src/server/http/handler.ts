@@ -1,13 +1,13 @@
 import type { IncomingMessage, RequestListener, ServerResponse } from "node:http";
 import { UserError } from "@/core/errors";
-import { createFirstAdmin, needsFirstAdmin } from "../account/first-admin";
 import type { Authenticator } from "../auth/authenticator";
 import { AUTH_PATH, createAuthHandler } from "../auth/next-auth";
 import { refuseCrossOrigin } from "../auth/origin";
 import type { Secrets } from "../auth/secrets";
 import type { Services } from "../services";
+import { answerOpenRoute, openRoutes } from "./open-routes";
 import { createPageHandler } from "./pages";
-import { clientAddress, readJson, urlOf } from "./request";
+import { urlOf } from "./request";
 import { sendError, sendJson } from "./respond";
 import { authorizeRoute } from "./route";
 import { routes } from "./routes";
@@ -37,11 +37,6 @@ export function createRequestHandler({
     else sendJson(response, 200, { status: "ok" });
   }
 
-  async function handleSetup(request: IncomingMessage, response: ServerResponse) {
-    if (request.method === "POST") await createFirstAdmin(services, await readJson(request), clientAddress(request));
-    sendJson(response, 200, { needed: await needsFirstAdmin(services.db) });
-  }
-
   async function handleRoute(request: IncomingMessage, response: ServerResponse, path: string) {
     // Git sends its credentials only when challenged. A browser would open a password box.
     if (path.startsWith("/git/")) response.setHeader("www-authenticate", 'Basic realm="Ralph Fleet"');
@@ -61,10 +56,12 @@ export function createRequestHandler({
     response.setHeader("cache-control", "no-store");
     if (path === "/api/health") return handleHealth(response);
     if (path.startsWith(TRPC_PATH)) return handleTrpc(services, authenticator, request, response, url);
-    if (path !== "/api/setup" && !path.startsWith(AUTH_PATH)) return handleRoute(request, response, path);
+    const open = openRoutes.find((route) => route.method === request.method && route.path === path);
+    if (open) return sendJson(response, 200, await answerOpenRoute(services, open, request));
+    if (!path.startsWith(AUTH_PATH)) return handleRoute(request, response, path);
 
     refuseCrossOrigin(request, services.config.publicUrl);
-    return path === "/api/setup" ? handleSetup(request, response) : handleAuth(request, response, url);
+    return handleAuth(request, response, url);
   }
 
   return (request, response) => {

@@ -9,7 +9,7 @@ import { browserOrigin } from "../auth/origin";
 import type { Config } from "../config";
 import { pagePolicy } from "./security-headers";
 
-const OPEN_PAGES = /^\/(login|setup)$/;
+const OPEN_PAGES = /^\/(login|setup|join)$/;
 const OPEN_ASSETS =
   /^\/(_next\/static\/.+|icons\/[\w.-]+|(favicon|icon|apple-icon|apple-touch-icon)[\w-]*\.(ico|png|svg)|manifest\.webmanifest|sw\.js)$/;
 

@@ -30,11 +30,3 @@ export async function readJson(request: IncomingMessage): Promise<unknown> {
     throw new UserError("bad_input", "The body is not JSON.", { cause });
   }
 }
-
-/** Only a proxy on this machine is believed, and only for the entry that it added itself. */
-export function clientAddress({ socket, headers }: IncomingMessage): string {
-  const peer = socket.remoteAddress ?? "unknown";
-  const isLoopback = /^(::1$|(::ffff:)?127\.)/.test(peer);
-  const forwarded = headers["x-forwarded-for"]?.toString().split(",").at(-1)?.trim();
-  return isLoopback && forwarded ? forwarded.slice(0, 64) : peer;
-}

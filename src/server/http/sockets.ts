@@ -29,7 +29,7 @@ export function attachSockets(server: HttpServer, services: Services, authentica
     });
   }
 
-  attachRealtime(guarded("/", "person"), services);
+  attachRealtime(guarded("/", "person"), services, authenticator);
   attachWorkerGateway(guarded(WORKER_NAMESPACE, "worker"), services);
   return io;
 }

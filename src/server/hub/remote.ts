@@ -13,6 +13,7 @@ export interface Source {
 
 export interface Remote extends Source {
   credential: Credential | null;
+  usesServerLogin: boolean;
 }
 
 export const FETCH_OPTIONS = [
@@ -27,18 +28,33 @@ const REFUSED = /Authentication failed|could not read Username|Permission denied
 const TIMEOUT_MS = 15 * 60_000;
 const fetching = new KeyedLock();
 
+const ANONYMOUS_SSH = "ssh -F /dev/null -o BatchMode=yes -o IdentityFile=none -o IdentityAgent=none";
+const ROUTE_VARIABLES = /^((https?|all|no)_proxy|GIT_SSL_CA(INFO|PATH)|SSL_CERT_(FILE|DIR))$/i;
+
+/** Else whoever may add a project could read each repository that the server's user can, its own disk's too. */
+function anonymousEnvironment() {
+  const route = Object.entries(process.env).filter(([name]) => ROUTE_VARIABLES.test(name));
+  return { ...Object.fromEntries(route), HOME: "/dev/null", GIT_SSH_COMMAND: ANONYMOUS_SSH };
+}
+
 /** Only here does git get the server's own environment, whose SSH agent or credential helper opens a private remote. */
-function remoteOptions({ sourceKind }: Source, signIn: Record<string, string>): GitOptions {
+function ownEnvironment() {
   const own = Object.entries(process.env).filter(
     ([name]) => !/^GIT_(?!SSH|SSL|ASKPASS|CONFIG_(GLOBAL|SYSTEM))/.test(name),
   );
   return {
+    GIT_CONFIG_GLOBAL: undefined,
+    GIT_CONFIG_NOSYSTEM: undefined,
+    GIT_SSH_COMMAND: process.env.GIT_SSH ? undefined : "ssh -o BatchMode=yes",
+    ...Object.fromEntries(own),
+  };
+}
+
+function remoteOptions({ sourceKind, usesServerLogin }: Remote, signIn: Record<string, string>): GitOptions {
+  return {
     timeoutMs: TIMEOUT_MS,
     env: {
-      GIT_CONFIG_GLOBAL: undefined,
-      GIT_CONFIG_NOSYSTEM: undefined,
-      GIT_SSH_COMMAND: process.env.GIT_SSH ? undefined : "ssh -o BatchMode=yes",
-      ...Object.fromEntries(own),
+      ...(usesServerLogin ? ownEnvironment() : anonymousEnvironment()),
       ...signIn,
       GIT_TERMINAL_PROMPT: "0",
       GIT_ALLOW_PROTOCOL: `https:http:ssh:git${sourceKind === "path" ? ":file" : ""}`,

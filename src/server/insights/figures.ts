@@ -1,3 +1,5 @@
+import type { Actor } from "../auth/actor";
+import { isVisibleSql } from "../auth/visible-sql";
 import type { Database } from "../database/client";
 import { Prisma } from "../database/generated/client";
 
@@ -29,6 +31,8 @@ const GROUP_KEYS = {
 };
 
 export interface Scope {
+  /** Only their projects count. */
+  actor: Actor;
   firstDay: string;
   timeZone: string;
   by: keyof typeof GROUP_KEYS;
@@ -54,17 +58,18 @@ function aggregate(db: Database, { timeZone, focus }: Scope, facts: Prisma.Sql, 
 export async function queryFigures(db: Database, scope: Scope): Promise<FiguresRow[]> {
   const key = GROUP_KEYS[scope.by];
   const start = Prisma.sql`(${scope.firstDay}::timestamp AT TIME ZONE ${scope.timeZone} AT TIME ZONE 'UTC')`;
+  const visible = isVisibleSql(scope.actor, Prisma.sql`r."projectId"`);
   const iterations = Prisma.sql`
     SELECT ${key} AS key, j."endedAt" AS at, i."costUsd"
     FROM "Job" j JOIN "Iteration" i ON i."jobId" = j.id JOIN "Run" r ON r.id = j."runId"
-    WHERE j."endedAt" >= ${start} AND (i.outcome <> 'fault' OR i."costUsd" IS NOT NULL)`;
+    WHERE ${visible} AND j."endedAt" >= ${start} AND (i.outcome <> 'fault' OR i."costUsd" IS NOT NULL)`;
   const stories = Prisma.sql`
     SELECT (array_agg(${key} ORDER BY i.number DESC))[1] AS key, s."endedAt" AS at, s.proof, count(*) AS attempts,
       s.status = 'done' AS landed, extract(epoch FROM s."endedAt" - s."startedAt")::float8 * 1000 AS ms
     FROM "Story" s JOIN "Run" r ON r.id = s."runId"
       JOIN "Job" j ON j."runId" = s."runId" AND j."storyKey" = s.key
       JOIN "Iteration" i ON i."jobId" = j.id AND i.step <> 'review' AND i.outcome <> 'fault'
-    WHERE s."endedAt" >= ${start} AND (s.status = 'failed' OR (s.status = 'done' AND s.commit IS NOT NULL))
+    WHERE ${visible} AND s."endedAt" >= ${start} AND (s.status = 'failed' OR (s.status = 'done' AND s.commit IS NOT NULL))
     GROUP BY s."runId", s.key`;
   const costMeasures = Prisma.sql`sum("costUsd") AS "costUsd", (count(*) - count("costUsd"))::int AS unpriced`;
   const storyMeasures = Prisma.sql`

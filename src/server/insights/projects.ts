@@ -1,5 +1,7 @@
 import { z } from "zod";
 import type { RunStatus } from "@/core/statuses";
+import { isVisibleSql } from "../auth/visible-sql";
+import { Prisma } from "../database/generated/client";
 import { defineOperation } from "../operation";
 
 interface ProjectFigures {
@@ -11,15 +13,16 @@ interface ProjectFigures {
   lastRun: { name: string; status: RunStatus; createdAt: number } | null;
 }
 
-/** Every project, the one used last first. */
+/** The reader's projects, the one used last first. */
 export const getProjectFigures = defineOperation({
   permission: "read",
   input: z.void(),
-  run: ({ db }): Promise<ProjectFigures[]> => db.$queryRaw`
+  run: ({ db, actor }): Promise<ProjectFigures[]> => db.$queryRaw`
     SELECT p.id, p.name, p.source, count(r.id)::int AS runs, sum(r."costUsd") AS "costUsd",
       (SELECT json_build_object('name', l.name, 'status', l.status, 'createdAt', extract(epoch FROM l."createdAt") * 1000)
        FROM "Run" l WHERE l."projectId" = p.id AND NOT l."isTest" ORDER BY l."createdAt" DESC LIMIT 1) AS "lastRun"
     FROM "Project" p LEFT JOIN "Run" r ON r."projectId" = p.id AND NOT r."isTest"
+    WHERE ${isVisibleSql(actor, Prisma.sql`p.id`)}
     GROUP BY p.id
     ORDER BY coalesce(max(r."createdAt"), p."createdAt") DESC`,
 });

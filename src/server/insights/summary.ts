@@ -41,11 +41,11 @@ export const getSummary = defineOperation({
     focus: z.string().max(300).nullable().default(null),
     timeZone: z.string().max(100).default("UTC"),
   }),
-  async run({ db }, { days, by, focus, ...input }) {
+  async run({ db, actor }, { days, by, focus, ...input }) {
     const timeZone = await usableZone(db, input.timeZone);
     const dates = await lastDays(db, days, timeZone);
     const [rows, labelOf] = await Promise.all([
-      queryFigures(db, { firstDay: dates[0] ?? "", timeZone, by, focus }),
+      queryFigures(db, { actor, firstDay: dates[0] ?? "", timeZone, by, focus }),
       labeller(db, by),
     ]);
 

@@ -10,6 +10,7 @@ import { createVault } from "../auth/vault";
 import type { Config } from "../config";
 import { startEmbeddedPostgres } from "../database/embedded-postgres";
 import type { Environment } from "../environment";
+import { LOOPBACK_RANGES } from "../http/client-address";
 import { createRequestHandler } from "../http/handler";
 import { DEFAULT_PORT, type Listener, listen } from "../http/listen";
 import { attachSockets } from "../http/sockets";
@@ -75,6 +76,9 @@ export async function startServer(
     home,
     packageRoot,
     publicUrl: environment.RALPH_FLEET_PUBLIC_URL ?? url,
+    // Without a public address there is no proxy, and the header is the client's own word.
+    trustedProxies:
+      environment.RALPH_FLEET_TRUSTED_PROXIES ?? (environment.RALPH_FLEET_PUBLIC_URL ? LOOPBACK_RANGES : []),
     databaseUrl: environment.RALPH_FLEET_DATABASE_URL ?? null,
     redisUrl: environment.RALPH_FLEET_REDIS_URL ?? null,
     leaseMs: environment.RALPH_FLEET_LEASE_MS,

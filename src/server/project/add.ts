@@ -4,7 +4,7 @@ import { homedir } from "node:os";
 import { fileURLToPath } from "node:url";
 import { z } from "zod";
 import { UserError } from "@/core/errors";
-import { authorize } from "../auth/actor";
+import { authorize, may } from "../auth/actor";
 import { credentialSchema, requireFittingCredential } from "../hub/credential";
 import { fetchBranches, readDefaultBranch, type Source } from "../hub/remote";
 import { defineOperation } from "../operation";
@@ -14,6 +14,8 @@ import { setCredential } from "./set-credential";
 
 const URL_FORM = /^(https?|ssh|git):\/\/[^\s/-]\S*$/;
 const SCP_FORM = /^(\w[\w.-]*@)?\w[\w.-]*:(?![:-]|\/\/)\S+$/;
+/** git decodes an address before it hands the host to ssh. */
+const LIKE_AN_OPTION = /\p{Cc}|%0[0ad]|^\w+:\/\/([^/]*@)?\[?(-|%2d)/iu;
 
 function classify(text: string): Source {
   if (/^(\/|~\/|file:\/\/\/)/.test(text)) {
@@ -29,7 +31,8 @@ function classify(text: string): Source {
       `An address with a password or token in it would be shown to everyone here. ${fix}`,
     );
   }
-  if (URL_FORM.test(text) || SCP_FORM.test(text)) return { sourceKind: "url", source: text.replace(/\/+$/, "") };
+  if ((URL_FORM.test(text) || SCP_FORM.test(text)) && !LIKE_AN_OPTION.test(text))
+    return { sourceKind: "url", source: text.replace(/\/+$/, "") };
   throw new UserError("bad_input", "Give a git address (https://… or git@host:…), or an absolute path on the server.");
 }
 
@@ -59,8 +62,9 @@ export const addProject = defineOperation({
     const hub = await context.hubs.open(id);
     let isKept = false;
     try {
-      const defaultBranch = await readDefaultBranch(hub, { ...origin, credential });
-      await fetchBranches(hub, { ...origin, credential });
+      const remote = { ...origin, credential, usesServerLogin: may(context.actor, "project:add-path") };
+      const defaultBranch = await readDefaultBranch(hub, remote);
+      await fetchBranches(hub, remote);
       const name =
         input.name ||
         origin.source

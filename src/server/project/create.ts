@@ -1,5 +1,6 @@
 import { UserError } from "@/core/errors";
 import { recordAudit } from "../audit/record";
+import { announceAccessChange } from "../auth/access-changed";
 import { type Actor, may } from "../auth/actor";
 import type { Project } from "../database/generated/client";
 import type { Context } from "../operation";
@@ -16,8 +17,9 @@ export function refuseIfHidden(actor: Actor, project: Project): Project {
 /** The project with this source: made now, or by whoever was first. */
 export async function createProject({ db, actor, bus }: Context, data: NewProject): Promise<Project> {
   const { sourceKind, source } = data;
+  const usesServerLogin = may(actor, "project:add-path");
   const project = await db.$transaction(async (tx) => {
-    const { count } = await tx.project.createMany({ data, skipDuplicates: true });
+    const { count } = await tx.project.createMany({ data: { ...data, usesServerLogin }, skipDuplicates: true });
     const row = await tx.project.findUniqueOrThrow({ where: { sourceKind_source: { sourceKind, source } } });
     const details = {
       action: "project.created",
@@ -32,6 +34,7 @@ export async function createProject({ db, actor, bus }: Context, data: NewProjec
     await recordAudit(tx, actor, details);
     return row;
   });
+  if (actor.kind === "user") await announceAccessChange(bus, actor.id);
   bus.emit("changed", "projects");
   return project;
 }

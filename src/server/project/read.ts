@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { visibleProjects } from "../auth/actor";
 import { defineOperation } from "../operation";
 import { findProject, toProjectView } from "./find";
 
@@ -7,7 +8,8 @@ const projectInput = z.object({ projectId: z.string() });
 export const listProjects = defineOperation({
   permission: "read",
   input: z.void(),
-  run: async ({ db }) => (await db.project.findMany({ orderBy: { name: "asc" } })).map(toProjectView),
+  run: async ({ db, actor }) =>
+    (await db.project.findMany({ where: visibleProjects(actor), orderBy: { name: "asc" } })).map(toProjectView),
 });
 
 export const getProject = defineOperation({

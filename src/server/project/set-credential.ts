@@ -11,11 +11,11 @@ export const setCredential = defineOperation({
   permission: "project:configure",
   input: z.object({ projectId: z.string(), credential: credentialSchema.nullable() }),
   async run({ db, hubs, vault, bus, actor }, { projectId, credential }) {
-    const { sourceKind, source } = await findProject(db, projectId);
+    const { sourceKind, source, usesServerLogin } = await findProject(db, projectId);
     if (sourceKind !== "url") throw new UserError("bad_input", "This project has no remote to sign in to.");
     if (credential) {
       requireFittingCredential(source, credential);
-      await readDefaultBranch(await hubs.open(projectId), { sourceKind, source, credential });
+      await readDefaultBranch(await hubs.open(projectId), { sourceKind, source, usesServerLogin, credential });
     }
     await db.$transaction(async (tx) => {
       const sealedCredential = credential && vault.seal(JSON.stringify(credential));

@@ -1,6 +1,7 @@
 import { subjectPath } from "@/core/page-paths";
 import type { RunChange } from "@/protocol/realtime";
 import type { ActivityEntry } from "@/protocol/views";
+import { readersOf } from "../auth/user-actor";
 import type { Platform } from "../services";
 import { deliver, type PushMessage } from "./deliver";
 import { whenWorkerIsMissing } from "./missing-worker";
@@ -31,10 +32,10 @@ function messagesFor({ run, activity }: News): PushMessage[] {
   });
 }
 
-/** Tells every subscribed browser when a run ends or needs a person. The engine never waits for it. */
+/** Tells the subscribed browsers of a project's people when a run ends or needs a person. The engine never waits for it. */
 export function notifyOfRuns(platform: Platform): void {
-  async function send(message: PushMessage) {
-    const subscriptions = await platform.db.pushSubscription.findMany();
+  async function send(message: PushMessage, projectId: string) {
+    const subscriptions = await platform.db.pushSubscription.findMany({ where: { user: readersOf(projectId) } });
     await Promise.all(subscriptions.map((subscription) => deliver(platform, subscription, message)));
   }
   whenWorkerIsMissing(platform, (change) => {
@@ -44,7 +45,9 @@ export function notifyOfRuns(platform: Platform): void {
   platform.bus.on("run", tell);
   function tell(change: News): void {
     for (const message of messagesFor(change)) {
-      send(message).catch((error) => platform.logger.warn({ err: error }, "Notifications could not be sent"));
+      send(message, change.run.projectId).catch((error) =>
+        platform.logger.warn({ err: error }, "Notifications could not be sent"),
+      );
     }
   }
 }

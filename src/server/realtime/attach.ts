@@ -1,20 +1,20 @@
-import type { Namespace } from "socket.io";
 import type { LogChunk } from "@/protocol/log";
-import type { ClientEvents, ServerEvents } from "@/protocol/realtime";
+import type { RunChange } from "@/protocol/realtime";
+import { may } from "../auth/actor";
+import type { Authenticator } from "../auth/authenticator";
 import { linesOf } from "../log/read";
 import type { Services } from "../services";
+import { type Clients, logRoom, Watcher } from "./watcher";
 
 const MAX_TAIL_BYTES = 128 * 1024;
 /** Messages that a client has yet to take. Past the first it gets no lines; past the second it must reconnect and fetch. */
 const BEHIND = 20;
 const HOPELESSLY_BEHIND = 2_000;
-const MAX_ROOMS = 500;
+/** Nothing announces that a session or a token has expired. */
+const EXPIRY_CHECK_MS = 60_000;
 
 const ALL_RUNS = "runs";
 const runRoom = (runId: string) => `run:${runId}`;
-const logRoom = (jobId: string) => `log:${jobId}`;
-
-type Clients = Namespace<ClientEvents, ServerEvents>;
 
 function tellViewers(clients: Clients, jobId: string, chunks: LogChunk[]): void {
   const viewers = clients.adapter.rooms.get(logRoom(jobId));
@@ -31,21 +31,41 @@ function tellViewers(clients: Clients, jobId: string, chunks: LogChunk[]): void 
   }
 }
 
-/** The caller has authenticated the namespace's sockets as people who may read. */
-export function attachRealtime(clients: Clients, { bus }: Services): void {
+function tellMembers(clients: Clients, change: RunChange): void {
+  const { id, projectId } = change.run;
+  const outsiders = [...clients.sockets.values()].filter(({ data }) => !may(data.actor, "read", projectId));
+  clients
+    .to([ALL_RUNS, runRoom(id)])
+    .except(outsiders.map((socket) => socket.id))
+    .emit("run:changed", change);
+}
+
+/** The caller has authenticated the namespace's sockets as people. */
+export function attachRealtime(clients: Clients, services: Services, authenticator: Authenticator): void {
+  const watchers = new Set<Watcher>();
   clients.on("connection", (socket) => {
-    const join = (room: string, acknowledge: unknown) => {
-      if (socket.rooms.size < MAX_ROOMS && room.length < 200) void socket.join(room);
-      if (typeof acknowledge === "function") acknowledge();
-    };
+    const watcher = new Watcher(socket, services, authenticator);
+    watchers.add(watcher);
+    socket.on("disconnect", () => watchers.delete(watcher));
+    // A change of access during the handshake was announced to nobody.
+    void watcher.recheck();
     const text = (value: unknown) => (typeof value === "string" ? value : "");
+    const then = (acknowledge: unknown) => () => typeof acknowledge === "function" && acknowledge();
     socket.on("runs:watch", (runId, acknowledge) =>
-      join(runId === null ? ALL_RUNS : runRoom(text(runId)), acknowledge),
+      watcher.join(runId === null ? ALL_RUNS : runRoom(text(runId))).then(then(acknowledge)),
     );
-    socket.on("log:watch", (jobId, acknowledge) => join(logRoom(text(jobId)), acknowledge));
-    socket.on("log:unwatch", (jobId) => void socket.leave(logRoom(text(jobId))));
+    socket.on("log:watch", (jobId, acknowledge) => watcher.watchLog(text(jobId)).then(then(acknowledge)));
+    socket.on("log:unwatch", (jobId) => watcher.leave(logRoom(text(jobId))));
   });
-  bus.on("run", (change) => clients.to([ALL_RUNS, runRoom(change.run.id)]).emit("run:changed", change));
+
+  const { bus } = services;
+  bus.on("run", (change) => tellMembers(clients, change));
   bus.on("changed", (topic) => clients.to(ALL_RUNS).emit("changed", topic));
   bus.on("log", (jobId, chunks) => tellViewers(clients, jobId, chunks));
+  bus.on("access", (userId, waitFor) => {
+    for (const watcher of watchers) if (watcher.actor.id === userId) waitFor(watcher.recheck());
+  });
+  setInterval(() => {
+    for (const watcher of watchers) void watcher.recheck();
+  }, EXPIRY_CHECK_MS).unref();
 }

@@ -6,5 +6,7 @@ import type { RunChange, ServerEvents } from "@/protocol/realtime";
 export type Bus = EventEmitter<{
   run: [RunChange];
   log: [jobId: string, chunks: LogChunk[]];
+  /** What a person may do has changed. Whoever must follow hands `waitFor` the work of doing so. */
+  access: [userId: string, waitFor: (work: Promise<unknown>) => void];
   changed: Parameters<ServerEvents["changed"]>;
 }>;

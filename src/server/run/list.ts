@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { RUN_STATUSES } from "@/core/statuses";
+import { visibleProjects } from "../auth/actor";
 import { defineOperation } from "../operation";
 import { runSummaryInclude, runSummaryOmit, toRunSummary } from "./views";
 
@@ -16,11 +17,12 @@ export const listRuns = defineOperation({
       limit: z.number().int().min(1).max(500).default(50),
     })
     .prefault({}),
-  async run({ db }, { projectId, name, statuses, agent, search, cursor, limit }) {
+  async run({ db, actor }, { projectId, name, statuses, agent, search, cursor, limit }) {
     const match = search && ({ contains: search.replace(/[\\%_]/g, "\\$&"), mode: "insensitive" } as const);
     const rows = await db.run.findMany({
       where: {
         projectId,
+        project: visibleProjects(actor),
         name,
         agent,
         isTest: false,

@@ -1,0 +1,20 @@
+import { createHash } from "node:crypto";
+import { randomToken } from "./secrets";
+
+const DAY_MS = 86_400_000;
+
+/** These secrets are random and long, so a slow hash would add nothing. */
+export function hashSecret(secret: string): string {
+  return createHash("sha256").update(secret).digest("hex");
+}
+
+/** The secret is shown once. Only `stored` goes into the database. */
+export function issueSecret(days: number, prefix = "") {
+  const secret = prefix + randomToken();
+  return { secret, stored: { hash: hashSecret(secret), expiresAt: new Date(Date.now() + days * DAY_MS) } };
+}
+
+/** A Prisma `where` for what has not expired. */
+export function unexpired() {
+  return { expiresAt: { gt: new Date() } };
+}

@@ -10,6 +10,12 @@ import {
 import { labelsSchema } from "./fleet/labels";
 import { DEFAULT_HOOK_SETTINGS, hookSettings } from "./hooks/settings";
 import { confinementSettings, DEFAULT_CONFINEMENT } from "./network/settings";
+import {
+  ADJUSTABLE_PROFILE_SETTINGS,
+  DEFAULT_PROFILE_SETTINGS,
+  displacedChoices,
+  profileSettings,
+} from "./profiles/settings";
 import { servicesSchema } from "./project/services";
 import { DEFAULT_STEERING_SETTINGS, steeringSettings } from "./steering/settings";
 
@@ -65,6 +71,7 @@ const settingsSchema = z.strictObject({
   sandbox: z.boolean(),
   /** Jobs go only to workers that have all of these. */
   workerLabels: labelsSchema,
+  ...profileSettings,
   ...confinementSettings,
   ...hookSettings,
   ...steeringSettings,
@@ -93,6 +100,7 @@ export const adjustableSettingsSchema = settingsLayerSchema.pick({
   workerLabels: true,
   agent: true,
   agentCommand: true,
+  ...ADJUSTABLE_PROFILE_SETTINGS,
   model: true,
 });
 export type AdjustableSettings = z.infer<typeof adjustableSettingsSchema>;
@@ -125,6 +133,7 @@ export const DEFAULT_SETTINGS: Settings = {
   progressPath: null,
   sandbox: true,
   workerLabels: [],
+  ...DEFAULT_PROFILE_SETTINGS,
   ...DEFAULT_CONFINEMENT,
   ...DEFAULT_HOOK_SETTINGS,
   ...DEFAULT_STEERING_SETTINGS,
@@ -140,6 +149,7 @@ export type SettingSources = Record<SettingName, SettingSource>;
 export function withImpliedAgents<Layer extends SettingsLayer>(layer: Layer): Layer {
   return {
     ...layer,
+    ...displacedChoices(layer),
     ...(layer.agentCommand && !layer.agent && { agent: "command" }),
     ...(layer.reviewAgentCommand && !layer.reviewAgent && { reviewAgent: "command" }),
   };

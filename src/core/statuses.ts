@@ -38,6 +38,7 @@ export type ReasonCode =
   | "aborted"
   | "once"
   | "stop_on_failure"
+  | "monthly_budget"
   // failed
   | "stories_failed"
   | "still_red"
@@ -50,6 +51,7 @@ export type ReasonCode =
   // waiting
   | "no_worker"
   | "quota"
+  | "budget_reserved"
   | "backoff";
 
 export type IterationOutcome =

@@ -23,7 +23,7 @@ export interface ServerEvents {
   "run:changed": (change: RunChange) => void;
   "log:grew": (growth: LogGrowth) => void;
   /** Something other than a run changed: fetch it again. "access": what this socket may see, so everything. */
-  changed: (topic: "projects" | "prds" | "workers" | "settings" | "people" | "access") => void;
+  changed: (topic: "projects" | "prds" | "workers" | "agents" | "settings" | "people" | "access") => void;
 }
 
 /** A socket signs in with the session cookie, or with `auth: { token }`. Subscribe again after each connect, then fetch. */

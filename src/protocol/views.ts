@@ -1,5 +1,7 @@
 import type { Check } from "@/core/checks";
 import type { Hold } from "@/core/engine/state";
+import type { Spend } from "@/core/money/spend";
+import type { Billing, Route } from "@/core/profiles/route";
 import type { SettingSources, Settings } from "@/core/settings";
 import type { JobStatus, Proof, ReasonCode, RunIntent, RunStatus, StoryCounts, StoryStatus } from "@/core/statuses";
 import type { LogStream } from "./log";
@@ -27,6 +29,9 @@ export interface RunSummary {
   model: string | null;
   iterations: number;
   costUsd: number | null;
+  spend: Spend;
+  /** Who ran the iteration that started last. */
+  route: RouteView | null;
   /** Time worked so far is `workMs`, plus the time since `workingSince` if that is set. */
   workMs: number;
   workingSince: number | null;
@@ -39,6 +44,11 @@ export interface RunSummary {
   startedBy: string;
   createdAt: number;
   endedAt: number | null;
+}
+
+export interface RouteView extends Omit<Route, "payer"> {
+  payer: string;
+  billing: Billing;
 }
 
 export interface ActiveJobView {
@@ -68,6 +78,7 @@ export interface StoryView {
   messageCount: number;
   iterations: number;
   costUsd: number | null;
+  spend: Spend;
   commit: string | null;
   proof: Proof | null;
   /** Its latest work that has not landed: `commit`, whose changes are relative to `base`. */

@@ -3,6 +3,7 @@ import { keepAwake } from "@/node/keep-awake";
 import { Engine } from "./engine/engine";
 import { supervise } from "./engine/supervise";
 import { Hubs } from "./hub/hubs";
+import { loadAccounting } from "./money/accounting";
 import { notifyOfRuns } from "./push/notify";
 import { JobQueue } from "./queue/job-queue";
 import type { Platform, Services } from "./services";
@@ -14,8 +15,9 @@ export async function startServices(platform: Platform): Promise<{ services: Ser
   const queue = await JobQueue.open(platform);
   const leases = new Leases(platform);
   const workers = new Workers(platform, leases);
-  const engine = new Engine(platform, hubs, queue, workers);
-  const services = { ...platform, hubs, queue, leases, workers, engine };
+  const accounting = await loadAccounting(platform);
+  const engine = new Engine(platform, hubs, queue, workers, accounting);
+  const services = { ...platform, hubs, queue, leases, workers, engine, accounting };
   notifyOfRuns(platform);
   const stopSupervising = await supervise(services);
   const letSleep = keepAwake({

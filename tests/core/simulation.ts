@@ -4,6 +4,7 @@ import { decide } from "@/core/engine/decide";
 import { initialState } from "@/core/engine/initial";
 import { wakeAt } from "@/core/engine/limits";
 import { nextBuild } from "@/core/engine/merge-queue";
+import { CoolDowns, isLimitFailure } from "@/core/quota/cool-downs";
 import { DEFAULT_SETTINGS } from "@/core/settings";
 import { workflowSchema } from "@/core/workflow/schema";
 
@@ -26,6 +27,10 @@ export class Simulation {
   commits = new Map();
   clashes = (_storyKey) => false;
   onState = (_before, _effects) => {};
+  /** Runs that share these share their limits. Each profile is its own model, with its own key. */
+  coolDowns = new CoolDowns();
+  ledger = null;
+  billingOf = (_profile) => "api";
   #serial = 0;
 
   constructor(stories, settings = {}, once = false) {
@@ -38,9 +43,23 @@ export class Simulation {
     const { state, effects } = decide(before, event, {
       now: this.now,
       actorName: "A person",
+      lookUp: ({ profile, agent = "command", model }) => {
+        const key = profile ?? agent;
+        const payer = {
+          key,
+          label: `the key of ${key}`,
+          billing: this.billingOf(profile),
+          source: "run",
+          workerId: null,
+        };
+        return { profile, agent, model, payer };
+      },
+      coolDown: (key) => this.coolDowns.find(key),
+      monthlyBudget: this.ledger?.budgetFor(before, this.now) ?? null,
       whyNoWorker: () => (this.hasWorker ? null : "No worker is connected."),
     });
     this.state = state;
+    this.ledger?.settle(before, state, this.now);
     this.effects.push(...effects);
     this.onState(before, effects);
   }
@@ -94,6 +113,10 @@ export class Simulation {
       failure: null,
       costUsd: null,
     };
+    const { route, startedAt } = this.state.jobs.find(({ id }) => id === jobId);
+    if (!fields.failure) this.coolDowns.succeed(route.payer.key, startedAt);
+    else if (isLimitFailure(fields.failure))
+      this.coolDowns.strike(route.payer.key, fields.failure, startedAt, this.now);
     return this.send({ type: "iterationEnded", jobId, ...clean, snapshot: this.snapshot(), ...fields });
   }
 

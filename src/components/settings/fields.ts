@@ -1,6 +1,7 @@
 import { formatDuration, parseDuration } from "@/core/format";
 import type { SettingName } from "@/core/settings";
 import { splitList } from "@/lib/form";
+import { PROFILE_FIELDS } from "./profile-fields";
 
 /** How a value is written in a text box. `read` gives undefined for text that is no such value. */
 export interface TextFormat {
@@ -39,6 +40,7 @@ export interface SettingField {
 }
 
 export const FIELDS: Record<SettingName, SettingField> = {
+  ...PROFILE_FIELDS,
   agent: { label: "Agent", help: "Works on the stories.", control: "agent", unset: "First one installed" },
   agentCommand: {
     label: "Agent command",

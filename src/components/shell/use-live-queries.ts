@@ -32,6 +32,7 @@ export function useLiveQueries(): void {
         trpc.token.pathFilter(),
         trpc.account.security.pathFilter(),
       ),
+      agents: every(250, trpc.worker.pathFilter()),
       workers: every(250, trpc.worker.pathFilter()),
     };
   });

@@ -1,6 +1,7 @@
 import { listSome } from "../text";
 import type { Draft } from "./draft";
 import { fingerprint } from "./fingerprint";
+import { climbLadder } from "./ladder";
 import type { Failure, Hold, StoryState } from "./state";
 
 /** What a review or an approval binds to. */
@@ -58,7 +59,9 @@ export function sendBack(draft: Draft, key: string, failure: Failure): void {
   const repeated = before && (stalled || before.fingerprint === current);
   const streak = isFailure ? { fingerprint: current, count: repeated ? before.count + 1 : 1 } : null;
   const step = draft.run.workflow.routes.rework;
-  const story = draft.update(key, { status: "pending", step, failure, streak, detail: failure.summary });
+  draft.update(key, { status: "pending", step, failure, streak, detail: failure.summary });
+  if (isFailure && failure.kind !== "conflict") climbLadder(draft, key);
+  const story = draft.story(key);
 
   const reason = whyGiveUp(draft, story, isFailure);
   if (reason) {

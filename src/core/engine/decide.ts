@@ -66,6 +66,8 @@ export function decide(state: RunState, event: RunEvent, world: World): { state:
     enforceTimeLimit(draft);
     updateBlocked(draft);
     schedule(draft);
+    // A story may have failed at its cost limit just now.
+    if (draft.run.settings.maxStoryCostUsd !== null) updateBlocked(draft);
     clockWork(draft);
     updateStatus(draft, state);
   }

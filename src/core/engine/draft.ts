@@ -56,7 +56,9 @@ export class Draft {
     return job;
   }
 
-  enqueue(fields: Pick<ActiveJob, "kind" | "storyKey" | "step" | "commit" | "checks">): ActiveJob {
+  enqueue(
+    fields: Pick<ActiveJob, "kind" | "storyKey" | "step" | "commit" | "checks" | "route" | "reservedUsd">,
+  ): ActiveJob {
     this.run.jobCount++;
     const id = `${this.run.id}-${this.run.jobCount}`;
     const job = { ...fields, id, createdAt: this.world.now, startedAt: null, cancelled: false };

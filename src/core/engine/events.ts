@@ -1,5 +1,10 @@
 import type { AgentFailure } from "../agents/events";
 import type { JobNeeds } from "../fleet/needs";
+import type { MonthlyBudget } from "../money/ledger";
+import type { Reported } from "../money/spend";
+import type { LookedUp } from "../profiles/look-up";
+import type { Choice } from "../profiles/route";
+import type { CoolDown } from "../quota/cool-downs";
 import type { AdjustableSettings } from "../settings";
 import type { IterationOutcome } from "../statuses";
 import type { PrdCommitted, PrdEdited } from "./prd-edits";
@@ -19,7 +24,7 @@ export interface Snapshot {
 export type FaultCode =
   "sandbox" | "agent_missing" | "not_signed_in" | "setup" | "workspace" | "interrupted" | "cancelled";
 
-export interface IterationEnded {
+export interface IterationEnded extends Reported {
   type: "iterationEnded";
   jobId: string;
   end: "exited" | "lingered" | "halted" | "timeout" | "idle" | "cancelled";
@@ -30,7 +35,6 @@ export interface IterationEnded {
   /** Which limit of the sandbox it went over. */
   limit?: string | null;
   failure: AgentFailure | null;
-  costUsd: number | null;
   snapshot: Snapshot | null;
 }
 
@@ -39,7 +43,14 @@ export type JobEvent =
   | { type: "claimed"; jobId: string; conflicts: string[] }
   | IterationEnded
   | { type: "checksEnded"; jobId: string; results: NonNullable<Candidate["results"]> }
-  | { type: "faulted"; jobId: string; code: FaultCode; message: string; snapshot: Snapshot | null };
+  | {
+      type: "faulted";
+      jobId: string;
+      code: FaultCode;
+      message: string;
+      snapshot: Snapshot | null;
+      spending?: Reported;
+    };
 
 export type BuildEvent =
   | { type: "built"; storyKey: string; commit: string; changedFiles: string[] }
@@ -90,6 +101,11 @@ export interface World {
   actorName: string;
   /** Why no worker can take such a job, in a sentence. Null if one can, now or once it has a free slot. */
   whyNoWorker(needs: JobNeeds): string | null;
+  /** The agent, model and payer that a choice means for this run. */
+  lookUp(choice: Choice): LookedUp;
+  /** By a payer's key. A limit that an event reports is in here before the event is applied. */
+  coolDown(key: string): CoolDown | null;
+  monthlyBudget: MonthlyBudget | null;
 }
 
 export type Effect =

@@ -1,5 +1,8 @@
 import type { AgentFailure } from "../agents/events";
+import { type Payer, signInAdvice } from "../profiles/route";
+import { isLimitFailure, MAX_STRIKES } from "../quota/cool-downs";
 import type { ReasonCode } from "../statuses";
+import { keepStart, oneLine } from "../text";
 import type { Draft } from "./draft";
 import type { FaultCode } from "./events";
 
@@ -9,7 +12,9 @@ const MAX_BACKOFF_MS = 30 * 60_000;
 /** Trouble that is not the story's own. It calls for a person, or for another try after a wait. */
 export type Fault =
   | { ask: ReasonCode; message: string }
-  | { wait: "quota" | "backoff"; message: string; firstWaitMs: number; until?: number | null };
+  | { wait: "backoff"; message: string; firstWaitMs: number }
+  /** The credential's cool-down does the waiting. */
+  | { message: string };
 
 export function workerFault(code: FaultCode, message: string): Fault {
   switch (code) {
@@ -29,10 +34,17 @@ export function workerFault(code: FaultCode, message: string): Fault {
 }
 
 /** Null for a failure that is the story's own, such as an overflowing context. */
-export function providerFault({ kind, message, resetsAt }: AgentFailure): Fault | null {
-  if (kind === "login") return { ask: "not_signed_in", message: `The agent could not sign in: ${message}` };
-  if (kind !== "rate_limit" && kind !== "quota" && kind !== "outage") return null;
-  return { wait: "quota", message, firstWaitMs: 30_000, until: resetsAt };
+export function providerFault({ world }: Draft, failure: AgentFailure, payer: Payer): Fault | null {
+  const message = keepStart(oneLine(failure.message), 300);
+  if (failure.kind === "login")
+    return { ask: "not_signed_in", message: `${signInAdvice(payer)} The agent could not sign in: ${message}` };
+  if (!isLimitFailure(failure)) return null;
+  const strikes = world.coolDown(payer.key)?.strikes ?? 0;
+  if (strikes < MAX_STRIKES) return { message };
+  return {
+    ask: "infrastructure",
+    message: `The provider has refused ${payer.label} ${strikes} times in a row. ${message}`,
+  };
 }
 
 export function clearFaults(draft: Draft, storyKey: string | null): void {
@@ -53,6 +65,7 @@ export function handleFault(draft: Draft, storyKey: string | null, fault: Fault)
     if (fault.ask === "infrastructure" || !run.ending || run.ending.code === "once") run.ending = ending;
     return;
   }
+  if (!("wait" in fault)) return;
   const count = (run.faults.find((entry) => entry.storyKey === storyKey)?.count ?? 0) + 1;
   clearFaults(draft, storyKey);
   run.faults = [...run.faults, { storyKey, count }];
@@ -61,8 +74,7 @@ export function handleFault(draft: Draft, storyKey: string | null, fault: Fault)
     handleFault(draft, storyKey, { ask: "infrastructure", message });
     return;
   }
-  const backoff = world.now + Math.min(fault.firstWaitMs * 2 ** (count - 1), MAX_BACKOFF_MS);
-  const until = fault.until && fault.until > world.now ? fault.until : backoff;
+  const until = world.now + Math.min(fault.firstWaitMs * 2 ** (count - 1), MAX_BACKOFF_MS);
   if (until > (run.holdOff?.until ?? world.now))
     run.holdOff = { until, reason: { code: fault.wait, text: fault.message } };
 }

@@ -1,3 +1,4 @@
+import { NO_SPEND } from "../money/spend";
 import type { Settings } from "../settings";
 import type { Workflow } from "../workflow/schema";
 import { chainLengths } from "./graph";
@@ -12,7 +13,9 @@ export function freshProgress(workflow: Workflow): StoryProgress {
     hold: null,
     iterations: 0,
     forgiven: 0,
+    failures: 0,
     costUsd: null,
+    spend: NO_SPEND,
     work: null,
     failure: null,
     streak: null,
@@ -63,6 +66,10 @@ export function initialState({ id, head, settings, workflow, once, stories }: Ru
     chatTurns: 0,
     faults: [],
     holdOff: null,
+    heldBack: null,
+    route: null,
+    spend: NO_SPEND,
+    dearestUsd: 0,
     iterations: 0,
     costUsd: null,
     workMs: 0,

@@ -5,11 +5,13 @@ import { criteriaOf, parseVerdicts } from "../proof/verdicts";
 import type { IterationOutcome } from "../statuses";
 import { keepEnd, keepStart, listSome, oneLine } from "../text";
 import { admitClaim, holdStory, sendBack, workDigest } from "./attempts";
+import { noteRoute } from "./dispatch";
 import type { Draft } from "./draft";
 import type { IterationEnded, Snapshot } from "./events";
 import { clearFaults, type Fault, handleFault, providerFault } from "./faults";
 import { isWorkJob } from "./predicates";
 import { askPerson, findQuestion } from "./questions";
+import { bookIteration } from "./spending";
 import type { ActiveJob, Failure, Verdict } from "./state";
 
 const EVIDENCE_BYTES = 3_000;
@@ -24,6 +26,7 @@ export function startIteration(draft: Draft, job: IterationJob, conflicts: strin
   const { run, world } = draft;
   const story = draft.story(job.storyKey);
   const startedAt = story.startedAt ?? world.now;
+  noteRoute(draft, job);
   if (!isWorkJob(run, job)) {
     draft.update(story.key, { status: "running", detail: "Under review.", startedAt });
     draft.record("review.started", `${story.key}: review started`, story.key);
@@ -166,11 +169,8 @@ function endReview(draft: Draft, job: IterationJob, event: IterationEnded): void
 
 export function endIteration(draft: Draft, job: IterationJob, event: IterationEnded): void {
   const { run } = draft;
-  if (event.costUsd !== null) {
-    run.costUsd = (run.costUsd ?? 0) + event.costUsd;
-    draft.update(job.storyKey, { costUsd: (draft.story(job.storyKey).costUsd ?? 0) + event.costUsd });
-  }
-  const fault = event.failure && providerFault(event.failure);
+  bookIteration(draft, job, event);
+  const fault = event.failure && job.route && providerFault(draft, event.failure, job.route.payer);
   if (fault || job.cancelled || event.end === "cancelled") {
     const stopped = { wait: "backoff", message: "The worker stopped it.", firstWaitMs: 0 } as const;
     interruptIteration(draft, job, fault ?? stopped, event.snapshot);
@@ -178,8 +178,9 @@ export function endIteration(draft: Draft, job: IterationJob, event: IterationEn
   }
   clearFaults(draft, job.storyKey);
   keepWork(draft, job, event.snapshot);
-  if (event.failure?.kind === "budget" && (run.costUsd ?? 0) >= run.settings.maxCostUsd) {
-    giveBack(draft, job, "cancelled", "The run's cost limit stopped it. Its work is kept.");
+  // It goes on with what the budgets still allow. One that spent nothing would never get further, and so has failed.
+  if (event.failure?.kind === "budget" && event.costUsd) {
+    giveBack(draft, job, "cancelled", "It used up the money that was set aside for it. Its work is kept.");
   } else if (isWorkJob(run, job)) {
     endWork(draft, job, event);
   } else {

@@ -5,6 +5,7 @@ import type { JobEvent } from "./events";
 import { clearFaults, handleFault, workerFault } from "./faults";
 import { endIteration, interruptIteration, isIteration, startIteration } from "./iterations";
 import { checksFor } from "./predicates";
+import { bookIteration } from "./spending";
 import type { ActiveJob, Candidate } from "./state";
 
 type Results = NonNullable<Candidate["results"]>;
@@ -62,6 +63,7 @@ export function applyJobEvent(draft: Draft, event: JobEvent): void {
   const job = draft.removeJob(event.jobId);
   if (event.type === "faulted") {
     const fault = workerFault(event.code, event.message);
+    if (isIteration(job) && event.spending) bookIteration(draft, job, event.spending);
     if (isIteration(job)) interruptIteration(draft, job, fault, event.snapshot);
     // Checks need no login, and their set-up fails as a result: a fault that asks here must halt them.
     else if (!job.cancelled)

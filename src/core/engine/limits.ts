@@ -1,14 +1,9 @@
-import { formatCost, formatDuration } from "../format";
+import { formatDuration } from "../format";
 import { isAtRest } from "../statuses";
 import type { Draft } from "./draft";
 import { truncateQueue } from "./merge-queue";
 import { isWorkJob, workedMs } from "./predicates";
 import type { Reason, RunState } from "./state";
-
-export function costLimit({ costUsd, settings }: RunState): Reason | null {
-  if ((costUsd ?? 0) < settings.maxCostUsd) return null;
-  return { code: "cost_limit", text: `It reached its cost limit of ${formatCost(settings.maxCostUsd)}.` };
-}
 
 /** How many more iterations may be queued. A limit only ever blocks the next start. */
 export function iterationsLeft(run: RunState): number {
@@ -52,6 +47,6 @@ export function wakeAt(run: RunState): number | null {
   if (isAtRest(run.status)) return null;
   const timed = run.workingSince !== null && run.jobs.some((job) => !job.cancelled);
   const deadline = timed ? (run.workingSince ?? 0) + run.settings.maxRuntimeMs - run.workMs : null;
-  const times = [deadline, run.holdOff?.until ?? null].filter((time) => time !== null);
+  const times = [deadline, run.holdOff?.until ?? null, run.heldBack?.until ?? null].filter((time) => time !== null);
   return times.length > 0 ? Math.min(...times) : null;
 }

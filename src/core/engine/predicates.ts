@@ -27,19 +27,6 @@ export function hasIteration(run: RunState, storyKey: string): boolean {
   return run.jobs.some((job) => job.kind === "iteration" && job.storyKey === storyKey);
 }
 
-export function agentFor({ settings, workflow }: RunState, step: string | null) {
-  const own = { name: settings.agent ?? "command", command: settings.agentCommand, model: settings.model };
-  if (!isReviewStep(workflow, step)) return own;
-  const name = settings.reviewAgent ?? own.name;
-  const model = settings.reviewModel ?? (name === own.name ? own.model : null);
-  return { name, model, command: settings.reviewAgentCommand ?? own.command };
-}
-
-/** The agent that a worker needs to take this job. */
-export function neededAgent(run: RunState, job: ActiveJob): string | null {
-  return job.kind === "iteration" ? agentFor(run, job.step).name : null;
-}
-
 /** The project's checks, then the story's own, by name. A story cannot replace one of the project's. */
 export function checksFor(run: RunState, story: StoryState | null): Map<string, Check> {
   const checks = new Map((run.settings.checks ?? []).map((check) => [checkName(check), check]));

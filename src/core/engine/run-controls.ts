@@ -61,10 +61,13 @@ export function applyRunControl(draft: Draft, control: RunControl): void {
     if (changes.length === 0) return;
     const before = run.settings;
     run.settings = { ...before, ...Object.fromEntries(changes) };
-    // A queued iteration waits in its old agent's queue.
-    if (run.settings.agent !== before.agent)
+    // A queued iteration has its share of the old budgets.
+    if (run.settings.maxCostUsd !== before.maxCostUsd || run.settings.maxStoryCostUsd !== before.maxStoryCostUsd)
       draft.cancelJobs((job) => job.kind === "iteration" && job.startedAt === null);
-    draft.recordAct("run.adjusted", `Set ${changes.map(([name, value]) => `${name} to ${value}`).join(", ")}`);
+    draft.recordAct(
+      "run.adjusted",
+      `Set ${changes.map(([name, value]) => `${name} to ${typeof value === "object" ? JSON.stringify(value) : value}`).join(", ")}`,
+    );
     return;
   }
   if (hasEnded(run.status)) {

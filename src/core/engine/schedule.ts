@@ -1,8 +1,9 @@
 import { isSettled } from "../statuses";
 import { isReviewStep } from "../workflow/schema";
+import { dispatch, withdrawMisrouted } from "./dispatch";
 import type { Draft } from "./draft";
 import { reachDependents } from "./graph";
-import { costLimit, iterationsLeft } from "./limits";
+import { iterationsLeft } from "./limits";
 import { checksFor, hasIteration, isHalted, isTest, isWorkJob, parallelOf } from "./predicates";
 import type { RunState, StoryState } from "./state";
 
@@ -50,12 +51,12 @@ export function readyStories(draft: Draft): StoryState[] {
 }
 
 function mayStartWork(run: RunState): boolean {
-  return run.intent === "run" && !run.ending && !run.holdOff && !costLimit(run);
+  return run.intent === "run" && !run.ending && !run.holdOff;
 }
 
 /** A review finishes the iteration before it, so it still starts in a run that is winding down. */
 function mayStartReview(run: RunState): boolean {
-  return !isHalted(run) && run.ending?.status !== "needs_attention" && !run.holdOff?.reason && !costLimit(run);
+  return !isHalted(run) && run.ending?.status !== "needs_attention" && !run.holdOff?.reason;
 }
 
 function scheduleIterations(draft: Draft): void {
@@ -66,9 +67,13 @@ function scheduleIterations(draft: Draft): void {
   let room = parallel - landing - run.jobs.filter((job) => job.kind === "iteration").length;
   if (room <= 0) return;
   let allowance = mayStartWork(run) ? iterationsLeft(run) : 0;
-  for (const { key, step } of readyStories(draft).sort(byUrgency(run))) {
-    if (isReviewStep(run.workflow, step) ? !mayStartReview(run) : allowance-- <= 0) continue;
-    draft.enqueue({ kind: "iteration", storyKey: key, step, commit: null, checks: [] });
+  // Money is shared out as if every story that is not done came to run, so that a late one finds some.
+  let candidates = run.stories.filter(({ status }) => status !== "done" && status !== "running").length;
+  for (const story of readyStories(draft).sort(byUrgency(run))) {
+    const isReview = isReviewStep(run.workflow, story.step);
+    if (isReview ? !mayStartReview(run) : allowance <= 0 || !mayStartWork(run)) continue;
+    if (!dispatch(draft, story, Math.min(room, candidates--))) continue;
+    if (!isReview) allowance--;
     if (--room === 0) return;
   }
 }
@@ -112,7 +117,9 @@ function withdrawUnwanted(draft: Draft): void {
 export function schedule(draft: Draft): void {
   const { run, world } = draft;
   if (run.holdOff && run.holdOff.until <= world.now) run.holdOff = null;
+  run.heldBack = null;
   withdrawUnwanted(draft);
+  withdrawMisrouted(draft);
   if (isHalted(run)) return;
   scheduleChecks(draft);
   if (run.baseChecked) scheduleIterations(draft);

@@ -1,6 +1,8 @@
 import type { CheckResult } from "../checks";
 import type { Conversation, Question, WritingTask } from "../conversation/types";
+import type { Spend } from "../money/spend";
 import type { PrdStory } from "../prd/types";
+import type { Route } from "../profiles/route";
 import type { Settings } from "../settings";
 import type { Proof, ReasonCode, RunIntent, RunStatus, StoryStatus } from "../statuses";
 import type { Workflow } from "../workflow/schema";
@@ -58,7 +60,10 @@ export interface StoryProgress {
   iterations: number;
   /** Iterations used before a person last gave it a fresh allowance. */
   forgiven: number;
+  /** Failed attempts, which move it up a ladder of profiles. */
+  failures: number;
   costUsd: number | null;
+  spend: Spend;
   work: Work | null;
   failure: Failure | null;
   /** The last failure with times, paths and numbers removed, and how often running it has come. */
@@ -103,6 +108,9 @@ export interface ActiveJob {
   /** The commit under check, and the names of the checks. */
   commit: string | null;
   checks: string[];
+  /** For an iteration: who runs it, and the money that is set aside for it. */
+  route?: Route;
+  reservedUsd?: number;
   createdAt: number;
   startedAt: number | null;
   /** Told to stop. Its story stays put until the worker has reported, so that the last snapshot is in. */
@@ -123,6 +131,16 @@ export interface Reason {
   text: string;
 }
 
+/** Why a story that is ready has no iteration. */
+export interface HeldBack {
+  reason: Reason;
+  until: number | null;
+  /** No wait will end it. */
+  isFinal: boolean;
+  /** The keys of the cool-downs that the run waits for. */
+  payers: string[];
+}
+
 /** The part of a run that only the engine reads. */
 export interface Bookkeeping {
   intent: RunIntent;
@@ -141,6 +159,12 @@ export interface Bookkeeping {
   faults: { storyKey: string | null; count: number }[];
   /** No iteration starts before this time. A reason makes the run "waiting"; a plain delay has none. */
   holdOff: { until: number; reason: Reason | null } | null;
+  heldBack: HeldBack | null;
+  /** That of the iteration that started last. */
+  route: Route | null;
+  spend: Spend;
+  /** What its dearest iteration needed. */
+  dearestUsd: number;
   workMs: number;
   workingSince: number | null;
   unverified: number;

@@ -2,7 +2,7 @@ import { needsOf } from "../fleet/needs";
 import { hasEnded, isAtRest, isSettled, type RunStatus } from "../statuses";
 import { listSome } from "../text";
 import type { Draft } from "./draft";
-import { costLimit, iterationLimit } from "./limits";
+import { iterationLimit } from "./limits";
 import { nextBuild } from "./merge-queue";
 import { isHalted, isTest, parallelOf } from "./predicates";
 import { readyStories } from "./schedule";
@@ -20,7 +20,8 @@ function whileBusy({ run, world }: Draft): Standing {
   const text = first && world.whyNoWorker(needsOf(run, first));
   if (text && run.jobs.every((job) => world.whyNoWorker(needsOf(run, job))))
     return { status: "waiting", reason: { code: "no_worker", text } };
-  if (!first && run.holdOff?.reason) return { status: "waiting", reason: run.holdOff.reason };
+  const wait = run.holdOff?.reason ?? run.heldBack?.reason;
+  if (!first && wait) return { status: "waiting", reason: wait };
   return { status: run.workMs === 0 && run.iterations === 0 ? "queued" : "running", reason: null };
 }
 
@@ -50,7 +51,7 @@ function standing(draft: Draft): Standing {
   if (run.intent === "pause") return { status: "paused", reason: null };
   if (!run.baseChecked) return whileBusy(draft);
   if (readyStories(draft).length > 0) {
-    const limit = costLimit(run) ?? (run.holdOff?.reason ? null : iterationLimit(run));
+    const limit = run.heldBack?.isFinal ? run.heldBack.reason : run.holdOff?.reason ? null : iterationLimit(run);
     return limit ? { status: "stopped", reason: limit } : whileBusy(draft);
   }
   const held = keysIn(run, "needs_attention");

@@ -1,4 +1,3 @@
-import { neededAgent } from "../engine/predicates";
 import type { ActiveJob, RunState } from "../engine/state";
 
 /** What a worker must have to take a job. Jobs with equal needs share a queue. */
@@ -16,7 +15,7 @@ export interface ProjectNeeds extends JobNeeds {
   projectId: string | null;
 }
 
-export function needsOf(run: RunState, job: ActiveJob): JobNeeds {
+export function needsOf(run: RunState, { route }: Pick<ActiveJob, "route">): JobNeeds {
   const { workerLabels: labels, sandbox } = run.settings;
-  return { agent: neededAgent(run, job), labels, sandbox, workerId: null };
+  return { agent: route?.agent ?? null, labels, sandbox, workerId: route?.payer.workerId ?? null };
 }

@@ -5,6 +5,8 @@ import type { RunSummary } from "@/protocol/views";
 import { type Actor, SYSTEM } from "../auth/actor";
 import type { Hubs } from "../hub/hubs";
 import { KeyedLock } from "../keyed-lock";
+import type { Accounting } from "../money/accounting";
+import { RunAccounts } from "../money/run-accounts";
 import type { JobQueue } from "../queue/job-queue";
 import { toRunSummary, viewQueue, viewStory } from "../run/views";
 import type { Platform } from "../services";
@@ -29,11 +31,12 @@ export class Engine {
     private readonly hubs: Hubs,
     queue: JobQueue,
     private readonly workers: Workers,
+    private readonly accounting: Accounting,
   ) {
     this.#followThrough = new FollowThrough(platform.logger, queue, workers);
     // A project's variables are part of what is kept.
     platform.bus.on("changed", (topic) => {
-      if (topic !== "projects") return;
+      if (topic !== "projects" && topic !== "settings") return;
       for (const runId of this.#moving.keys()) void this.#lock.run(runId, async () => this.#moving.delete(runId));
     });
   }
@@ -91,8 +94,24 @@ export class Engine {
       this.platform.vault,
       actor,
       (needs) => this.workers.qualify({ ...needs, projectId: loaded.row.projectId }).lack,
+      new RunAccounts(this.accounting, this.workers),
     );
-    const result = await prepare(session);
+    try {
+      const result = await prepare(session);
+      loaded = await this.#carryOut(session);
+      return { result, run: toRunSummary(loaded.row) };
+    } finally {
+      for (const id of this.accounting.budgets.settle(loaded.row.projectId, session.loaded.state, loaded.state)) {
+        this.apply(id, SYSTEM, { type: "tick" }).catch((err) =>
+          this.platform.logger.warn({ err }, "A run was not woken"),
+        );
+      }
+    }
+  }
+
+  async #carryOut(session: Session): Promise<LoadedRun> {
+    let { loaded } = session;
+    const runId = loaded.row.id;
     // Candidates are built before the transaction, so the head never names an object that the hub lacks.
     for (let build = nextBuild(session.state); build; build = nextBuild(session.state)) {
       session.apply(await buildCandidate(session, build.story, build.parent));
@@ -110,6 +129,6 @@ export class Engine {
     }
     if (isAtRest(loaded.state.status)) this.#moving.delete(runId);
     else this.#moving.set(runId, loaded);
-    return { result, run: toRunSummary(loaded.row) };
+    return loaded;
   }
 }

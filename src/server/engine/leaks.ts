@@ -18,9 +18,14 @@ interface Sought {
   needles: Buffer[];
 }
 
-function secretsOfRun({ loaded, vault }: Session): Secret[] {
+function secretsOfRun(session: Session): Secret[] {
+  const { loaded, vault, accounts } = session;
   // Also a project's value that the run has replaced.
-  const variables = [...loaded.projectVariables, ...openVariables(vault, loaded.row.sealedVariables)];
+  const variables = [
+    ...loaded.projectVariables,
+    ...openVariables(vault, loaded.row.sealedVariables),
+    ...accounts.secrets(session),
+  ];
   return secretsOf(variables, [...loaded.projectFiles, ...loaded.runFiles]).filter(
     ({ value }) => !isPlaceholder(value),
   );

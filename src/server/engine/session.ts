@@ -6,6 +6,7 @@ import { storableDeep } from "@/core/text";
 import type { Actor } from "../auth/actor";
 import type { Prisma } from "../database/generated/client";
 import type { Hub } from "../hub/hub";
+import type { RunAccounts } from "../money/run-accounts";
 import type { Vault } from "../services";
 import type { LoadedRun } from "./load";
 
@@ -32,19 +33,25 @@ export class Session {
     readonly vault: Vault,
     readonly actor: Actor,
     readonly whyNoWorker: World["whyNoWorker"],
+    readonly accounts: RunAccounts,
   ) {
     this.state = loaded.state;
   }
 
-  apply(event: RunEvent): void {
-    const world = {
+  world(): World {
+    return {
       now: Date.now(),
       actorName: this.actor.name,
       whyNoWorker: this.whyNoWorker,
+      ...this.accounts.view(this),
     };
-    const { state, effects } = decide(this.state, storableDeep(event), world);
+  }
+
+  apply(event: RunEvent): void {
+    const { state, effects } = decide(this.state, storableDeep(event), this.world());
     this.state = state;
     this.effects.push(...effects);
+    this.accounts.reserve(this);
   }
 
   /** People type keys, so letter case is forgiven. */

@@ -35,7 +35,8 @@ export async function supervise(services: Services): Promise<() => void> {
   }
 
   const onDue = (runId: string) => void tick(runId).catch(complain);
-  const onChanged = (topic: string) => topic === "workers" && void forEachRun(tick).catch(complain);
+  const onChanged = (topic: string) =>
+    (topic === "workers" || topic === "agents") && void forEachRun(tick).catch(complain);
   queue.on("due", onDue);
   bus.on("changed", onChanged);
   const timers = [

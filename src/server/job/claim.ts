@@ -8,6 +8,7 @@ import type { JobSpec } from "@/protocol/worker";
 import { SYSTEM } from "../auth/actor";
 import { redactSecrets } from "../engine/leaks";
 import type { Session } from "../engine/session";
+import { describeAgent, type Equipment, findEquipment, withOwnEndpoint } from "../profile/equip";
 import type { Ticket } from "../queue/lane";
 import type { Services } from "../services";
 import { describeChecks, describeCommon, describeIteration, readDiff } from "./describe";
@@ -15,9 +16,15 @@ import { describeContent } from "./describe-content";
 import { selectLearnings } from "./select-learnings";
 import { findSeededHead, findStartPoint } from "./start-point";
 
-async function start({ pool, vault }: Services, session: Session, job: ActiveJob, lease: string): Promise<JobSpec> {
+async function start(
+  { pool, vault, accounting }: Services,
+  session: Session,
+  job: ActiveJob,
+  lease: string,
+  equipment: Equipment | null,
+): Promise<JobSpec> {
   const common = describeCommon(session, vault, job.id, lease);
-  if (job.kind === "checks" || job.storyKey === null) {
+  if (equipment === null || job.storyKey === null) {
     const commit = job.storyKey === null ? await findSeededHead(session) : job.commit;
     const content = await describeContent(session.hub, commit ?? session.state.head);
     session.apply({ type: "claimed", jobId: job.id, conflicts: [] });
@@ -25,22 +32,33 @@ async function start({ pool, vault }: Services, session: Session, job: ActiveJob
   }
   const { row } = session.loaded;
   const waiting = session.story(job.storyKey);
-  const [point, learnings] = await Promise.all([
+  const [prices, point, learnings] = await Promise.all([
+    accounting.prices.expected(equipment.route),
     findStartPoint(session, waiting),
     selectLearnings(pool, row.projectId, row.id, waiting),
   ]);
   const showsDiff = waiting.work?.digest && isReviewStep(session.state.workflow, waiting.step);
   const diff = showsDiff ? redactSecrets(session, await readDiff(session.hub, point)) : "";
   const content = await describeContent(session.hub, point);
+  const agent = describeAgent(session, equipment, prices);
+  const variables = withOwnEndpoint(common.variables, equipment);
   session.apply({ type: "claimed", jobId: job.id, conflicts: point.conflicts });
   const story = session.story(job.storyKey);
-  const spec = describeIteration(session, { ...common, ...content }, story, { start: point, learnings, diff });
+  const spec = describeIteration(session, { ...common, ...content, variables }, story, {
+    agent,
+    start: point,
+    learnings,
+    diff,
+  });
   session.writes.newIteration = {
     jobId: job.id,
     number: session.state.iterations,
     step: story.step,
     agent: spec.agent.name,
     model: spec.agent.model,
+    profile: equipment.route.profile,
+    billing: equipment.route.payer.billing,
+    payer: equipment.route.payer.label,
     prompt: storable(spec.prompt),
     base: spec.base,
   };
@@ -64,8 +82,14 @@ export async function claimJob(
     // Its needs, or the worker, may have changed since it was queued. The queue is then told of it afresh.
     const needs = { ...needsOf(session.state, job), projectId: session.loaded.row.projectId };
     if (!services.workers.qualify(needs).qualified.some(({ id }) => id === workerId)) throw new NotQualified();
+    const equipment = findEquipment(services.accounting.catalog, session, job);
+    if (job.kind === "iteration" && !equipment) {
+      // The run takes it back, and routes its story afresh.
+      session.apply({ type: "tick" });
+      return null;
+    }
     try {
-      const described = await start(services, session, job, lease);
+      const described = await start(services, session, job, lease, equipment);
       const leaseExpiresAt = new Date(Date.now() + services.config.leaseMs);
       const data = {
         status: "running",

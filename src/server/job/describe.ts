@@ -1,11 +1,11 @@
-import { agentFor, checksFor, countStories } from "@/core/engine/predicates";
+import { checksFor, countStories } from "@/core/engine/predicates";
 import type { ActiveJob, StoryState } from "@/core/engine/state";
 import { confinementOf } from "@/core/network/settings";
 import { mergeFiles } from "@/core/project/files";
 import { renderPrompt } from "@/core/prompt/render";
 import type { Settings } from "@/core/settings";
 import { isReviewStep } from "@/core/workflow/schema";
-import type { ChecksJob, IterationJob } from "@/protocol/worker";
+import type { ChecksJob, IterationJob, JobAgent } from "@/protocol/worker";
 import { runVariables } from "../engine/load";
 import type { Session } from "../engine/session";
 import type { Hub } from "../hub/hub";
@@ -79,6 +79,7 @@ export async function readDiff(hub: Hub, { base, commit }: StartPoint): Promise<
 }
 
 export interface IterationFacts {
+  agent: JobAgent;
   start: StartPoint;
   learnings: string[];
   /** For a review of a change. */
@@ -93,9 +94,8 @@ export function describeIteration(
 ): IterationJob {
   const { state, loaded, progressPath } = session;
   const { settings } = state;
-  const { start, learnings } = facts;
+  const { agent, start, learnings } = facts;
   const prd = loaded.prds.find(({ path }) => path === story.definition.prdPath) ?? loaded.prds[0];
-  const agent = agentFor(state, story.step);
   const counts = countStories(state.stories);
   const diff = isReviewStep(state.workflow, story.step) ? { base: start.base, text: facts.diff } : undefined;
   const about = prd ?? { name: loaded.row.name, description: "" };
@@ -125,14 +125,7 @@ export function describeIteration(
     branch: loaded.row.branch,
     ownedPaths: session.ownedPaths,
     setupMustPass: !story.work?.digest && settings.redBase === "ask",
-    agent: {
-      flags: [],
-      promptVia: "stdin",
-      credential: null,
-      prices: null,
-      ...agent,
-      budgetUsd: Math.max(settings.maxCostUsd - (state.costUsd ?? 0), 0.01),
-    },
+    agent,
     prompt: renderPrompt({
       run: state,
       story,

@@ -10,6 +10,7 @@ import { SYSTEM } from "../auth/actor";
 import { toJson } from "../engine/rows";
 import type { Session } from "../engine/session";
 import { inspectSnapshot } from "../engine/work";
+import { accountFor, spendingColumns, spendingOf } from "../money/account-for";
 import type { Services } from "../services";
 import type { Lease } from "../worker/leases";
 
@@ -28,7 +29,14 @@ function toEvent(jobId: string, result: JobResult, snapshot: Snapshot | null): J
       return { type: "checksEnded", jobId, results };
     }
     case "fault":
-      return { type: "faulted", jobId, code: result.code, message: result.message, snapshot };
+      return {
+        type: "faulted",
+        jobId,
+        code: result.code,
+        message: result.message,
+        snapshot,
+        spending: result.spending,
+      };
   }
 }
 
@@ -57,10 +65,8 @@ function record(session: Session, job: ActiveJob, result: JobResult, snapshot: S
   const checks = result.kind === "checks" ? toJson(result.checks) : undefined;
   const fault = result.kind === "fault" ? result.message : null;
   writes.job = { id: job.id, status, checks, fault, endedAt: new Date() };
-  if (result.kind === "iteration") {
-    const { finalMessage, costUsd, usage } = result;
-    writes.iteration = { finalMessage, costUsd, usage: usage ? toJson(usage) : undefined };
-  }
+  const finalMessage = result.kind === "iteration" ? result.finalMessage : undefined;
+  if (job.kind === "iteration") writes.iteration = { finalMessage, ...spendingColumns(job, result) };
   if (snapshot?.learnings) {
     writes.learning = {
       id: randomUUID(),
@@ -74,18 +80,16 @@ function record(session: Session, job: ActiveJob, result: JobResult, snapshot: S
 }
 
 /** Ends a job with its result, once. */
-export async function finishJob(
-  { engine, leases, logger }: Services,
-  lease: Lease,
-  reported: JobResult,
-): Promise<void> {
+export async function finishJob(services: Services, lease: Lease, reported: JobResult): Promise<void> {
+  const { engine, leases, logger } = services;
   await engine.change(lease.runId, SYSTEM, async (session) => {
     const job = session.state.jobs.find(({ id }) => id === lease.jobId);
     if (!job) return;
-    let result = storableDeep(reported);
+    let result = await accountFor(services, job, storableDeep(reported));
     const snapshot = await readSnapshot(session, job, lease, result).catch((error) => {
       logger.error({ err: error, jobId: job.id }, "A snapshot could not be read");
-      result = { kind: "fault", code: "workspace", message: `Its work could not be read. ${messageOf(error)}` };
+      const message = `Its work could not be read. ${messageOf(error)}`;
+      result = { kind: "fault", code: "workspace", message, spending: spendingOf(result) };
       return null;
     });
     session.apply(toEvent(job.id, result, snapshot));

@@ -15,6 +15,7 @@ const HEADLINES = new Map([
   ["run.stopped", "stopped"],
   ["run.needs_attention", "needs you"],
   ["run.lacks_worker", "has no worker"],
+  ["budget.warning", "nears a budget"],
   ["story.held", "needs you"],
 ]);
 

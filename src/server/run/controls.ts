@@ -1,5 +1,4 @@
 import { z } from "zod";
-import { agentFor } from "@/core/engine/predicates";
 import {
   type AdjustableSettings,
   adjustableSettingsSchema,
@@ -12,7 +11,8 @@ import { mergeVariables, openVariables } from "../engine/load";
 import { fromJson } from "../engine/rows";
 import type { Session } from "../engine/session";
 import { type Context, defineOperation } from "../operation";
-import { requireUsableAgent } from "./agent-choice";
+import { profileAgent, requireChoices } from "../profile/require-choices";
+import { liftCoolDowns } from "../quota/lift";
 import { findRun } from "./find";
 
 export async function controlRun(
@@ -28,11 +28,14 @@ export async function controlRun(
 }
 
 async function adjust(context: Context, session: Session, requested: AdjustableSettings): Promise<void> {
-  const settings = withImpliedAgents(requested);
+  const personId = context.accounting.catalog.personId(session.loaded.row.startedById);
+  const agent = profileAgent(context, { profile: requested.profile }, personId);
+  const settings = withImpliedAgents({ ...requested, ...(agent && { agent }) });
   const names = Object.entries(settings).flatMap(([name, value]) => (value === undefined ? [] : [name]));
   if (names.length === 0) return;
   session.apply({ type: "adjust", settings });
-  if (names.some((name) => name.startsWith("agent"))) await requireUsableAgent(context, agentFor(session.state, null));
+  if (names.some((name) => /agent|profile|ladder/i.test(name)))
+    await requireChoices(context, session.state, settings, personId);
   const sources = fromJson<SettingSources>(session.loaded.row.settingSources);
   session.writes.run = { settingSources: { ...sources, ...Object.fromEntries(names.map((name) => [name, "run"])) } };
 }
@@ -68,6 +71,7 @@ export const resumeRun = defineOperation({
         const summary = `Set the run's ${variables.map(({ name }) => name).join(", ")}`;
         session.effects.push({ type: "record", by: "actor", action: "run.variables_set", summary, storyKey: null });
       }
+      await liftCoolDowns(context, session);
       session.apply({ type: "resume" });
     }),
 });

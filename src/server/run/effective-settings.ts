@@ -6,6 +6,7 @@ import { resolveSettings, type SettingName, type Settings, type SettingsLayer } 
 import type { Project } from "../database/generated/client";
 import type { Hub } from "../hub/hub";
 import type { Context } from "../operation";
+import { profileAgent } from "../profile/require-choices";
 import { firstInstalledAgent } from "./agent-choice";
 import { loadSettingLayers } from "./setting-layers";
 
@@ -55,7 +56,8 @@ export async function effectiveSettings(context: Context, { prdPaths, stories, .
   const { settings, sources } = resolved;
   derive(resolved, "parallel", isGraph(stories) ? GRAPH_PARALLEL : 1);
   derive(resolved, "progressPath", posix.join(posix.dirname(prdPaths[0] ?? ""), "progress.txt"));
-  settings.agent ??= await firstInstalledAgent(context);
+  const personId = await context.accounting.catalog.personOf(context.actor);
+  settings.agent = profileAgent(context, settings, personId) ?? settings.agent ?? (await firstInstalledAgent(context));
   if (prdPaths.includes(settings.progressPath ?? "")) {
     throw new UserError("bad_input", `${settings.progressPath} cannot be both a PRD and the progress file.`);
   }

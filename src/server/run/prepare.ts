@@ -2,7 +2,6 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { parse } from "yaml";
 import { initialState } from "@/core/engine/initial";
-import { agentFor } from "@/core/engine/predicates";
 import { pluralise } from "@/core/format";
 import { summariseHints } from "@/core/prd/hints";
 import { proposeBranch } from "@/core/run-branch";
@@ -10,10 +9,10 @@ import { combinePrds, selectStories } from "@/core/selection";
 import { type Workflow, workflowSchema } from "@/core/workflow/schema";
 import type { StartRunInput } from "@/protocol/inputs";
 import type { Context } from "../operation";
+import { requireChoices } from "../profile/require-choices";
 import { findProject } from "../project/find";
 import { refuseTrackedFiles } from "../secret-file/refuse-tracked";
 import { authorizeRunSettings } from "../settings/authorize-run";
-import { requireUsableAgent } from "./agent-choice";
 import { findBase } from "./base";
 import { effectiveSettings } from "./effective-settings";
 import { newRunId } from "./new-run";
@@ -69,8 +68,7 @@ export async function prepareRun(context: Context, input: StartRunInput) {
     once: input.once,
     stories,
   });
-  for (const step of [workflow.entrypoint, workflow.routes.review])
-    await requireUsableAgent(context, agentFor(state, step));
+  await requireChoices(context, state, input.settings, await context.accounting.catalog.personOf(context.actor));
 
   const done = stories.filter(({ definition }) => definition.passes).length;
   const isChecked = settings.checks?.some(({ advisory }) => !advisory);

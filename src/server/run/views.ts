@@ -1,7 +1,8 @@
 import { hasFailed } from "@/core/engine/merge-queue";
 import type { Bookkeeping, StoryState } from "@/core/engine/state";
+import type { Route } from "@/core/profiles/route";
 import type { ReasonCode, RunStatus, StoryCounts } from "@/core/statuses";
-import type { CandidateView, RunSummary, StoryView } from "@/protocol/views";
+import type { CandidateView, RouteView, RunSummary, StoryView } from "@/protocol/views";
 import type { Run, Story } from "../database/generated/client";
 import { fromJson, toStoryState } from "../engine/rows";
 
@@ -14,6 +15,10 @@ export const runSummaryOmit = {
   sealedVariables: true,
   sealedFiles: true,
 } as const;
+
+function viewRoute({ payer, ...route }: Route): RouteView {
+  return { ...route, payer: payer.label, billing: payer.billing };
+}
 
 export function toRunSummary(row: Omit<Run, keyof typeof runSummaryOmit> & { project: { name: string } }): RunSummary {
   const engine = fromJson<Bookkeeping>(row.engine);
@@ -28,7 +33,8 @@ export function toRunSummary(row: Omit<Run, keyof typeof runSummaryOmit> & { pro
     intent: engine.intent,
     reasonCode: row.reasonCode as ReasonCode | null,
     reason: row.reason,
-    waitingUntil: row.status === "waiting" && engine.holdOff?.reason ? engine.holdOff.until : null,
+    waitingUntil:
+      row.status === "waiting" ? ((engine.holdOff?.reason ? engine.holdOff : engine.heldBack)?.until ?? null) : null,
     branch: row.branch,
     baseCommit: row.baseCommit,
     head: row.head,
@@ -36,6 +42,8 @@ export function toRunSummary(row: Omit<Run, keyof typeof runSummaryOmit> & { pro
     model: row.model,
     iterations: row.iterations,
     costUsd: row.costUsd,
+    spend: engine.spend,
+    route: engine.route && viewRoute(engine.route),
     workMs: engine.workMs,
     workingSince: engine.workingSince,
     storyCounts: fromJson<StoryCounts>(row.storyCounts),
@@ -55,6 +63,7 @@ export function viewStory(story: StoryState): StoryView {
     ...{ key, title, prdPath, position, priority, dependsOn, labels },
     ...{ status, detail, hold, iterations, costUsd, commit, proof, startedAt, endedAt },
     messageCount: story.conversation.messages.length,
+    spend: story.spend,
     work: work && { base: work.base, commit: work.commit },
   };
 }

@@ -1,0 +1,59 @@
+import { findAgent } from "../agents";
+import type { CredentialKind } from "../agents/credentials";
+import type { PromptVia } from "../agents/definition";
+import type { Choice } from "./route";
+
+/** Belongs to a person, and is private until shared. An `ownerId` of null is the server's owner. */
+export interface Owned {
+  id: string;
+  name: string;
+  ownerId: string | null;
+  ownerName: string;
+  isShared: boolean;
+}
+
+export interface Credential extends Owned {
+  agent: string;
+  kind: CredentialKind;
+  workerId: string | null;
+  baseUrl: string | null;
+  /** Its payer's key. */
+  key: string;
+}
+
+/** How to start an agent. */
+export interface Recipe {
+  agent: string;
+  command: string | null;
+  promptVia: PromptVia | null;
+  model: string | null;
+  flags: string[];
+  /** Null: that of whoever starts the run. */
+  credentialId: string | null;
+}
+
+export interface Profile extends Owned, Recipe {}
+
+export function mayUse({ ownerId, isShared }: Owned, personId: string | null): boolean {
+  return isShared || ownerId === personId;
+}
+
+/** A person's own goes before a shared one of the same name. */
+export function findProfile(profiles: readonly Profile[], name: string, personId: string | null): Profile | undefined {
+  const named = profiles.filter((profile) => profile.name === name && mayUse(profile, personId));
+  return named.find(({ ownerId }) => ownerId === personId) ?? named[0];
+}
+
+const PLAIN = { command: null, promptVia: null, model: null, flags: [], credentialId: null };
+
+/** Null if it names neither a profile that the person may use nor an agent. */
+export function recipeFor(profiles: readonly Profile[], choice: Choice, personId: string | null): Recipe | null {
+  if (choice.profile === null) return { ...PLAIN, agent: choice.agent, command: choice.command, model: choice.model };
+  const isAgent = choice.profile !== "command" && findAgent(choice.profile);
+  const recipe = isAgent ? { ...PLAIN, agent: choice.profile } : findProfile(profiles, choice.profile, personId);
+  return recipe ? { ...recipe, model: choice.model ?? recipe.model } : null;
+}
+
+export function unknownProfile(name: string | null): string {
+  return `There is no profile "${name}" that is shared or belongs to whoever starts the run. \`ralph-fleet agent list\` shows them.`;
+}

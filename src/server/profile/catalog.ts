@@ -1,0 +1,100 @@
+import { createHash } from "node:crypto";
+import type { CredentialKind } from "@/core/agents/credentials";
+import type { PromptVia } from "@/core/agents/definition";
+import { loginKey } from "@/core/profiles/payer";
+import type { Credential, Profile } from "@/core/profiles/profile";
+import type { Actor } from "../auth/actor";
+import { KeyedLock } from "../keyed-lock";
+import type { Platform } from "../services";
+
+export function fingerprintOf(secret: string): string {
+  return createHash("sha256").update(secret.trim()).digest("hex").slice(0, 24);
+}
+
+export interface StoredCredential extends Credential {
+  /** Null for a worker's login, and for a secret that cannot be decrypted. */
+  value: string | null;
+  refusedAt: number | null;
+}
+
+/** Every profile and credential, kept in memory because each iteration is routed by them. */
+export class Catalog {
+  profiles: readonly Profile[] = [];
+  credentials: readonly StoredCredential[] = [];
+  /** The first admin, who is the same person as whoever uses the data folder's token. */
+  serverOwnerId: string | null = null;
+  readonly #lock = new KeyedLock();
+
+  constructor(private readonly platform: Platform) {}
+
+  /** How the catalog names a person: null for the server's owner. */
+  personId(userId: string | null): string | null {
+    return userId === this.serverOwnerId ? null : userId;
+  }
+
+  /** The first account may have been made since the last load. */
+  async personOf(actor: Actor): Promise<string | null> {
+    if (actor.kind !== "user") return null;
+    if (this.serverOwnerId === null) await this.load();
+    return this.personId(actor.id);
+  }
+
+  /** One change at a time, so that what it checks against the catalog still holds when it is stored. */
+  async change<Result>(write: () => Promise<Result>): Promise<Result> {
+    const result = await this.#lock.run("change", async () => {
+      const written = await write();
+      await this.load();
+      return written;
+    });
+    this.platform.bus.emit("changed", "agents");
+    return result;
+  }
+
+  load(): Promise<void> {
+    return this.#lock.run("load", () => this.#read());
+  }
+
+  async #read(): Promise<void> {
+    const { db } = this.platform;
+    const query = {
+      where: { OR: [{ ownerId: null }, { owner: { deactivatedAt: null } }] },
+      include: { owner: { select: { name: true } } },
+      orderBy: { createdAt: "asc" as const },
+    };
+    const [first, profiles, credentials] = await Promise.all([
+      db.user.findFirst({ orderBy: { createdAt: "asc" }, select: { id: true, name: true } }),
+      db.profile.findMany(query),
+      db.credential.findMany(query),
+    ]);
+    this.serverOwnerId = first?.id ?? null;
+    const ownership = (ownerId: string | null, owner: { name: string } | null) => ({
+      ownerId: this.personId(ownerId),
+      ownerName: (owner ?? first)?.name ?? "the owner",
+    });
+    this.profiles = profiles.map(({ owner, createdAt, ...row }) => ({
+      ...row,
+      ...ownership(row.ownerId, owner),
+      promptVia: row.promptVia as PromptVia | null,
+    }));
+    this.credentials = credentials.map(({ owner, createdAt, sealed, ...row }) => {
+      const value = sealed === null ? null : this.#open(sealed);
+      return {
+        ...row,
+        ...ownership(row.ownerId, owner),
+        kind: row.kind as CredentialKind,
+        value,
+        key: sealed === null ? loginKey(row.agent, row.workerId) : fingerprintOf(value ?? sealed),
+        refusedAt: row.refusedAt?.getTime() ?? null,
+      };
+    });
+  }
+
+  /** A lost key must not keep the server from starting. A job that needs the secret says so. */
+  #open(sealed: string): string | null {
+    try {
+      return this.platform.vault.open(sealed);
+    } catch {
+      return null;
+    }
+  }
+}

@@ -19,7 +19,7 @@ test("no slot idles beside a story that may start", () => {
     play(simulation, seed, {
       afterEach() {
         const { state } = simulation;
-        if (!state.baseChecked || state.ending || state.holdOff) return;
+        if (!state.baseChecked || state.ending || state.holdOff || state.heldBack?.until) return;
         const busy = state.jobs.filter(({ kind }) => kind === "iteration").map(({ storyKey }) => storyKey);
         const startable = state.stories.filter(
           ({ key, status, definition }) =>

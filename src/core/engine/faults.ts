@@ -37,7 +37,7 @@ export function workerFault(code: FaultCode, message: string): Fault {
 export function providerFault({ world }: Draft, failure: AgentFailure, payer: Payer): Fault | null {
   const message = keepStart(oneLine(failure.message), 300);
   if (failure.kind === "login")
-    return { ask: "not_signed_in", message: `${signInAdvice(payer)} The agent could not sign in: ${message}` };
+    return { ask: "not_signed_in", message: `The agent could not sign in: "${message}". ${signInAdvice(payer)}` };
   if (!isLimitFailure(failure)) return null;
   const strikes = world.coolDown(payer.key)?.strikes ?? 0;
   if (strikes < MAX_STRIKES) return { message };

@@ -23,3 +23,8 @@ export function jobPath(runId: string, jobId: string, line?: number): string {
 export function subjectPath(runId: string, storyKey: string | null): string {
   return storyKey === null ? runPath(runId) : storyPath(runId, storyKey);
 }
+
+/** With a run, the edits that are made there go to that run even if it has ended. */
+export function prdPath(prdId: string, runId?: string): string {
+  return `/prds/${prdId}${runId ? `?run=${runId}` : ""}`;
+}

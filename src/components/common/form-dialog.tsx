@@ -15,6 +15,7 @@ interface FormDialogProps {
   title: string;
   description: string;
   submitLabel: string;
+  className?: string;
   busy?: boolean;
   error: { message: string } | null;
   onSubmit: (field: (name: string) => string) => void;
@@ -27,6 +28,7 @@ export function FormDialog({
   title,
   description,
   submitLabel,
+  className,
   busy,
   error,
   onSubmit,
@@ -35,7 +37,7 @@ export function FormDialog({
 }: FormDialogProps) {
   return (
     <Dialog open onOpenChange={onClose}>
-      <DialogContent onInteractOutside={(event) => event.preventDefault()}>
+      <DialogContent className={className} onInteractOutside={(event) => event.preventDefault()}>
         <DialogHeader>
           <DialogTitle>{title}</DialogTitle>
           <DialogDescription>{description}</DialogDescription>

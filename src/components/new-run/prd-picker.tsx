@@ -81,7 +81,7 @@ export function PrdPicker({ choice }: { choice: ReturnType<typeof usePrdChoice> 
               />
             </Label>
             <FileButton
-              accept=".json,.jsonc,.md"
+              accept=".json,.jsonc,.jsonl,.md"
               maxMegabytes={10}
               onRead={({ name, text }) => setPasted({ path: name, text })}
             />

@@ -1,139 +1,122 @@
 import { useQuery } from "@tanstack/react-query";
-import { FileText } from "lucide-react";
+import { FileText, Plus, Upload } from "lucide-react";
+import dynamic from "next/dynamic";
 import Link from "next/link";
-import type { ReactNode } from "react";
-import { CopyButton } from "@/components/common/copy";
+import { type ReactNode, useState } from "react";
 import { Section } from "@/components/common/section";
 import { EmptyState, QueryBoundary } from "@/components/common/states";
 import { RelativeTime } from "@/components/common/time";
+import { NewPrdDialog } from "@/components/prd/new-prd-dialog";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
-import {
-  Dialog,
-  DialogContent,
-  DialogDescription,
-  DialogHeader,
-  DialogTitle,
-  DialogTrigger,
-} from "@/components/ui/dialog";
-import { Textarea } from "@/components/ui/textarea";
 import { pluralise } from "@/core/format";
+import { prdPath } from "@/core/page-paths";
 import { useTRPC } from "@/lib/trpc";
+import { useMay } from "@/lib/use-may";
 import { useFoundPrds } from "./use-found-prds";
 
-function PrdRow({
-  name,
-  detail,
-  runQuery,
-  children,
-}: {
-  name: string;
-  detail: ReactNode;
-  runQuery: Record<string, string>;
-  children?: ReactNode;
-}) {
+const ImportDialog = dynamic(async () => (await import("@/components/prd/import-dialog")).ImportDialog);
+
+function PrdRow({ title, detail, children }: { title: ReactNode; detail: ReactNode; children: ReactNode }) {
   return (
     <div className="flex items-center gap-2 px-4 py-2.5">
       <FileText className="mr-1 size-4 shrink-0 text-muted-foreground max-md:hidden" />
       <div className="min-w-0 flex-1">
-        <p className="truncate font-medium">{name}</p>
+        <p className="truncate font-medium">{title}</p>
         <p className="wrap-anywhere text-muted-foreground text-xs">{detail}</p>
       </div>
       {children}
-      <Button variant="outline" size="sm" asChild>
-        <Link href={`/new?${new URLSearchParams(runQuery)}`} aria-label={`Run ${name}`}>
-          Run
-        </Link>
-      </Button>
     </div>
   );
 }
 
-function PrdText({ prdId }: { prdId: string }) {
-  const prd = useQuery(useTRPC().prd.get.queryOptions({ prdId }));
+function RunLink({ name, query }: { name: string; query: { project: string; path?: string; prd?: string } }) {
   return (
-    <QueryBoundary query={prd}>
-      {({ text }) => (
-        <div className="relative">
-          <Textarea
-            readOnly
-            aria-label="PRD text"
-            value={text}
-            className="h-[55dvh] resize-none bg-sidebar font-mono text-xs"
-          />
-          <CopyButton text={text} className="absolute top-1 right-3" />
-        </div>
-      )}
-    </QueryBoundary>
+    useMay("run:start", query.project) && (
+      <Button variant="outline" size="sm" asChild>
+        <Link href={`/new?${new URLSearchParams(query)}`} aria-label={`Run ${name}`}>
+          Run
+        </Link>
+      </Button>
+    )
+  );
+}
+
+function FoundPrds({ projectId, onImport }: { projectId: string; onImport: (path: string) => void }) {
+  return (
+    <Section title="In the repository" description="As they are on the default branch now.">
+      <Card className="divide-y">
+        <QueryBoundary query={useFoundPrds(projectId)}>
+          {(prds) =>
+            prds.length === 0 ? (
+              <EmptyState title="No PRD was found" description="A committed prd.json appears here." />
+            ) : (
+              prds.map(({ path, name, storyCount, doneCount }) => (
+                <PrdRow
+                  key={path}
+                  title={name}
+                  detail={`${path} · ${doneCount} of ${pluralise(storyCount, "story")} done`}
+                >
+                  <Button variant="ghost" size="sm" aria-label={`Import ${path}`} onClick={() => onImport(path)}>
+                    Import
+                  </Button>
+                  <RunLink name={name} query={{ project: projectId, path }} />
+                </PrdRow>
+              ))
+            )
+          }
+        </QueryBoundary>
+      </Card>
+    </Section>
   );
 }
 
 export function Prds({ projectId }: { projectId: string }) {
-  const found = useFoundPrds(projectId);
   const stored = useQuery(useTRPC().prd.list.queryOptions({ projectId }));
-  const paste = (
-    <Button variant="outline" asChild>
-      <Link href={`/new?project=${projectId}`}>Paste a PRD</Link>
-    </Button>
+  const mayEdit = useMay("prd:edit", projectId);
+  const [importing, setImporting] = useState<{ foundPath?: string } | null>(null);
+  const [isCreating, setCreating] = useState(false);
+  const actions = mayEdit && (
+    <div className="flex flex-wrap justify-end gap-2">
+      <Button variant="outline" onClick={() => setImporting({})}>
+        <Upload />
+        Import
+      </Button>
+      <Button variant="outline" onClick={() => setCreating(true)}>
+        <Plus />
+        New PRD
+      </Button>
+    </div>
   );
   return (
     <>
-      <Section title="In the repository" description="As they are on the default branch now.">
-        <Card className="divide-y">
-          <QueryBoundary query={found}>
-            {(prds) =>
-              prds.length === 0 ? (
-                <EmptyState
-                  title="No PRD was found"
-                  description="Commit a prd.json, or paste one when you start a run."
-                  action={paste}
-                />
-              ) : (
-                prds.map(({ path, name, storyCount, doneCount }) => (
-                  <PrdRow
-                    key={path}
-                    name={name}
-                    detail={`${path} · ${doneCount} of ${pluralise(storyCount, "story")} done`}
-                    runQuery={{ project: projectId, path }}
-                  />
-                ))
-              )
-            }
-          </QueryBoundary>
-        </Card>
-      </Section>
-      <Section title="Used in runs" description="Each version is kept exactly as it was run.">
+      <Section title="Stored" description="Imported, written here or run. Every version is kept." actions={actions}>
         <Card className="divide-y">
           <QueryBoundary query={stored}>
             {(prds) =>
               prds.length === 0 ? (
-                <EmptyState title="None yet" description="Start a run, and its PRD is kept here." />
+                <EmptyState title="None yet" description="Import a PRD, or start a run, and it is kept here." />
               ) : (
-                prds.map(({ prdId: id, path, name, storyCount, updatedAt: createdAt }) => (
+                prds.map(({ prdId, path, name, version, storyCount, updatedAt }) => (
                   <PrdRow
-                    key={id}
-                    name={name}
+                    key={prdId}
+                    title={
+                      <Link href={prdPath(prdId)} className="hover:underline">
+                        {name}
+                      </Link>
+                    }
                     detail={
                       <>
-                        {path} · {pluralise(storyCount, "story")} · <RelativeTime at={createdAt} />
+                        {path} · {pluralise(storyCount, "story")} · version {version} · <RelativeTime at={updatedAt} />
                       </>
                     }
-                    runQuery={{ project: projectId, prd: id }}
                   >
-                    <Dialog>
-                      <DialogTrigger asChild>
-                        <Button variant="ghost" size="sm" aria-label={`View ${name}`}>
-                          View
-                        </Button>
-                      </DialogTrigger>
-                      <DialogContent className="max-w-3xl">
-                        <DialogHeader>
-                          <DialogTitle>{name}</DialogTitle>
-                          <DialogDescription>{path}</DialogDescription>
-                        </DialogHeader>
-                        <PrdText prdId={id} />
-                      </DialogContent>
-                    </Dialog>
+                    <Button variant="ghost" size="sm" asChild>
+                      <Link href={prdPath(prdId)} aria-label={`Open ${name}`}>
+                        Open
+                      </Link>
+                    </Button>
+                    <RunLink name={name} query={{ project: projectId, prd: prdId }} />
                   </PrdRow>
                 ))
               )
@@ -141,6 +124,9 @@ export function Prds({ projectId }: { projectId: string }) {
           </QueryBoundary>
         </Card>
       </Section>
+      {mayEdit && <FoundPrds projectId={projectId} onImport={(foundPath) => setImporting({ foundPath })} />}
+      {importing && <ImportDialog projectId={projectId} {...importing} onClose={() => setImporting(null)} />}
+      {isCreating && <NewPrdDialog projectId={projectId} onClose={() => setCreating(false)} />}
     </>
   );
 }

@@ -1,5 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
-import { Bot, Ellipsis, MessageSquarePlus, SlidersHorizontal } from "lucide-react";
+import { Bot, Ellipsis, FileText, MessageSquarePlus, SlidersHorizontal } from "lucide-react";
+import Link from "next/link";
 import { useState } from "react";
 import { useCommands } from "@/components/commands/use-commands";
 import { Button } from "@/components/ui/button";
@@ -10,6 +11,7 @@ import {
   DropdownMenuTrigger,
 } from "@/components/ui/dropdown-menu";
 import { Kbd } from "@/components/ui/kbd";
+import { prdPath } from "@/core/page-paths";
 import { useTRPC } from "@/lib/trpc";
 import { BranchPopover } from "./branch-popover";
 import { NoteDialog } from "./note-dialog";
@@ -26,7 +28,7 @@ const DIALOGS = [
 
 /** Every control of the run as a whole. */
 export function RunActions() {
-  const { run } = useRun();
+  const { run, prds } = useRun();
   const controls = useRunControls(run);
   const [dialog, setDialog] = useState<(typeof DIALOGS)[number]["name"] | null>(null);
   const close = () => setDialog(null);
@@ -62,6 +64,14 @@ export function RunActions() {
               <Icon />
               <span className="mr-4 flex-1">{label}</span>
               <Kbd className="max-md:hidden">{keys}</Kbd>
+            </DropdownMenuItem>
+          ))}
+          {prds.map(({ prdId, path }) => (
+            <DropdownMenuItem key={prdId} asChild>
+              <Link href={prdPath(prdId, run.id)}>
+                <FileText />
+                Edit the stories{prds.length > 1 && ` of ${path}`}
+              </Link>
             </DropdownMenuItem>
           ))}
         </DropdownMenuContent>

@@ -1,4 +1,4 @@
-import { memo, useEffect, useEffectEvent, useMemo, useState } from "react";
+import { Fragment, memo, type ReactNode, useEffect, useEffectEvent, useMemo, useState } from "react";
 import { flushSync } from "react-dom";
 import { StoryStatusIcon, storyLook } from "@/components/common/status";
 import { cn } from "@/lib/utils";
@@ -37,8 +37,25 @@ function linkPath(from: GraphPlace, to: GraphPlace): string {
   return `M${x0} ${y0}${bend(x0, y0, lane)}H${x1}${bend(x1, lane, y1)}`;
 }
 
+type GraphStory = Pick<StoryView, "key" | "title" | "dependsOn" | "status" | "proof">;
+
+/** Where a story's links leave it, in the graph's own pixels. */
+export interface NodeBox {
+  key: string;
+  right: number;
+  middle: number;
+  zoom: number;
+}
+
+interface StoryGraphProps extends Pick<StoriesViewProps, "selectedKey" | "onSelect"> {
+  stories: GraphStory[];
+  classOf?: (key: string) => string | false;
+  /** Drawn with each story that is in view. */
+  beside?: (box: NodeBox) => ReactNode;
+}
+
 /** Each story stands to the right of those that it needs. Only what is in view is drawn. */
-export default function StoryGraph({ stories, selectedKey, onSelect }: StoriesViewProps) {
+export default function StoryGraph({ stories, selectedKey, onSelect, classOf, beside }: StoryGraphProps) {
   const { ref, element, box } = useViewport();
   const [chosenZoom, setZoom] = useState<number | null>(null);
   const { places, links, width, height } = useMemo(() => {
@@ -121,14 +138,22 @@ export default function StoryGraph({ stories, selectedKey, onSelect }: StoriesVi
               const place = places.get(story.key);
               if (!place || !touchesView(place)) return null;
               return (
-                <Node
-                  key={story.key}
-                  story={story}
-                  x={xOf(place)}
-                  y={yOf(place)}
-                  selected={place === selected}
-                  onSelect={onSelect}
-                />
+                <Fragment key={story.key}>
+                  <Node
+                    className={classOf?.(story.key)}
+                    story={story}
+                    x={xOf(place)}
+                    y={yOf(place)}
+                    selected={place === selected}
+                    onSelect={onSelect}
+                  />
+                  {beside?.({
+                    key: story.key,
+                    right: xOf(place) + NODE.width,
+                    middle: yOf(place) + NODE.height / 2,
+                    zoom,
+                  })}
+                </Fragment>
               );
             })}
           </div>
@@ -139,18 +164,26 @@ export default function StoryGraph({ stories, selectedKey, onSelect }: StoriesVi
   );
 }
 
-type NodeProps = Pick<StoriesViewProps, "onSelect"> & { story: StoryView; x: number; y: number; selected: boolean };
+type NodeProps = Pick<StoriesViewProps, "onSelect"> & {
+  story: GraphStory;
+  className?: string | false;
+  x: number;
+  y: number;
+  selected: boolean;
+};
 
-const Node = memo(function Node({ story, x, y, selected, onSelect }: NodeProps) {
+const Node = memo(function Node({ story, x, y, selected, className, onSelect }: NodeProps) {
   return (
     <button
       type="button"
+      data-story={story.key}
       aria-current={selected}
       title={story.dependsOn.length > 0 ? `${story.title}\nNeeds ${story.dependsOn.join(", ")}` : story.title}
       className={cn(
         "absolute flex flex-col gap-0.5 rounded-lg border bg-card px-2.5 py-1.5 text-left text-xs shadow-xs hover:border-muted-foreground",
         BORDERS[storyLook(story.status, story.proof).tone],
         selected && "border-foreground ring-1 ring-foreground hover:border-foreground",
+        className,
       )}
       style={{ left: x, top: y, ...NODE }}
       onClick={() => onSelect(story.key)}

@@ -16,3 +16,10 @@ export const USUAL_PRD_PATHS = [
   "IMPLEMENTATION_PLAN.md",
   ".beads/issues.jsonl",
 ];
+
+/** A path whose ending fits pasted text. */
+export function pathForText(text: string): string {
+  const start = text.trimStart();
+  if (/^\{.*\}\s*\n\s*\{/.test(start)) return ".beads/issues.jsonl";
+  return /^([[{/]|$)/.test(start) ? "prd.json" : "prd.md";
+}

@@ -1,3 +1,4 @@
+import { z } from "zod";
 import { UserError } from "@/core/errors";
 import { compareStories } from "@/core/prd/compare";
 import type { Prd, PrdFile } from "@/core/prd/types";
@@ -40,15 +41,16 @@ async function create(
   return { prdId, version: 1, differences: compareStories([], stories), runIds: [] };
 }
 
-/** Makes a new PRD, or the next version of one. With `baseVersion`, only if that is still the latest. */
+/** Makes a new PRD, or the next version of one. With `baseVersion`, only if that is still the latest; 0 means none. */
 export const importPrd = defineOperation({
   permission: "prd:edit",
-  input: importSchema.extend({ baseVersion: versionSchema.optional(), run: runNameSchema }),
+  input: importSchema.extend({ baseVersion: versionSchema.or(z.literal(0)).optional(), run: runNameSchema }),
   run: (context, { baseVersion, run, ...input }) =>
     lock.run(input.projectId, async () => {
       const { db } = context;
       const { file, prd, target } = await readIncoming(context, input);
       if (!target) return create(context, input.projectId, file, prd);
+      if (baseVersion === 0) throw new UserError("conflict", `This project has a PRD called "${prd.name}" already.`);
       return revisePrd(context, { prdId: target.id, run }, async (document) => {
         const { id, version } = document.row;
         if (baseVersion !== undefined && baseVersion !== version) {

@@ -1,0 +1,3 @@
+export { PrdPage as default } from "@/components/prd/prd-page";
+
+export const metadata = { title: "PRD" };

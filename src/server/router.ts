@@ -1,4 +1,5 @@
 import { accountRouter } from "./account/router";
+import { auditRouter } from "./audit/router";
 import { conversationRouter } from "./conversation/router";
 import { diffRouter } from "./diff/router";
 import { evidenceRouter } from "./evidence/router";
@@ -13,6 +14,7 @@ import { prdRouter } from "./prd/router";
 import { previewRun } from "./preview/run";
 import { projectRouter } from "./project/router";
 import { pushRouter } from "./push/router";
+import { retentionRouter } from "./retention/router";
 import { runRouter } from "./run/router";
 import { sampleRouter } from "./sample/router";
 import { settingsRouter } from "./settings/router";
@@ -29,6 +31,7 @@ import { workerTokenRouter } from "./worker-token/router";
 export const appRouter = router({
   account: accountRouter,
   conversation: conversationRouter,
+  audit: auditRouter,
   diff: diffRouter,
   evidence: evidenceRouter,
   home: homeRouter,
@@ -42,6 +45,7 @@ export const appRouter = router({
   preview: router({ run: mutation(previewRun) }),
   project: projectRouter,
   push: pushRouter,
+  retention: retentionRouter,
   run: runRouter,
   sample: sampleRouter,
   settings: settingsRouter,

@@ -6,6 +6,7 @@ import { Hubs } from "./hub/hubs";
 import { loadAccounting } from "./money/accounting";
 import { notifyOfRuns } from "./push/notify";
 import { JobQueue } from "./queue/job-queue";
+import { keepPruning } from "./retention/prune";
 import type { Platform, Services } from "./services";
 import { Leases } from "./worker/leases";
 import { Workers } from "./worker/workers";
@@ -20,6 +21,7 @@ export async function startServices(platform: Platform): Promise<{ services: Ser
   const services = { ...platform, hubs, queue, leases, workers, engine, accounting };
   notifyOfRuns(platform);
   const stopSupervising = await supervise(services);
+  const stopPruning = keepPruning(platform);
   const letSleep = keepAwake({
     isBusy: () => engine.hasActiveRuns().catch(() => true),
     report: (message) => platform.logger.warn(message),
@@ -28,6 +30,7 @@ export async function startServices(platform: Platform): Promise<{ services: Ser
     services,
     async stop() {
       stopSupervising();
+      stopPruning();
       letSleep();
       await engine.drain();
       await Promise.all([queue.close(), hubs.close()]);

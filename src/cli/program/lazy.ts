@@ -6,3 +6,11 @@ export function lazy<Args extends unknown[]>(load: () => Promise<{ default: (...
     await exit(await (await load()).default(...args));
   };
 }
+
+/** The same, for a module that holds a family of subcommands. */
+export function lazyNamed<Name extends string, Args extends unknown[]>(
+  load: () => Promise<Record<NoInfer<Name>, (...args: Args) => Promise<ExitCode>>>,
+  name: Name,
+) {
+  return lazy(async () => ({ default: (await load())[name] }));
+}

@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { Command, InvalidArgumentError } from "commander";
 import { packageVersion } from "@/node/package";
+import { addDataCommands } from "./data-commands";
 import { addMachineCommands } from "./machine-commands";
 import { addProjectCommands } from "./project-commands";
 import { addRunCommands } from "./run-commands";
@@ -18,6 +19,7 @@ export function createProgram(): Command {
   addRunCommands(program);
   addStoryCommands(program);
   addProjectCommands(program);
+  addDataCommands(program);
   addMachineCommands(program);
   addSkillCommands(program);
   addProjectDir(program);

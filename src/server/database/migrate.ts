@@ -26,27 +26,43 @@ export function readMigrations(): Migration[] {
     });
 }
 
-async function readApplied(pool: pg.Pool): Promise<Array<{ name: string; checksum: string }>> {
+interface Applied {
+  name: string;
+  checksum: string;
+}
+
+export async function readApplied(pool: pg.Pool): Promise<Applied[]> {
   const { rows } = await pool.query("SELECT to_regclass('_prisma_migrations') IS NOT NULL AS present");
   if (!rows[0].present) return [];
   const applied = "SELECT migration_name AS name, checksum FROM _prisma_migrations WHERE finished_at IS NOT NULL";
   return (await pool.query(applied)).rows;
 }
 
-export async function migrate(pool: pg.Pool, connection: pg.PoolConfig, migrations: Migration[]): Promise<void> {
+export function refuseForeignMigrations(subject: string, applied: Applied[], migrations: Migration[]): void {
   const checksums = new Map(
     migrations.map(({ name, script }) => [name, createHash("sha256").update(script).digest("hex")]),
   );
-  const applied = await readApplied(pool);
   const foreign = applied.find(({ name, checksum }) => checksums.get(name) !== checksum);
   if (foreign) {
     throw new UserError(
       "conflict",
-      `The database has a migration, ${foreign.name}, that this version of Ralph Fleet lacks or has in another form. ` +
+      `${subject} has a migration, ${foreign.name}, that this version of Ralph Fleet lacks or has in another form. ` +
         "Use the version that made it, or a new data folder or database.",
     );
   }
+}
+
+/** `beforeChange` is called if there is data, and a migration that it has not had. */
+export async function migrate(
+  pool: pg.Pool,
+  connection: pg.PoolConfig,
+  migrations: Migration[],
+  beforeChange?: () => Promise<void>,
+): Promise<void> {
+  const applied = await readApplied(pool);
+  refuseForeignMigrations("The database", applied, migrations);
   if (applied.length === migrations.length) return;
+  if (applied.length > 0) await beforeChange?.();
 
   // Loaded only now, as it is slow and large.
   const { NO_FILTERS, withSchemaEngine } = await import("./schema-engine");

@@ -2,11 +2,13 @@ import { isDeepStrictEqual } from "node:util";
 import type { StoryState } from "@/core/engine/state";
 import { UserError } from "@/core/errors";
 import { hasEnded } from "@/core/statuses";
-import { storable } from "@/core/text";
 import type { ActivityEntry } from "@/protocol/views";
 import { auditRow } from "../audit/record";
+import { describeRunChange } from "../audit/run-change";
 import { SYSTEM } from "../auth/actor";
 import { type Write, writeTogether } from "../database/write-together";
+import { refuseArchived } from "../project/archive";
+import { findProject } from "../project/find";
 import { withBranchLock } from "../run/branch-lock";
 import type { Platform } from "../services";
 import type { LoadedRun } from "./load";
@@ -78,9 +80,17 @@ export async function storeSession(
   const at = new Date();
   const audit = effects.flatMap((effect) => {
     if (effect.type !== "record") return [];
-    const { by, action, summary, storyKey, data } = effect;
-    const details = { action, summary: storable(summary), projectId, runId, storyKey, data };
-    return [{ ...auditRow(by === "actor" ? session.actor : SYSTEM, details), ...details, at }];
+    const { by, action, summary, storyKey } = effect;
+    const data = by === "actor" ? { ...describeRunChange(loaded.state, state, storyKey), ...effect.data } : effect.data;
+    const row = auditRow(by === "actor" ? session.actor : SYSTEM, {
+      action,
+      summary,
+      projectId,
+      runId,
+      storyKey,
+      data,
+    });
+    return [{ ...row, data: row.data ?? null, at }];
   });
   const rows: Write[] = [
     ...storyWrites(session),
@@ -90,6 +100,7 @@ export async function storeSession(
   const write = () => writeTogether(pool, { table: "Run", row: columns, version }, rows);
 
   async function writeUnlessSuperseded(): Promise<boolean> {
+    refuseArchived(await findProject(db, projectId));
     const where = { projectId, branch, id: { not: runId }, createdAt: { gte: createdAt } };
     const later = await db.run.findFirst({ where, select: { id: true } });
     if (later) throw new UserError("conflict", `The later run ${later.id} has ${branch} now. Go on with that one.`);
@@ -101,6 +112,6 @@ export async function storeSession(
   const prds = loaded.prds.map((prd) => (prd.path === writes.prd?.path ? writes.prd : prd));
   return {
     loaded: { ...loaded, state, prds, row: { ...loaded.row, ...columns } },
-    activity: audit.map(({ actorId, data, ...entry }) => ({ ...entry, at: at.getTime() })),
+    activity: audit.map(({ actorId, tokenId, tokenName, address, data, ...entry }) => ({ ...entry, at: at.getTime() })),
   };
 }

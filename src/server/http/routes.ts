@@ -1,3 +1,5 @@
+import { auditExportRoute } from "../audit/export-route";
+import { backupRoute } from "../backup/route";
 import { bundleRoute } from "../diff/bundle-route";
 import { evidenceFileRoute } from "../evidence/file-route";
 import { contentRoutes } from "../hub/content-routes";
@@ -10,6 +12,8 @@ export const routes: Route[] = [
   ...workerHttpRoutes,
   ...gitRoutes,
   ...contentRoutes,
+  auditExportRoute,
+  backupRoute,
   bundleRoute,
   evidenceFileRoute,
   logDownloadRoute,

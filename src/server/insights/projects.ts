@@ -8,6 +8,7 @@ interface ProjectFigures {
   id: string;
   name: string;
   source: string;
+  isArchived: boolean;
   runs: number;
   costUsd: number | null;
   lastRun: { name: string; status: RunStatus; createdAt: number } | null;
@@ -18,7 +19,7 @@ export const getProjectFigures = defineOperation({
   permission: "read",
   input: z.void(),
   run: ({ db, actor }): Promise<ProjectFigures[]> => db.$queryRaw`
-    SELECT p.id, p.name, p.source, count(r.id)::int AS runs, sum(r."costUsd") AS "costUsd",
+    SELECT p.id, p.name, p.source, p."archivedAt" IS NOT NULL AS "isArchived", count(r.id)::int AS runs, sum(r."costUsd") AS "costUsd",
       (SELECT json_build_object('name', l.name, 'status', l.status, 'createdAt', extract(epoch FROM l."createdAt") * 1000)
        FROM "Run" l WHERE l."projectId" = p.id AND NOT l."isTest" ORDER BY l."createdAt" DESC LIMIT 1) AS "lastRun"
     FROM "Project" p LEFT JOIN "Run" r ON r."projectId" = p.id AND NOT r."isTest"

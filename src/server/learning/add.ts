@@ -15,7 +15,7 @@ export const addLearning = defineOperation({
         action: "learning.added",
         summary: "Added a learning",
         projectId,
-        data: { text },
+        data: { after: { text } },
       });
     });
     bus.emit("changed", "projects");

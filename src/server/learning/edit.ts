@@ -15,7 +15,7 @@ export const editLearning = defineOperation({
         action: "learning.edited",
         summary: "Edited a learning",
         projectId,
-        data: { before, text },
+        data: { before: { text: before }, after: { text } },
       });
     });
     bus.emit("changed", "projects");

@@ -15,7 +15,7 @@ export const removeLearning = defineOperation({
         action: "learning.removed",
         summary: "Deleted a learning",
         projectId,
-        data: { text },
+        data: { before: { text } },
       });
     });
     bus.emit("changed", "projects");

@@ -1,11 +1,12 @@
 import { EventEmitter } from "node:events";
 import { UserError } from "@/core/errors";
 import { createDatabase } from "../database/client";
-import { migrate, readMigrations } from "../database/migrate";
-import { createPool } from "../database/pool";
+import { readMigrations } from "../database/migrate";
 import { ownDatabase } from "../database/sole-owner";
+import { upgradeDatabase } from "../database/upgrade";
 import type { Platform } from "../services";
-import { probeDatabase, probeQueue } from "../system/probes";
+import { probeQueue } from "../system/probes";
+import { openPool } from "./connect-database";
 import type { Lifetime } from "./lifetime";
 
 export async function startPlatform(
@@ -13,14 +14,7 @@ export async function startPlatform(
   lifetime: Lifetime,
 ): Promise<Platform> {
   const { config, logger, connection } = parts;
-  const pool = createPool(connection, logger);
-  // Without these, a wrong address would show as a start that never ends.
-  const database = await probeDatabase({ pool });
-  if (database.problem !== null) {
-    const place = config.databaseUrl ? "at RALPH_FLEET_DATABASE_URL" : "in the data folder";
-    throw new UserError("conflict", `Cannot reach the database ${place}: ${database.problem}`);
-  }
-  lifetime.add(() => pool.end());
+  const pool = await openPool(connection, logger, lifetime);
   if (config.databaseUrl) {
     const onLost = (error: Error) => {
       logger.error(error.message);
@@ -33,6 +27,6 @@ export async function startPlatform(
   if (queue.problem !== null) {
     throw new UserError("conflict", `Cannot reach Redis at RALPH_FLEET_REDIS_URL: ${queue.problem}`);
   }
-  await migrate(pool, connection, readMigrations());
+  await upgradeDatabase({ config, logger, pool, connection }, readMigrations());
   return { ...parts, pool, db: createDatabase(pool), bus: new EventEmitter() };
 }

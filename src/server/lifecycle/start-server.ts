@@ -7,8 +7,8 @@ import { packageRoot } from "@/node/package";
 import { createAuthenticator } from "../auth/authenticator";
 import { loadSecrets, randomToken } from "../auth/secrets";
 import { createVault } from "../auth/vault";
+import { refuseUnfinishedRestore } from "../backup/unfinished-restore";
 import type { Config } from "../config";
-import { startEmbeddedPostgres } from "../database/embedded-postgres";
 import type { Environment } from "../environment";
 import { LOOPBACK_RANGES } from "../http/client-address";
 import { createRequestHandler } from "../http/handler";
@@ -18,6 +18,7 @@ import type { OwnWorker, Services } from "../services";
 import { startServices } from "../start-services";
 import { probe, probeDatabase } from "../system/probes";
 import { provideJoinFile } from "../worker-token/join-file";
+import { connectDatabase } from "./connect-database";
 import { startEmbeddedWorker } from "./embedded-worker";
 import type { Lifetime } from "./lifetime";
 import type { Output } from "./output";
@@ -52,20 +53,13 @@ async function takePort({ port, host, background }: ServeOptions): Promise<Liste
   }
 }
 
-async function connectDatabase({ home, shortHome, environment, logger, lifetime }: Surroundings) {
-  if (environment.RALPH_FLEET_DATABASE_URL) return { connectionString: environment.RALPH_FLEET_DATABASE_URL };
-  const binFolder = environment.RALPH_FLEET_POSTGRES_BIN;
-  const { connection, stop } = await startEmbeddedPostgres({ home, shortHome, binFolder, logger });
-  lifetime.add(stop);
-  return connection;
-}
-
 /** Starts each part after those it needs, and adds it to the lifetime, which stops them the other way round. */
 export async function startServer(
   options: ServeOptions,
   surroundings: Surroundings,
 ): Promise<{ services: Services; usage: Usage }> {
   const { home, environment, logger, say, lifetime } = surroundings;
+  refuseUnfinishedRestore(home);
   const secrets = loadSecrets(home);
   const { server, url } = await takePort(options);
   const { serverFile } = homePaths(home);

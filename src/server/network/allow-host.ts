@@ -26,10 +26,15 @@ export const allowHost = defineOperation({
       if (allowedHosts.length >= MAX_ALLOWED_HOSTS) {
         throw new UserError("bad_input", `A project may list at most ${MAX_ALLOWED_HOSTS} hosts.`);
       }
-      const added = JSON.stringify({ allowedHosts: [...allowedHosts, host] });
-      await tx.$executeRaw`UPDATE "Project" SET settings = settings || ${added}::jsonb WHERE id = ${projectId}`;
+      const after = { allowedHosts: [...allowedHosts, host] };
+      await tx.$executeRaw`UPDATE "Project" SET settings = settings || ${JSON.stringify(after)}::jsonb WHERE id = ${projectId}`;
       const summary = `Allowed ${host} for the project`;
-      await recordAudit(tx, actor, { action: "network.allowed", summary, projectId, data: { host } });
+      await recordAudit(tx, actor, {
+        action: "network.allowed",
+        summary,
+        projectId,
+        data: { before: { allowedHosts }, after },
+      });
     });
     bus.emit("changed", "settings");
     const summary = await controlRun(context, id, (session) => {

@@ -25,7 +25,7 @@ export async function createProject({ db, actor, bus }: Context, data: NewProjec
       action: "project.created",
       summary: `Added the project ${row.name}`,
       projectId: row.id,
-      data: { source },
+      data: { after: { name: row.name, source, defaultBranch: row.defaultBranch } },
     };
     if (count === 0) return refuseIfHidden(actor, row);
     if (actor.kind === "user") {

@@ -8,7 +8,8 @@ export async function findProject(db: Database, id: string): Promise<Project> {
   return project;
 }
 
-export function toProjectView({ id, name, sourceKind, source, defaultBranch, createdAt, sealedCredential }: Project) {
+export function toProjectView(project: Project) {
+  const { id, name, sourceKind, source, defaultBranch, createdAt, sealedCredential, archivedAt } = project;
   return {
     id,
     name,
@@ -16,6 +17,7 @@ export function toProjectView({ id, name, sourceKind, source, defaultBranch, cre
     source,
     defaultBranch,
     hasCredential: sealedCredential !== null,
+    isArchived: archivedAt !== null,
     createdAt: createdAt.getTime(),
   };
 }

@@ -3,12 +3,15 @@ import { removeSecretFile } from "../secret-file/remove";
 import { setSecretFile } from "../secret-file/set";
 import { mutation, query, router } from "../trpc/procedures";
 import { addProject } from "./add";
+import { archiveProject } from "./archive";
 import { findMissingContent, listNewLfsObjects } from "./content";
+import { deleteProject } from "./delete";
 import { describeShell } from "./describe-shell";
 import { ensureProject } from "./ensure";
 import { findPrds } from "./find-prds";
 import { getTest } from "./get-test";
 import { getProject, listProjects } from "./read";
+import { renameProject } from "./rename";
 import { setCredential } from "./set-credential";
 import { startTest } from "./start-test";
 
@@ -16,6 +19,9 @@ export const projectRouter = router({
   list: query(listProjects),
   get: query(getProject),
   add: mutation(addProject),
+  rename: mutation(renameProject),
+  archive: mutation(archiveProject),
+  delete: mutation(deleteProject),
   ensure: mutation(ensureProject),
   findPrds: mutation(findPrds),
   setCredential: mutation(setCredential),

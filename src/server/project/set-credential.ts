@@ -11,7 +11,7 @@ export const setCredential = defineOperation({
   permission: "project:configure",
   input: z.object({ projectId: z.string(), credential: credentialSchema.nullable() }),
   async run({ db, hubs, vault, bus, actor }, { projectId, credential }) {
-    const { sourceKind, source, usesServerLogin } = await findProject(db, projectId);
+    const { sourceKind, source, usesServerLogin, sealedCredential: earlier } = await findProject(db, projectId);
     if (sourceKind !== "url") throw new UserError("bad_input", "This project has no remote to sign in to.");
     if (credential) {
       requireFittingCredential(source, credential);
@@ -21,7 +21,8 @@ export const setCredential = defineOperation({
       const sealedCredential = credential && vault.seal(JSON.stringify(credential));
       await tx.project.update({ where: { id: projectId }, data: { sealedCredential } });
       const summary = `${credential ? "Set" : "Removed"} the credential for the remote`;
-      await recordAudit(tx, actor, { action: "project.credential_set", summary, projectId });
+      const data = { before: { hasCredential: earlier !== null }, after: { hasCredential: credential !== null } };
+      await recordAudit(tx, actor, { action: "project.credential_set", summary, projectId, data });
     });
     bus.emit("changed", "projects");
   },

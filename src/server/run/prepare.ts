@@ -10,6 +10,7 @@ import { type Workflow, workflowSchema } from "@/core/workflow/schema";
 import type { StartRunInput } from "@/protocol/inputs";
 import type { Context } from "../operation";
 import { requireChoices } from "../profile/require-choices";
+import { refuseArchived } from "../project/archive";
 import { findProject } from "../project/find";
 import { refuseTrackedFiles } from "../secret-file/refuse-tracked";
 import { authorizeRunSettings } from "../settings/authorize-run";
@@ -33,6 +34,7 @@ export async function prepareRun(context: Context, input: StartRunInput) {
   const { db, hubs, config } = context;
   authorizeRunSettings(context.actor, input.projectId, input.settings);
   const project = await findProject(db, input.projectId);
+  refuseArchived(project);
   const [hub] = await Promise.all([hubs.open(project.id), context.ownWorker.wake()]);
   const base = await findBase(context, hub, project, input);
   const baseTree = await hub.treeOf(base.commit);

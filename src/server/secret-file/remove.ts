@@ -11,7 +11,12 @@ export const removeSecretFile = defineOperation({
     await db.$transaction(async (tx) => {
       const { count } = await tx.secretFile.deleteMany({ where: { projectId, path } });
       if (count === 0) throw new UserError("not_found", `The project has no secret file ${path}.`);
-      await recordAudit(tx, actor, { action: "file.removed", summary: `Deleted the secret file ${path}`, projectId });
+      await recordAudit(tx, actor, {
+        action: "file.removed",
+        summary: `Deleted the secret file ${path}`,
+        projectId,
+        data: { before: { path } },
+      });
     });
     bus.emit("changed", "projects");
   },

@@ -15,12 +15,18 @@ export const setSecretFile = defineOperation({
       if ((await tx.secretFile.count({ where: { projectId, path: { not: path } } })) >= MAX_FILES) {
         throw new UserError("bad_input", `A project has ${MAX_FILES} secret files at most.`);
       }
+      const exists = (await tx.secretFile.count({ where: { projectId, path } })) > 0;
       await tx.secretFile.upsert({
         where: { projectId_path: { projectId, path } },
         create: { projectId, path, sealed },
         update: { sealed },
       });
-      await recordAudit(tx, actor, { action: "file.set", summary: `Set the secret file ${path}`, projectId });
+      await recordAudit(tx, actor, {
+        action: "file.set",
+        summary: `Set the secret file ${path}`,
+        projectId,
+        data: { before: exists ? { path } : {}, after: { path } },
+      });
     });
     bus.emit("changed", "projects");
   },

@@ -1,21 +1,26 @@
 import { z } from "zod";
+import type { SettingsLayer } from "@/core/settings";
 import { recordAudit } from "../audit/record";
+import type { Actor } from "../auth/actor";
+import type { Transaction } from "../database/client";
+import { fromJson } from "../engine/rows";
 import { defineOperation } from "../operation";
-import { findProject } from "../project/find";
-import { authorizePatch, describePatch, patchSchema } from "./patch";
+import { lockProject } from "../project/lock";
+import { applyPatch, authorizePatch, type Patch, patchSchema } from "./patch";
+
+export async function patchProjectLayer(tx: Transaction, actor: Actor, projectId: string, patch: Patch): Promise<void> {
+  authorizePatch(actor, patch);
+  const { settings } = await lockProject(tx, projectId);
+  const { next, ...change } = applyPatch(fromJson<SettingsLayer>(settings), patch);
+  await tx.project.update({ where: { id: projectId }, data: { settings: next } });
+  await recordAudit(tx, actor, { action: "project.configured", projectId, ...change });
+}
 
 export const changeProjectSettings = defineOperation({
   permission: "project:configure",
   input: patchSchema.extend({ projectId: z.string() }),
   async run({ db, bus, actor }, { projectId, ...patch }) {
-    authorizePatch(actor, patch);
-    await findProject(db, projectId);
-    await db.$transaction(async (tx) => {
-      await tx.$executeRaw`
-        UPDATE "Project" SET settings = (settings - ${patch.unset}::text[]) || ${JSON.stringify(patch.set)}::jsonb
-        WHERE id = ${projectId}`;
-      await recordAudit(tx, actor, { action: "project.configured", projectId, ...describePatch(patch) });
-    });
+    await db.$transaction((tx) => patchProjectLayer(tx, actor, projectId, patch));
     bus.emit("changed", "settings");
   },
 });

@@ -1,6 +1,7 @@
 import { recordAudit } from "../audit/record";
 import { defineOperation } from "../operation";
-import { authorizePatch, describePatch, patchSchema } from "./patch";
+import { authorizePatch, patchSchema } from "./patch";
+import { patchStoredLayer } from "./stored-layer";
 
 export const changeServerSettings = defineOperation({
   permission: "server:configure",
@@ -8,10 +9,8 @@ export const changeServerSettings = defineOperation({
   async run({ db, bus, actor }, patch) {
     authorizePatch(actor, patch);
     await db.$transaction(async (tx) => {
-      await tx.$executeRaw`
-        INSERT INTO "ServerValue" (key, value) VALUES ('settings', ${JSON.stringify(patch.set)}::jsonb)
-        ON CONFLICT (key) DO UPDATE SET value = ("ServerValue".value - ${patch.unset}::text[]) || excluded.value`;
-      await recordAudit(tx, actor, { action: "server.configured", ...describePatch(patch) });
+      const change = await patchStoredLayer(tx, "settings", patch);
+      await recordAudit(tx, actor, { action: "server.configured", ...change });
     });
     bus.emit("changed", "settings");
   },

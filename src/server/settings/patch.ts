@@ -1,21 +1,30 @@
 import { z } from "zod";
-import { settingsLayerSchema } from "@/core/settings";
+import { beforeAndAfter } from "@/core/before-and-after";
+import { type SettingsLayer, settingsLayerSchema } from "@/core/settings";
 import { type Actor, authorize } from "../auth/actor";
+import { toJson } from "../engine/rows";
 
 /** Settings that it does not name stay as they are. Those in `unset` are inherited again. */
 export const patchSchema = z.object({
   set: settingsLayerSchema.default({}),
   unset: z.array(settingsLayerSchema.keyof()).default([]),
 });
-type Patch = z.infer<typeof patchSchema>;
+export type Patch = z.infer<typeof patchSchema>;
 
 export function authorizePatch(actor: Actor, { set, unset }: Patch): void {
   // What is inherited may be "off".
   if (set.sandbox === false || unset.includes("sandbox")) authorize(actor, "sandbox:disable");
 }
 
-export function describePatch({ set, unset }: Patch) {
-  const names = [...new Set([...Object.keys(set), ...unset])].join(", ") || "nothing";
-  const summary = `Changed the settings: ${names}${set.sandbox === false ? " (turned the sandbox off)" : ""}`;
-  return { summary, data: { set, unset } };
+/** The layer that results, and the audit entry's words for the change. */
+export function applyPatch(layer: SettingsLayer, { set, unset }: Patch) {
+  const kept = Object.entries(layer).filter(([name]) => !unset.some((gone) => gone === name));
+  const next: SettingsLayer = Object.fromEntries([
+    ...kept,
+    ...Object.entries(set).filter(([, value]) => value !== undefined),
+  ]);
+  const data = beforeAndAfter(layer, next);
+  const names = Object.keys({ ...data.before, ...data.after }).join(", ") || "nothing";
+  const summary = `Changed the settings: ${names}${data.after.sandbox === false ? " (turned the sandbox off)" : ""}`;
+  return { next: toJson(next), summary, data };
 }

@@ -1,0 +1,101 @@
+import { useMutation } from "@tanstack/react-query";
+import { useRouter } from "next/navigation";
+import { type ReactNode, useState } from "react";
+import { Field } from "@/components/common/field";
+import { FormDialog } from "@/components/common/form-dialog";
+import { Section } from "@/components/common/section";
+import { Button } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { Input } from "@/components/ui/input";
+import { type RouterOutputs, useTRPC } from "@/lib/trpc";
+
+type Project = RouterOutputs["project"]["get"];
+interface DialogProps {
+  project: Project;
+  onClose: () => void;
+}
+
+const INLINE = { meta: { inlineError: true } };
+
+function RenameDialog({ project, onClose }: DialogProps) {
+  const rename = useMutation(useTRPC().project.rename.mutationOptions({ ...INLINE, onSuccess: onClose }));
+  return (
+    <FormDialog
+      title="Rename the project"
+      description="Its repository, branches and links stay as they are."
+      submitLabel="Rename"
+      busy={rename.isPending}
+      error={rename.error}
+      onSubmit={(field) => rename.mutate({ projectId: project.id, name: field("name") })}
+      onClose={onClose}
+    >
+      <Field label="Name">
+        {(id) => <Input id={id} name="name" required maxLength={100} defaultValue={project.name} />}
+      </Field>
+    </FormDialog>
+  );
+}
+
+function DeleteDialog({ project, onClose }: DialogProps) {
+  const router = useRouter();
+  const remove = useMutation(
+    useTRPC().project.delete.mutationOptions({ ...INLINE, onSuccess: () => router.replace("/projects") }),
+  );
+  return (
+    <FormDialog
+      title="Delete the project?"
+      description="Its runs, output, PRDs, secrets and every branch that nobody has fetched are deleted for good. Its audit entries stay."
+      submitLabel="Delete for good"
+      busy={remove.isPending}
+      error={remove.error}
+      onSubmit={(field) => remove.mutate({ projectId: project.id, name: field("name") })}
+      onClose={onClose}
+    >
+      <Field label={`Type ${project.name} to confirm`}>
+        {(id) => <Input id={id} name="name" required autoComplete="off" autoCapitalize="off" />}
+      </Field>
+    </FormDialog>
+  );
+}
+
+function Row({ text, children }: { text: string; children: ReactNode }) {
+  return (
+    <div className="flex items-center justify-between gap-6 px-4 py-3">
+      <p className="wrap-anywhere min-w-0 text-muted-foreground">{text}</p>
+      {children}
+    </div>
+  );
+}
+
+export function ManageProject({ project }: { project: Project }) {
+  const [dialog, setDialog] = useState<"rename" | "delete" | null>(null);
+  const archive = useMutation(useTRPC().project.archive.mutationOptions());
+  const { id: projectId, name, isArchived } = project;
+  return (
+    <Section title="This project">
+      <Card className="divide-y">
+        <Row text={`It is called ${name}.`}>
+          <Button variant="outline" onClick={() => setDialog("rename")}>
+            Rename
+          </Button>
+        </Row>
+        <Row text="An archived project keeps its history, and starts no runs.">
+          <Button
+            variant="outline"
+            disabled={archive.isPending}
+            onClick={() => archive.mutate({ projectId, isArchived: !isArchived })}
+          >
+            {isArchived ? "Unarchive" : "Archive"}
+          </Button>
+        </Row>
+        <Row text="Deleting it never touches the repository itself.">
+          <Button variant="destructive" onClick={() => setDialog("delete")}>
+            Delete
+          </Button>
+        </Row>
+      </Card>
+      {dialog === "rename" && <RenameDialog project={project} onClose={() => setDialog(null)} />}
+      {dialog === "delete" && <DeleteDialog project={project} onClose={() => setDialog(null)} />}
+    </Section>
+  );
+}

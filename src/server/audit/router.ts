@@ -1,0 +1,32 @@
+import { z } from "zod";
+import { auditFilterSchema } from "@/protocol/audit";
+import { defineOperation } from "../operation";
+import { query, router } from "../trpc/procedures";
+import { readEntries, visibleEntries } from "./read";
+
+const listEntries = defineOperation({
+  permission: "read",
+  input: auditFilterSchema
+    .extend({
+      cursor: z
+        .string()
+        .regex(/^\d{1,18}$/)
+        .nullish(),
+      limit: z.int().min(1).max(1_000).default(50),
+    })
+    .prefault({}),
+  run: (context, { cursor, limit, ...filter }) => readEntries(context, filter, cursor ?? null, limit),
+});
+
+/** The first words of the actions that the reader can find, such as "run" and "account". */
+const listTopics = defineOperation({
+  permission: "read",
+  input: z.void(),
+  async run({ db, actor }) {
+    const rows = await db.$queryRaw<{ topic: string }[]>`
+      SELECT DISTINCT split_part(action, '.', 1) AS topic FROM "AuditEntry" e WHERE ${visibleEntries(actor)} ORDER BY 1`;
+    return rows.map(({ topic }) => topic);
+  },
+});
+
+export const auditRouter = router({ list: query(listEntries), topics: query(listTopics) });

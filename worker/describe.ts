@@ -4,6 +4,7 @@ import { packageVersion } from "@/node/package";
 import { defaultSlots } from "@/node/slots";
 import type { WorkerDescription } from "@/protocol/worker";
 import { hasLogin, isLoginShared } from "./agents/login";
+import type { AgentVersions } from "./agents/versions";
 import { findProgram } from "./files";
 import { findDiskProblem } from "./limits/disk";
 import { findSandboxProblem } from "./sandbox/sandboxes";
@@ -13,10 +14,15 @@ export async function describeWorker(
   home: string,
   slots = defaultSlots(),
   sandboxProblem = () => findSandboxProblem(process.env.PATH),
+  versions?: AgentVersions,
 ): Promise<WorkerDescription> {
-  const agents = AGENTS.flatMap(({ name, program }) => {
+  const agents = AGENTS.flatMap((agent) => {
+    const { name, program } = agent;
     const path = findProgram(program, process.env.PATH);
-    return path ? [{ name, path, sharesLogin: isLoginShared(home, name) && hasLogin(name) }] : [];
+    if (!path) return [];
+    const version = name === "command" ? null : (versions?.of(agent, path) ?? null);
+    const signedIn = hasLogin(name);
+    return [{ name, path, version, signedIn, sharesLogin: signedIn && isLoginShared(home, name) }];
   });
   return {
     name: hostname(),

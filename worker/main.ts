@@ -5,6 +5,7 @@ import { messageOf, UserError } from "@/core/errors";
 import { prepareDataFolder } from "@/node/home";
 import { keepAwake } from "@/node/keep-awake";
 import { defaultSlots } from "@/node/slots";
+import { AgentVersions } from "./agents/versions";
 import { describeWorker } from "./describe";
 import { takeFolder } from "./folder";
 import { JobRunner } from "./jobs/job-runner";
@@ -75,12 +76,14 @@ async function work(options: WorkerOptions, stopping: AbortController, drain: Ab
   // A server's own worker takes over from its predecessor, which may still be on its way out.
   const folder = await takeFolder(machine.dataFolder, process.connected ? SHUTDOWN_LIMIT_MS + 2_000 : 0);
   const sandboxes = openSandboxes(machine, folder.path);
-  const connection = new Connection({
+  const onChange = () => void connection.call("changed", null).catch(() => {});
+  const versions = new AgentVersions(folder.path, sandboxes, onChange, leave);
+  const connection: Connection = new Connection({
     url,
     token,
     key: folder.key,
     async describe() {
-      const found = await describeWorker(home, slots, sandboxes.problem);
+      const found = await describeWorker(home, slots, sandboxes.problem, versions);
       return { ...found, name: name ?? found.name, labels: [...new Set([...found.labels, ...labels])] };
     },
     isLeaving: () => leave.aborted,
@@ -126,7 +129,6 @@ async function work(options: WorkerOptions, stopping: AbortController, drain: Ab
   }
   void track(runner.salvage()).then(() => {
     for (let slot = 0; slot < slots; slot++) void serveSlot(slot);
-    const onChange = () => void connection.call("changed", null).catch(() => {});
     void keepHouse({ diskProblem, prune: (maxIdleMs) => runner.prune(maxIdleMs), onChange, report, stop });
   });
 

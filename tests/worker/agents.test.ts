@@ -81,7 +81,7 @@ describe("a command as the agent", () => {
 });
 
 describe("Claude Code, played by a script", () => {
-  const success = readFileSync(new URL("recordings/claude/success.jsonl", import.meta.url), "utf8");
+  const success = readFileSync(new URL("../agents/recordings/claude/success.jsonl", import.meta.url), "utf8");
   const apiKey = { name: "ANTHROPIC_API_KEY", value: "dummy-model-key", isSecret: true };
 
   function withClaude(script) {
@@ -109,7 +109,7 @@ describe("Claude Code, played by a script", () => {
       return result.message;
     };
     const signIn = (expiresAt) => {
-      const claudeAiOauth = { accessToken: "dummy-access-token", refreshToken: "dummy-refresh-token", expiresAt };
+      const claudeAiOauth = { accessToken: "dummy-access-token", expiresAt };
       writeFiles(rig.userHome, { ".claude/.credentials.json": JSON.stringify({ claudeAiOauth }) });
     };
     expect(await refusal()).toContain("--env ANTHROPIC_API_KEY");

@@ -93,7 +93,7 @@ socket.pipe(process.stdout);`,
     const call = (path, method = "GET") =>
       `curl -s -o /dev/null -w '%{http_code} ' -X ${method} -H "api-key: $OPENAI_API_KEY" "$OPENAI_BASE_URL/${path}"`;
     const calls = [call("models", "TRACE"), call("..%2Fadmin"), call("..;/admin"), call("models/a%2Fb")];
-    expect((await makeRig().agent(calls.join("; "), fields)).output("stdout").trim()).toBe("405 400 400 200");
+    expect((await makeRig().agent(calls.join("; "), fields)).output("stdout").trim()).toBe("404 400 400 200");
     expect(model.requests.map(({ url }) => url)).toEqual(["/v1/models/a%2Fb"]);
   });
 

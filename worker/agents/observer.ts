@@ -1,6 +1,7 @@
 import { StringDecoder } from "node:string_decoder";
 import type { AgentDefinition } from "@/core/agents";
-import type { AgentEvent, AgentFailure, TokenUsage } from "@/core/agents/events";
+import type { AgentEvent, AgentFailure } from "@/core/agents/events";
+import { NO_TOKENS, type Reported, sumUsage } from "@/core/agents/spending";
 import { ClaimDetector, isClaim } from "@/core/claim";
 import { LineChunker } from "../output/chunker";
 
@@ -12,8 +13,6 @@ export interface Observation {
   finalMessage: string | null;
   promised: boolean;
   failure: AgentFailure | null;
-  usage: TokenUsage | null;
-  costUsd: number | null;
 }
 
 /** Follows an agent's stdout in bounded memory. */
@@ -21,7 +20,10 @@ export interface Observer {
   push(piece: Buffer): void;
   /** "finished": it has given its result, and only has to exit. */
   phase(): "working" | "in_tool" | "finished";
-  end(): Observation;
+  /** What it says that it has used so far. */
+  readonly reported: Reported;
+  /** `report` holds the events of the file that it left. */
+  end(report?: AgentEvent[]): Observation;
 }
 
 export function observe({ parseLine }: AgentDefinition, prompt: string): Observer {
@@ -34,21 +36,26 @@ function observeText(prompt: string): Observer {
   return {
     push: (piece) => claim.push(decoder.write(piece)),
     phase: () => (claim.isClaim ? "finished" : "working"),
+    reported: { usage: null, costUsd: null },
     end() {
       claim.push(decoder.end());
-      return { finalMessage: null, promised: claim.isClaim, failure: null, usage: null, costUsd: null };
+      return { finalMessage: null, promised: claim.isClaim, failure: null };
     },
   };
 }
 
 class EventObserver implements Observer {
+  reported: Reported = { usage: null, costUsd: null };
   private readonly lines = new LineChunker(MAX_EVENT_BYTES);
   private readonly openTools = new Set<string>();
   private readonly openSubagents = new Set<string>();
+  /** The top-level agent's latest message, unless it has called a tool since. */
+  private message = "";
   /** Of the current turn. A background subagent's report starts another. */
   private result: string | null = null;
   private failure: AgentFailure | null = null;
-  private totals: Pick<Observation, "usage" | "costUsd"> = { usage: null, costUsd: null };
+  /** Why it is waiting to try again, which is its failure if it gets no further. */
+  private retryCause: AgentFailure | null = null;
 
   constructor(private readonly parseLine: (line: string) => AgentEvent[]) {}
 
@@ -61,10 +68,11 @@ class EventObserver implements Observer {
     return this.openTools.size > 0 ? "in_tool" : "working";
   }
 
-  end(): Observation {
+  end(report: AgentEvent[] = []): Observation {
     this.read(this.lines.end());
+    for (const event of report) this.apply(event);
     const finalMessage = this.result ?? "";
-    return { finalMessage, promised: isClaim(finalMessage), failure: this.failure, ...this.totals };
+    return { finalMessage, promised: isClaim(finalMessage), failure: this.failure ?? this.retryCause };
   }
 
   private read(chunks: Buffer[]): void {
@@ -73,35 +81,72 @@ class EventObserver implements Observer {
     }
   }
 
+  private goOn(message: string): void {
+    this.message = message.slice(-MAX_EVENT_BYTES);
+    this.result = null;
+    this.failure = null;
+    this.retryCause = null;
+  }
+
   private apply(event: AgentEvent): void {
-    if (event.type === "start" || ("parentId" in event && event.parentId === null && event.type !== "tool_result")) {
-      this.result = null;
-      this.failure = null;
-    }
     switch (event.type) {
+      case "start":
+      case "turn":
+        this.goOn("");
+        break;
+      case "thinking":
+        if (event.parentId === null) this.goOn(this.message);
+        break;
+      case "text":
+        if (event.parentId === null) this.goOn(event.isPiece ? this.message + event.text : event.text);
+        break;
       case "tool_call":
-        // A subagent reports its own tool calls, and its silence between them is silence.
-        if (!event.startsSubagent) this.openTools.add(event.id);
+        if (event.parentId === null) this.goOn("");
+        this.openTools.add(event.id);
         break;
       case "tool_result":
         this.openTools.delete(event.id);
         break;
       case "subagent":
-        if (event.state === "started") this.openSubagents.add(event.id);
-        else this.openSubagents.delete(event.id);
+        this.applySubagent(event);
         break;
       case "usage":
-        this.totals = { usage: event.usage, costUsd: event.costUsd };
+        this.applyUsage(event);
+        break;
+      case "retry":
+        this.failure = null;
+        this.retryCause = event.cause ?? null;
         break;
       case "failure":
         this.result = null;
         // A failure may be told twice, and the first telling has more detail.
         this.failure ??= event.failure;
         break;
-      case "result":
-        this.result = event.text;
-        this.failure = null;
+      case "result": {
+        const result = event.text ?? this.message;
+        this.goOn("");
+        this.result = result;
         break;
+      }
     }
+  }
+
+  private applySubagent({ id, state }: Extract<AgentEvent, { type: "subagent" }>): void {
+    if (id === null) {
+      this.openSubagents.clear();
+      return;
+    }
+    // One that reports its start reports its tool calls too, and its silence between them is silence.
+    this.openTools.delete(id);
+    if (state === "started") this.openSubagents.add(id);
+    else this.openSubagents.delete(id);
+  }
+
+  private applyUsage({ of, usage, costUsd }: Extract<AgentEvent, { type: "usage" }>): void {
+    const before = of === "reply" ? this.reported : { usage: null, costUsd: null };
+    this.reported = {
+      usage: sumUsage([before.usage ?? NO_TOKENS, usage]),
+      costUsd: costUsd === null ? before.costUsd : (before.costUsd ?? 0) + costUsd,
+    };
   }
 }

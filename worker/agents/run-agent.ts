@@ -1,102 +1,133 @@
 import { writeFileSync } from "node:fs";
+import type { AgentDefinition } from "@/core/agents";
+import { billingOf } from "@/core/agents/credentials";
+import type { AgentEvent, AgentFailure } from "@/core/agents/events";
+import { parseFields } from "@/core/agents/json";
 import { type IterationJob, type JobResult, MAX_FINAL_MESSAGE_CHARS } from "@/protocol/worker";
-import { fixedEnvironment, type JobContext, toEnvironment } from "../jobs/context";
+import { fixedEnvironment, type JobContext } from "../jobs/context";
 import { runWithServices } from "../jobs/services";
+import { ModelTraffic } from "../network/model-traffic";
 import { lastChars } from "../output/tail";
-import type { Launch } from "./launch";
+import type { Workspace } from "../workspace/workspace";
+import { Account } from "./account";
+import { commandLine } from "./command-line";
+import { type End, watchDeadlines } from "./deadlines";
+import { findFailure } from "./failure";
+import { credentialsIn, type Launch } from "./launch";
 import { observe } from "./observer";
 
 type IterationResult = Extract<JobResult, { kind: "iteration" }>;
-type End = IterationResult["end"];
 
-/** How long an agent that has given its result may stay silent without exiting. */
-const LINGER_MS = 3_000;
 const MAX_FAILURE_CHARS = 4_000;
+const MAX_REPORT_BYTES = 1024 * 1024;
 
 const END_NOTES: Record<Exclude<End, "exited">, string> = {
   lingered: "The agent gave its result but did not exit, and was ended.",
-  halted: "The agent could not go on, and was ended.",
+  halted: "The agent was ended.",
   timeout: "The agent reached the time limit for an iteration, and was ended.",
   idle: "The agent was silent for too long, and was ended.",
   cancelled: "The agent was stopped.",
 };
 
 export async function runAgent(context: JobContext<IterationJob>, launch: Launch): Promise<IterationResult> {
-  const { job, workspace, log, stop } = context;
+  const { job, workspace, log } = context;
+  const { agent, borrow } = launch;
+  const variables = borrow ? { ...launch.variables, ...(await borrow()) } : launch.variables;
+  log.secrets.push(...credentialsIn(agent, variables));
   writeFileSync(workspace.path("input/prompt.md"), job.prompt);
   const promptPath = `${workspace.inside.input}/prompt.md`;
-  const observer = observe(launch.agent, job.prompt);
+
+  const ending = new AbortController();
+  const halted: { failure: AgentFailure | null } = { failure: null };
+  const halt = (failure: AgentFailure) => {
+    halted.failure ??= failure;
+    ending.abort("halted");
+  };
+  const observer = observe(agent, job.prompt);
+  const traffic: ModelTraffic = new ModelTraffic({
+    objection: () => account.overBudget(),
+    onHalt: halt,
+    onLife: () => deadlines.onLife(),
+    onUsage: () => launch.onSpending(account.spending()),
+  });
+  const inUse = Object.keys(variables).filter((name) => variables[name]);
+  const account = new Account(job.agent, billingOf(agent, inUse, job.agent.model), observer, traffic);
+
   const box = workspace.takeBox(launch.shown);
   const limit = context.limits.watch(box);
   // Ahead of the log's writers, which have to know the gateway's tokens.
-  const environment = context.network.connect(box, "agent", {
-    ...fixedEnvironment(workspace),
-    ...launch.agent.environment,
-    ...toEnvironment([...job.variables, ...launch.credentials]),
-    ...job.context,
-    RALPH_PROMPT_PATH: promptPath,
-  });
-  const stdout = log.open("stdout", { tailChars: MAX_FINAL_MESSAGE_CHARS, wholeLines: !!launch.agent.parseLine });
+  const environment = context.network.connect(
+    box,
+    "agent",
+    { ...fixedEnvironment(workspace), ...variables, ...job.context, RALPH_PROMPT_PATH: promptPath },
+    { agent, traffic, borrow },
+  );
+  const stdout = log.open("stdout", { tailChars: MAX_FINAL_MESSAGE_CHARS, wholeLines: !!agent.parseLine });
   const stderr = log.open("stderr");
+  const { budgetUsd } = account;
+  const line = commandLine(launch, { job, budgetUsd, environment, home: workspace.inside.home, promptPath });
 
-  const ending = new AbortController();
-  // An agent that waits for the server to take its output is not silent.
-  const onSilence = (timer: NodeJS.Timeout, end: End | null) =>
-    log.isBackedUp ? timer.refresh() : end && ending.abort(end);
-  const idle: NodeJS.Timeout = setTimeout(
-    () => onSilence(idle, ({ working: "idle", finished: "lingered", in_tool: null } as const)[observer.phase()]),
-    job.idleTimeoutMs,
-  );
-  const linger: NodeJS.Timeout = setTimeout(
-    () => onSilence(linger, observer.phase() === "finished" ? "lingered" : null),
-    LINGER_MS,
-  );
-  const timeout = setTimeout(() => ending.abort("timeout"), job.timeoutMs);
-  const cancel = () => ending.abort("cancelled");
-  stop.addEventListener("abort", cancel);
-
+  const mayBeInTool = () => agent.reportsToolsLate && observer.phase() === "working" && traffic.isBetweenReplies();
+  const phase = () => (mayBeInTool() ? "in_tool" : observer.phase());
+  const deadlines = watchDeadlines(context, phase, (reason) => ending.abort(reason));
   // Its output may take longer to reach the server, and no limit applies to that.
   const ended = box.exited.then((): End => (ending.signal.aborted ? ending.signal.reason : "exited"));
-  const exitCode = await runWithServices(context, box, {
-    prologue: workspace.launcher.sandbox.prologue,
-    argv: launch.argv,
-    environment,
+  const code = await runWithServices(context, box, {
+    ...line,
+    prologue: `${workspace.launcher.sandbox.prologue}\n${line.prologue}`,
     folder: workspace.inside.tree,
-    stdin: promptPath,
     stdout(piece) {
-      idle.refresh();
-      linger.refresh();
+      deadlines.onOutput();
       const room = stdout.write(piece);
+      const { reported } = observer;
       observer.push(piece);
+      if (observer.reported === reported) return room;
+      launch.onSpending(account.spending());
+      // The gateway waits for the next request, so that what is paid for is not lost. Without it, this is the moment.
+      const over = traffic.usage() === null && observer.phase() !== "finished" && account.overBudget();
+      if (over) halt(over);
       return room;
     },
     stderr(piece) {
-      idle.refresh();
+      deadlines.onLife();
       return stderr.write(piece);
     },
     stop: ending.signal,
   }).finally(() => {
-    for (const timer of [idle, linger, timeout]) clearTimeout(timer);
-    stop.removeEventListener("abort", cancel);
+    deadlines.clear();
+    traffic.close();
   });
 
   const end = await ended;
+  const exitCode = end === "exited" ? code : null;
   const stdoutTail = stdout.end();
   const stderrTail = stderr.end();
-  if (end !== "exited") log.note(END_NOTES[end]);
+  const {
+    finalMessage,
+    promised,
+    failure: own,
+  } = observer.end(agent.report ? await readReport(agent.report, workspace) : []);
+  const signs = { own, refusal: traffic.refusal, exitCode, wasIdle: end === "idle" };
+  const failure = end === "halted" ? halted.failure : findFailure(agent, signs);
+  if (end !== "exited") log.note(end === "halted" ? `${END_NOTES[end]} ${failure?.message}` : END_NOTES[end]);
   if (limit.reason) log.note(limit.reason);
-  const { finalMessage, failure, ...seen } = observer.end();
+  const spending = account.spending();
+  if (spending.usage) launch.onSpending(spending);
   return {
     kind: "iteration",
     end,
-    exitCode: end === "exited" ? exitCode : null,
+    exitCode,
     finalMessage: finalMessage === null ? stdoutTail : lastChars(log.redact(finalMessage), MAX_FINAL_MESSAGE_CHARS),
+    promised,
     failure: failure && { ...failure, message: lastChars(log.redact(failure.message), MAX_FAILURE_CHARS) },
     stderrTail,
     limit: limit.reason,
-    ...seen,
-    costSource: seen.costUsd === null ? null : "agent",
-    models: [],
-    billing: null,
+    ...spending,
   };
+}
+
+/** In the workspace's own sandbox, since the agent could have put anything there. */
+async function readReport(report: NonNullable<AgentDefinition["report"]>, workspace: Workspace): Promise<AgentEvent[]> {
+  const script = `cd "$WORK/home"; [ -f ${report.file} ]; head -c ${MAX_REPORT_BYTES} ${report.file}`;
+  return report.read(parseFields(await workspace.shell.text(script).catch(() => "")) ?? {});
 }

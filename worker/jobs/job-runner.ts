@@ -5,6 +5,7 @@ import { secretsOf } from "@/core/project/secrets";
 import { describeBlocked } from "@/protocol/confinement";
 import type { JobResult, JobSpec, LeaseNews } from "@/protocol/worker";
 import { planLaunch } from "../agents/launch";
+import { Ledger } from "../agents/ledger";
 import { Fault } from "../fault";
 import { ifPresent, listFolder, readRecord } from "../files";
 import { emptyTrash, isDisused, moveToTrash } from "../limits/disk";
@@ -47,6 +48,7 @@ export class JobRunner {
   private readonly running = new Map<string, AbortController>();
   private readonly active = new Map<string, { projectId: string; network: JobNetwork }>();
   private readonly leftovers: { project: Project; workspace: Workspace; work: WorkRecord }[] = [];
+  private readonly ledger: Ledger;
 
   constructor(private readonly options: JobRunnerOptions) {
     for (const project of listFolder(join(options.folder, "projects")).map((id) => this.project(id))) {
@@ -57,6 +59,8 @@ export class JobRunner {
         this.running.set(work.lease, new AbortController());
       }
     }
+    this.ledger = new Ledger(join(options.folder, "spending"));
+    this.ledger.keepOnly(this.leases());
   }
 
   /** Of the jobs that are running, or are still to be salvaged. */
@@ -170,19 +174,20 @@ export class JobRunner {
       return inWorkspace(servicePrograms(job, machine), (context) =>
         (this.options.runChecks ?? runChecks)({ ...context, job }),
       );
-    const launch = planLaunch(job, machine);
+    const launch = planLaunch(job, machine, (spending) => this.ledger.note(job.lease, spending));
     launch.shown.push(...servicePrograms(job, machine));
-    log.secrets.push(...launch.credentials.map((credential) => credential.value));
     return inWorkspace(launch.shown, (context) => runIteration({ ...context, job }, launch, snapshotIntervalMs));
   }
 
   private async finish(lease: string, result: JobResult | null): Promise<void> {
     const { server, report } = this.options;
     if (result && this.running.get(lease)?.signal.reason !== "stale") {
-      await server.finish(lease, result).catch((error) => {
+      const told = result.kind === "fault" ? { ...result, spending: this.ledger.read(lease) } : result;
+      await server.finish(lease, told).catch((error) => {
         if (error instanceof Refusal && !error.isStale) report(`The server refused a job's result: ${error.message}`);
       });
     }
+    if (result) this.ledger.close(lease);
     this.running.delete(lease);
   }
 

@@ -1,6 +1,7 @@
 import { setMaxListeners } from "node:events";
-import type { Server } from "node:http";
+import type { RequestListener, Server } from "node:http";
 import type { Socket } from "node:net";
+import { slotHostsIn } from "@/core/agents/credentials";
 import { endpointsIn, modelHostsIn } from "@/core/agents/providers";
 import { formatTarget, isLoopback, type Target } from "@/core/network/hosts";
 import { type Policy, type Purpose, policyFor } from "@/core/network/policy";
@@ -9,10 +10,10 @@ import { type BlockedHost, MAX_BLOCKED_HOSTS } from "@/protocol/confinement";
 import type { Machine } from "../machine";
 import type { Box } from "../sandbox/sandbox";
 import { Exit } from "./exit";
-import { Gateway } from "./gateway";
+import { Gateway, type ModelAccess, NO_MODEL } from "./gateway";
 import { findMirrors } from "./mirrors";
 import { createProxy } from "./proxy";
-import { splice } from "./relay";
+import { refuse, splice } from "./relay";
 
 type Environment = Record<string, string>;
 
@@ -43,29 +44,39 @@ export class JobNetwork {
    * Opens a box's way out until it exits. Call it before the box gets its script. Returns the variables to run it
    * with: `variables` plus the proxy and the mirrors, and for an agent with tokens in place of its model's keys.
    */
-  connect(box: Pick<Box, "doors" | "exited">, purpose: Purpose, variables: Environment): Environment {
+  connect(
+    box: Pick<Box, "doors" | "exited">,
+    purpose: Purpose,
+    variables: Environment,
+    model?: ModelAccess,
+  ): Environment {
     const { doors } = box;
     if (!doors) return variables;
     const { confinement, machine, onSecrets } = this.options;
     const { network } = confinement;
     const origin = `http://127.0.0.1:${doors.proxyPort}`;
     const mirrors = findMirrors(machine);
-    const gateway = new Gateway(purpose === "agent" ? variables : {}, origin);
-    onSecrets?.(gateway.tokens);
+    const gateway = model && new Gateway(variables, origin, model);
+    if (gateway) onSecrets?.(gateway.tokens);
     const endpoints = endpointsIn(variables).map(({ target }) => target);
-    const surroundings = { modelHosts: modelHostsIn(variables), endpoints, mirrors: mirrors.targets };
+    const modelHosts = model ? [...modelHostsIn(variables), ...slotHostsIn(model.agent, variables)] : [];
+    const surroundings = { modelHosts, endpoints, mirrors: mirrors.targets };
     const policy = () => policyFor(purpose, { network, allowedHosts: this.allowedHosts }, surroundings);
 
     const closing = new AbortController();
     setMaxListeners(0, closing.signal);
     void box.exited.then(() => closing.abort());
-    const exitFor = (policy: () => Policy) =>
-      new Exit({ machine, policy, closed: closing.signal, onBlocked: (blocked) => this.report(blocked) });
+    const onBlocked = (blocked: BlockedHost) => {
+      if (!model?.agent.needlessHosts.some((host) => blocked.host === `${host}:443`)) this.report(blocked);
+    };
+    const exitFor = (policy: () => Policy) => new Exit({ machine, policy, closed: closing.signal, onBlocked });
     const exitTo = (trusted: Target[]) => exitFor(() => ({ trusted, hosts: [], listed: [], isInternetOpen: false }));
 
+    const direct: RequestListener = (request, response) =>
+      gateway ? gateway.handle(exitTo(gateway.targets), request, response) : refuse(response, 404, NO_MODEL);
     let proxy: Server | undefined;
     doors.serveProxy((socket) => {
-      proxy ??= createProxy(exitFor(policy), origin, gateway.handle.bind(gateway, exitTo(gateway.targets)));
+      proxy ??= createProxy(exitFor(policy), origin, direct);
       proxy.emit("connection", socket);
     });
     for (const [inside, target] of forwardedPorts(policy(), network === "none" ? [] : confinement.forwards)) {
@@ -83,7 +94,7 @@ export class JobNetwork {
       ...javaOptions(doors.proxyPort),
       ...variables,
       ...proxyVariables(origin),
-      ...gateway.environment,
+      ...gateway?.environment,
     };
   }
 

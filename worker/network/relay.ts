@@ -17,6 +17,14 @@ export function refuse(response: ServerResponse, status: number, message: string
   else response.writeHead(status, { "content-type": "text/plain", connection: "close" }).end(`${message}\n`);
 }
 
+/** For a relay that reads or changes what passes. */
+export interface Interception {
+  /** In place of the request's own. */
+  body?: Buffer;
+  pass(answer: IncomingMessage): { headers: IncomingHttpHeaders; body: AsyncIterable<Buffer> };
+  onError(error: unknown): void;
+}
+
 /** Passes a request on and its answer back, each piece as it comes. Redirects are the client's to follow. */
 export async function relay(
   exit: Exit,
@@ -24,16 +32,21 @@ export async function relay(
   response: ServerResponse,
   url: URL,
   headers: IncomingHttpHeaders,
+  interception?: Interception,
 ): Promise<void> {
-  const fail = (error: unknown) => refuse(response, statusFor(error), messageOf(error));
+  const fail = (error: unknown) => {
+    interception?.onError(error);
+    refuse(response, statusFor(error), messageOf(error));
+  };
   try {
     const outgoing = await exit.request(url, request.method ?? "GET", endToEnd(headers));
     outgoing.on("error", fail);
     outgoing.on("response", (answer) => {
-      const { "transfer-encoding": _, ...answerHeaders } = endToEnd(answer.headers);
       try {
+        const passed = interception?.pass(answer) ?? { headers: answer.headers, body: answer };
+        const { "transfer-encoding": _, ...answerHeaders } = endToEnd(passed.headers);
         response.writeHead(answer.statusCode ?? 502, answerHeaders).flushHeaders();
-        pipeline(answer, response, () => {});
+        pipeline(passed.body, response, () => {});
       } catch (error) {
         // Node reads statuses that it refuses to write.
         fail(error);
@@ -41,7 +54,8 @@ export async function relay(
     });
     if (response.destroyed) outgoing.destroy();
     response.on("close", () => outgoing.destroy());
-    request.pipe(outgoing);
+    if (interception?.body) outgoing.end(interception.body);
+    else request.pipe(outgoing);
   } catch (error) {
     fail(error);
   }

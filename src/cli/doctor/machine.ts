@@ -24,7 +24,10 @@ export function examineWorker(worker: WorkerDescription, hasLogin?: (agentName: 
     state: worker.sandboxProblem ? "problem" : "ok",
     text: worker.sandboxProblem ?? "works",
   };
-  const agents = AGENTS.filter(({ name }) => name !== "command").map((agent) => ({
+  const known = AGENTS.filter(({ name }) => name !== "command");
+  const installed = known.filter((agent) => worker.agents.some(({ name }) => name === agent.name));
+  // One is enough, so the others are not missed.
+  const agents = (installed.length > 0 ? installed : known.slice(0, 1)).map((agent) => ({
     subject: `${agent.name}${where}`,
     ...examineAgent(agent, worker, hasLogin?.(agent.name) ?? false),
   }));
@@ -40,11 +43,13 @@ function examineAgent(agent: AgentDefinition, worker: WorkerDescription, hasLogi
     const fix = `Install it so that \`${agent.program}\` is on the worker's PATH, or use --agent-command.`;
     return { state: "warning", text: `${agent.label} is not installed. ${fix}` };
   }
-  if (installed.sharesLogin) return { state: "ok", text: `${installed.path}, signed in with that machine's login` };
+  const found = [installed.path, installed.version].filter(Boolean).join(" ");
+  if (agent.credentials.length === 0) return { state: "ok", text: found };
+  if (installed.sharesLogin) return { state: "ok", text: `${found}, signed in with that machine's login` };
   const key = agent.credentialVariables.find((name) => process.env[name]);
-  if (key) return { state: "ok", text: `${installed.path}; sign a run in with --env ${key}` };
+  if (key) return { state: "ok", text: `${found}; sign a run in with --env ${key}` };
   const fix = hasLogin
     ? `To let runs use this machine's login: ralph-fleet agent share-login ${agent.name}`
     : agent.signInHelp;
-  return { state: "warning", text: `${installed.path}, not signed in for runs. ${fix}` };
+  return { state: "warning", text: `${found}, not signed in for runs. ${fix}` };
 }

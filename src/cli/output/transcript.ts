@@ -29,6 +29,16 @@ export const rawSink: LogSink = {
 
 export function transcriptSink(output: Output): LogSink {
   let lastJobId = "";
+  /** For each job, the start of a line that its agent sends in pieces. */
+  const unfinished = new Map<string, string>();
+  const joinPieces = (jobId: string, event: AgentEvent | null): Part[][] => {
+    const piece = event?.type === "text" && event.isPiece ? event.text : null;
+    const text = (unfinished.get(jobId) ?? "") + (piece ?? "");
+    const lines = text ? text.split("\n") : [];
+    if (piece === null) unfinished.delete(jobId);
+    else unfinished.set(jobId, lines.pop() ?? "");
+    return [...lines.map((line) => [line]), ...(event && piece === null ? eventLines(event) : [])];
+  };
   return {
     interleaves: true,
     wants: () => true,
@@ -38,8 +48,13 @@ export function transcriptSink(output: Output): LogSink {
       const lines = bytes.toString().replace(/\n$/, "").split("\n");
       output.lines(
         lines.flatMap((line): Part[][] => {
-          if (stream === "stdout") return parseAgentLine(job.iteration?.agent ?? "", line).flatMap(eventLines);
-          return [stream === "check" ? [line] : [["dim", line]]];
+          if (stream === "stdout") {
+            return parseAgentLine(job.iteration?.agent ?? "", line).flatMap((event) => joinPieces(job.id, event));
+          }
+          return [
+            ...(stream === "note" ? joinPieces(job.id, null) : []),
+            stream === "check" ? [line] : [["dim", line]],
+          ];
         }),
       );
       return output.flushed();
@@ -64,7 +79,9 @@ function eventLines(event: AgentEvent): Part[][] {
     case "tool_result":
       return fold(event.output).map((line) => [indent, [event.isError ? "red" : "dim", `  ${line}`]]);
     case "subagent":
-      return [[["dim", `Subagent ${event.state}: ${event.description}`]]];
+      return event.id === null ? [] : [[["dim", `Subagent ${event.state}: ${event.description}`]]];
+    case "unknown":
+      return fold(event.text).map((line) => [["dim", line]]);
     case "retry":
       return [[["yellow", event.message]]];
     case "failure":
@@ -74,7 +91,7 @@ function eventLines(event: AgentEvent): Part[][] {
     case "start":
     case "thinking":
     case "usage":
-    case "unknown":
+    case "turn":
       return [];
   }
 }

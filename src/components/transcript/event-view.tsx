@@ -30,8 +30,13 @@ interface EventViewProps {
 export function EventView({ event, stream, styles, results, unfolded }: EventViewProps) {
   switch (event.type) {
     case "plain":
-    case "unknown":
       return <TerminalText text={event.text} styles={styles} className={STREAM_LOOKS[stream]} />;
+    case "unknown":
+      return (
+        <Fold summary="An event of an unknown kind" startsOpen={unfolded}>
+          {() => <TerminalText text={event.text} className={cn(BOX, "text-muted-foreground")} />}
+        </Fold>
+      );
     case "text":
       return (
         <div className="max-w-3xl py-1.5">
@@ -42,7 +47,7 @@ export function EventView({ event, stream, styles, results, unfolded }: EventVie
     case "result":
       return (
         <Fold summary={event.type === "result" ? "Final message" : "Thinking"} startsOpen={unfolded}>
-          {() => <Markdown text={event.text} />}
+          {() => <Markdown text={event.text ?? ""} />}
         </Fold>
       );
     case "tool_call":
@@ -65,6 +70,7 @@ export function EventView({ event, stream, styles, results, unfolded }: EventVie
       );
     }
     case "usage":
+    case "turn":
       return null;
   }
 }

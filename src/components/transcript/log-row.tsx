@@ -69,6 +69,7 @@ export const LogRow = memo(
     before.row.events.length === after.row.events.length &&
     before.row.events[0]?.type === after.row.events[0]?.type &&
     before.row.results.length === after.row.results.length &&
+    before.row.joined === after.row.joined &&
     before.row.depth === after.row.depth &&
     before.row.styles === after.row.styles &&
     before.isTarget === after.isTarget &&

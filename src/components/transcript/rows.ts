@@ -23,6 +23,8 @@ export interface Row {
   depth: number;
   /** The terminal codes that earlier lines left in force. */
   styles: string;
+  /** How many later lines went on with its message. */
+  joined: number;
 }
 
 export interface RowOptions {
@@ -52,8 +54,21 @@ function parentOf(event: AgentEvent): string | null {
   return "parentId" in event ? event.parentId : null;
 }
 
+function isBookkeeping(event: AgentEvent): boolean {
+  return event.type === "usage" || event.type === "turn" || (event.type === "result" && event.text === null);
+}
+
+/** Adds a piece of a message to the row before it, if that ends with an earlier piece. */
+function joinPiece(row: Row | undefined, [piece]: AgentEvent[]): boolean {
+  const last = row?.events.at(-1);
+  if (!row || !piece || !last || !("isPiece" in piece && "isPiece" in last) || piece.type !== last.type) return false;
+  row.events = [...row.events.slice(0, -1), { ...last, text: last.text + piece.text }];
+  row.joined++;
+  return true;
+}
+
 function isShown(event: AgentEvent, detail: DetailLevel): boolean {
-  if (event.type === "usage" || event.type === "unknown" || event.type === "subagent") return false;
+  if (isBookkeeping(event) || event.type === "subagent") return false;
   // A result is shown inside its call.
   if (event.type === "tool_result") return false;
   if (parentOf(event) === null || detail === "everything") return true;
@@ -96,14 +111,15 @@ export function toRows(
     if (number >= to) continue;
 
     const styles = stylesOf(line);
-    let events = all.filter((event) => (number === target ? event.type !== "usage" : isShown(event, detail)));
+    let events = all.filter((event) => (number === target ? !isBookkeeping(event) : isShown(event, detail)));
     if (line && events.length === 0) {
       if (number !== target && line.text.trim() !== "") continue;
       events = asText(line);
     }
+    if (number !== target && joinPiece(rows.at(-1), events)) continue;
     const parentId = events[0] ? parentOf(events[0]) : null;
     const depth = parentId === null ? 0 : (depths.get(parentId) ?? 1);
-    const row: Row = { number, line, events, results: [], depth, styles };
+    const row: Row = { number, line, events, results: [], depth, styles, joined: 0 };
     for (const event of events) {
       if (event.type !== "tool_call") continue;
       awaitingResult.set(event.id, row);

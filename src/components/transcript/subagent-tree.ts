@@ -1,4 +1,4 @@
-import type { SubagentMark } from "@/server/transcript/list-subagent-marks";
+import type { SubagentMark } from "@/server/transcript/subagent-marks";
 
 export interface Subagent {
   id: string;
@@ -23,6 +23,7 @@ export function buildSubagentTree(marks: readonly SubagentMark[]): Subagent[] {
       parent?.steps.push({ kind, line, text });
       continue;
     }
+    if (kind === "ended" && id === "") for (const each of byId.values()) each.endedAt ??= at;
     let subagent = byId.get(id);
     if (!subagent && (kind === "called" || kind === "started")) {
       subagent = {

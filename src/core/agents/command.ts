@@ -1,17 +1,18 @@
-import type { AgentDefinition } from "./definition";
+import { defineAgent } from "./definition";
 
-export const commandAgent: AgentDefinition = {
+const PLACES_ARGUMENTS = /\$\{?[@*1]/;
+
+export const commandAgent = defineAgent({
   name: "command",
   label: "Custom command",
   program: "/bin/sh",
-  arguments: ({ command }) => ["-c", command ?? ""],
-  environment: {},
-  credentials: [],
-  hosts: [],
-  reportsCost: false,
-  credentialVariables: [],
-  providerVariables: [],
+  isTried: true,
+  promptVia: null,
   signInHelp: "",
-  login: null,
-  parseLine: null,
-};
+  start({ command, hasMoreArguments }) {
+    const text = command ?? "";
+    if (!hasMoreArguments) return { arguments: ["-c", text] };
+    // As parameters, so that the shell never reads a prompt or a flag as code.
+    return { arguments: ["-c", PLACES_ARGUMENTS.test(text) ? text : `${text.trimEnd()} "$@"`, "sh"] };
+  },
+});

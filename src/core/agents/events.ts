@@ -21,7 +21,10 @@ export type AgentFailure = z.infer<typeof agentFailureSchema>;
 /** What every agent's output is read into. `parentId` is the tool call that started the subagent, else null. */
 export type AgentEvent =
   | { type: "start"; model: string | null }
-  | { type: "text" | "thinking"; text: string; parentId: string | null }
+  /** It has asked the model again, so an earlier result was not its last word. */
+  | { type: "turn" }
+  /** `isPiece`: it goes on from the piece before it, if that was the last event. */
+  | { type: "text" | "thinking"; text: string; parentId: string | null; isPiece?: true }
   | {
       type: "tool_call";
       id: string;
@@ -35,11 +38,13 @@ export type AgentEvent =
       parentId: string | null;
     }
   | { type: "tool_result"; id: string; output: string; isError: boolean; parentId: string | null }
-  | { type: "subagent"; id: string; state: "started" | "ended"; description: string }
-  | { type: "retry"; message: string }
-  /** Totals so far, not increments. */
-  | { type: "usage"; usage: TokenUsage; costUsd: number | null }
+  /** An id of null means every subagent. */
+  | { type: "subagent"; id: string | null; state: "started" | "ended"; description: string }
+  | { type: "retry"; message: string; cause?: AgentFailure }
+  /** A "total" replaces all before it, and a "reply" adds to them. */
+  | { type: "usage"; of: "total" | "reply"; usage: TokenUsage; costUsd: number | null }
   | { type: "failure"; failure: AgentFailure }
-  | { type: "result"; text: string }
+  /** A text of null means the agent's last message. */
+  | { type: "result"; text: string | null }
   /** A line that is not JSON, or an event that is not known. */
   | { type: "plain" | "unknown"; text: string };

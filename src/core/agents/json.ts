@@ -6,9 +6,14 @@ function isFields(value: unknown): value is Fields {
 }
 
 export function parseFields(text: string): Fields | null {
-  if (!text.trimStart().startsWith("{")) return null;
+  const value = text.trimStart().startsWith("{") ? parseJson(text) : null;
+  return isFields(value) ? value : null;
+}
+
+/** Null if it is not JSON. */
+export function parseJson(text: string): unknown {
   try {
-    return asFields(JSON.parse(text));
+    return JSON.parse(text.trim());
   } catch {
     return null;
   }
@@ -28,4 +33,18 @@ export function asText(value: unknown): string {
 
 export function asAmount(value: unknown): number | null {
   return typeof value === "number" && Number.isFinite(value) && value >= 0 ? value : null;
+}
+
+export function asCount(value: unknown): number {
+  return asAmount(value) ?? 0;
+}
+
+/** The value at a path of field names. */
+export function dig(value: unknown, ...path: string[]): unknown {
+  return path.reduce((inner, name) => asFields(inner)[name], value);
+}
+
+/** The first of these that is a text, and not an empty one. */
+export function firstText(...values: unknown[]): string {
+  return values.map(asText).find(Boolean) ?? "";
 }

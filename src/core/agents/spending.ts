@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { type TokenUsage, tokenUsageSchema } from "./events";
+import { asCount } from "./json";
 
 /** Dollars for one token of each kind. */
 export type TokenPrices = Record<keyof TokenUsage, number>;
@@ -40,4 +41,50 @@ export function totalTokens({ fresh, cacheRead, cacheWrite, output }: TokenUsage
 
 export function costOf(usage: TokenUsage, prices: TokenPrices): number {
   return totalTokens(combineUsage(usage, prices, (tokens, price) => tokens * price));
+}
+
+type Counts = Partial<Record<"input" | "cacheRead" | "cacheWrite" | "output", unknown>>;
+
+/** From a report whose input count leaves the cache out. */
+export function usageBesideCache({ input, cacheRead, cacheWrite, output }: Counts): TokenUsage {
+  return {
+    fresh: asCount(input),
+    cacheRead: asCount(cacheRead),
+    cacheWrite: asCount(cacheWrite),
+    output: asCount(output),
+  };
+}
+
+/** From a report whose input count includes the cache. */
+export function usageIncludingCache(counts: Counts): TokenUsage {
+  const usage = usageBesideCache(counts);
+  return { ...usage, fresh: Math.max(0, usage.fresh - usage.cacheRead - usage.cacheWrite) };
+}
+
+export type Reported = Pick<Spending, "usage" | "costUsd">;
+
+/**
+ * One figure from the agent's report and the gateway's count. Both are of the same requests, so they are never added:
+ * the agent's stands unless the gateway saw more, as it does of unreported subagents and of an agent that was ended.
+ */
+export function settle(
+  reported: Reported,
+  metered: TokenUsage | null,
+  prices: TokenPrices | null,
+): Pick<Spending, "usage" | "costUsd" | "costSource"> {
+  const own = reported.usage ?? NO_TOKENS;
+  const usage = metered && totalTokens(metered) > totalTokens(own) ? metered : (reported.usage ?? metered);
+  if (!usage) return { usage, costUsd: null, costSource: null };
+  // Agents state $0 for a model whose price they do not know.
+  const ownCost = reported.costUsd === 0 && totalTokens(usage) > 0 ? null : reported.costUsd;
+  if (ownCost === null) {
+    const costUsd = prices ? costOf(usage, prices) : totalTokens(usage) === 0 ? 0 : null;
+    return { usage, costUsd, costSource: costUsd === null ? null : "estimate" };
+  }
+  if (usage === reported.usage) return { usage, costUsd: ownCost, costSource: "agent" };
+  // Without prices, the tokens that it left out cost what its own did on average.
+  const rest = prices
+    ? Math.max(0, costOf(usage, prices) - costOf(own, prices))
+    : ownCost * (totalTokens(usage) / (totalTokens(own) || totalTokens(usage) || 1) - 1);
+  return { usage, costUsd: ownCost + Math.max(0, rest), costSource: "estimate" };
 }

@@ -52,8 +52,10 @@ function textsOf(event: AgentEvent): string[] {
     case "start":
     case "usage":
     case "subagent":
-    case "unknown":
+    case "turn":
       return [];
+    case "result":
+      return [event.text ?? ""];
     default:
       return [event.text];
   }

@@ -31,7 +31,10 @@ export const processesWith = (text) => listProcesses().filter(({ command }) => c
 export const uniqueSleep = () => `sleep 600.${String(Math.random()).slice(2)}`;
 
 /** The worker's job runner with real git and bubblewrap. A repository of the test's own plays the server's part. */
-export function makeRig(files = {}, { environment = (_root) => ({}), snapshotIntervalMs = 60_000 } = {}) {
+export function makeRig(
+  files = {},
+  { environment = (_root) => ({}), snapshotIntervalMs = 60_000, onEnd = onTestFinished } = {},
+) {
   const root = temporaryFolder("worker");
   const [hub, dataFolder, userHome] = ["hub", "data", "user"].map((name) => join(root, name));
   for (const folder of [hub, dataFolder, userHome]) mkdirSync(folder);
@@ -74,7 +77,7 @@ export function makeRig(files = {}, { environment = (_root) => ({}), snapshotInt
   const startRunner = () => {
     const sandboxes = openSandboxes(machine, folder);
     const runner = new JobRunner({ folder, machine, sandboxes, server, snapshotIntervalMs, report: () => {} });
-    onTestFinished(() => runner.rest());
+    onEnd(() => runner.rest());
     return runner;
   };
 

@@ -2,50 +2,18 @@
 
 import { History, Search } from "lucide-react";
 import Link from "next/link";
-import { useEffect, useRef, useState } from "react";
-import { useCommands } from "@/components/commands/use-commands";
 import { Choice } from "@/components/common/choice";
 import { PageBody, PageHeader } from "@/components/common/page-header";
+import { SearchInput } from "@/components/common/search-input";
 import { EmptyState } from "@/components/common/states";
 import { RUN_LOOKS } from "@/components/common/status";
 import { ProjectPicker } from "@/components/project/project-picker";
 import { Button } from "@/components/ui/button";
-import { Input } from "@/components/ui/input";
 import { AGENTS } from "@/core/agents";
 import { RUN_STATUSES } from "@/core/statuses";
 import { useUrlState } from "@/lib/url-state";
 import { useDebounced } from "@/lib/use-debounced";
 import { RunTable } from "./run-table";
-
-function SearchBox({ value, onChange }: { value: string; onChange: (text: string) => void }) {
-  const input = useRef<HTMLInputElement>(null);
-  // The address follows the typing a moment later, and must not overwrite it.
-  const [text, setText] = useState(value);
-  useEffect(() => {
-    if (document.activeElement !== input.current) setText(value);
-  }, [value]);
-  useCommands([
-    { id: "history:search", label: "Search runs", group: "History", keys: "/", run: () => input.current?.focus() },
-  ]);
-  return (
-    <div className="relative max-md:col-span-3">
-      <Search className="absolute top-1/2 left-2.5 size-3.5 -translate-y-1/2 text-muted-foreground" />
-      <Input
-        ref={input}
-        type="search"
-        aria-label="Search runs"
-        placeholder="Search by name, branch or project…"
-        maxLength={200}
-        className="pl-8"
-        value={text}
-        onChange={({ target }) => {
-          setText(target.value);
-          onChange(target.value);
-        }}
-      />
-    </div>
-  );
-}
 
 export function HistoryPage() {
   const [params, update] = useUrlState();
@@ -85,7 +53,13 @@ export function HistoryPage() {
       <PageHeader title="History" />
       <PageBody className="gap-3">
         <div className="grid grid-cols-3 gap-2 md:grid-cols-[1fr_repeat(3,minmax(0,10rem))]">
-          <SearchBox value={text} onChange={(q) => update({ q })} />
+          <SearchInput
+            label="Search runs"
+            placeholder="Search by name, branch or project…"
+            className="max-md:col-span-3"
+            value={text}
+            onChange={(q) => update({ q })}
+          />
           <ProjectPicker
             aria-label="Project"
             noneLabel="All projects"

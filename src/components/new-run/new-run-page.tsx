@@ -19,7 +19,7 @@ export function NewRunPage() {
       <PageBody>
         <QueryBoundary query={projects}>
           {(list) => {
-            const projectId = params.get("project") ?? list[0]?.id;
+            const projectId = params.get("project") ?? list.find(({ isArchived }) => !isArchived)?.id;
             if (!projectId)
               return (
                 <Card>

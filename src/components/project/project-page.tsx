@@ -4,15 +4,19 @@ import { useQuery } from "@tanstack/react-query";
 import { GitBranch, History, Plus } from "lucide-react";
 import Link from "next/link";
 import { useParams } from "next/navigation";
+import { AuditLog } from "@/components/audit/audit-log";
 import { PageBody, PageHeader } from "@/components/common/page-header";
 import { PageTabs } from "@/components/common/page-tabs";
 import { EmptyState, QueryBoundary } from "@/components/common/states";
 import { RunTable } from "@/components/history/run-table";
 import { SettingsForm } from "@/components/settings/settings-form";
+import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { useTRPC } from "@/lib/trpc";
+import { useMay } from "@/lib/use-may";
 import { RemoteAccess } from "./credential";
 import { Learnings } from "./learnings";
+import { ManageProject } from "./manage-project";
 import { Prds } from "./prds";
 import { ProjectTest } from "./project-test";
 import { SecretFiles } from "./secret-files";
@@ -21,7 +25,8 @@ import { Variables } from "./variables";
 export function ProjectPage() {
   const projectId = useParams<{ id: string }>().id;
   const project = useQuery(useTRPC().project.get.queryOptions({ projectId }));
-  const newRun = (
+  const mayConfigure = useMay("project:configure", projectId);
+  const newRun = !project.data?.isArchived && (
     <Button asChild>
       <Link href={`/new?project=${projectId}`}>
         <Plus />
@@ -43,7 +48,9 @@ export function ProjectPage() {
         breadcrumbs={[{ label: "Projects", href: "/projects" }]}
         title={project.data?.name ?? "Project"}
         actions={project.data && newRun}
-      />
+      >
+        {project.data?.isArchived && <Badge variant="outline">Archived</Badge>}
+      </PageHeader>
       <PageBody className="gap-2">
         <QueryBoundary query={project}>
           {({ source, defaultBranch }) => (
@@ -72,10 +79,16 @@ export function ProjectPage() {
                     ),
                   },
                   { id: "test", label: "Test", content: <ProjectTest projectId={projectId} /> },
+                  { id: "activity", label: "Activity", content: <AuditLog projectId={projectId} /> },
                   {
                     id: "settings",
                     label: "Settings",
-                    content: <SettingsForm projectId={projectId} />,
+                    content: (
+                      <>
+                        <SettingsForm projectId={projectId} />
+                        {mayConfigure && project.data && <ManageProject project={project.data} />}
+                      </>
+                    ),
                     keepMounted: true,
                   },
                 ]}

@@ -5,5 +5,10 @@ import { useTRPC } from "@/lib/trpc";
 
 export function ProjectPicker(props: Omit<ComponentProps<typeof Choice>, "options">) {
   const projects = useQuery(useTRPC().project.list.queryOptions()).data ?? [];
-  return <Choice options={projects.map(({ id, name }) => [id, name])} {...props} />;
+  return (
+    <Choice
+      options={projects.map(({ id, name, isArchived }) => [id, isArchived ? `${name} (archived)` : name])}
+      {...props}
+    />
+  );
 }

@@ -14,7 +14,9 @@ import { type RouterOutputs, useTRPC } from "@/lib/trpc";
 import { AddProjectDialog } from "./add-project";
 import { NoProjects } from "./no-projects";
 
-function ProjectCard({ project }: { project: RouterOutputs["insights"]["projects"][number] }) {
+type Figures = RouterOutputs["insights"]["projects"][number];
+
+function ProjectCard({ project }: { project: Figures }) {
   const { id, name, source, runs, costUsd, lastRun } = project;
   return (
     <Card className="relative flex flex-col transition-colors hover:border-muted-foreground/50">
@@ -43,6 +45,28 @@ function ProjectCard({ project }: { project: RouterOutputs["insights"]["projects
   );
 }
 
+function ProjectCards({ projects }: { projects: Figures[] }) {
+  return (
+    <div className="grid grid-cols-1 gap-3 empty:hidden sm:grid-cols-2 xl:grid-cols-3">
+      {projects.map((project) => (
+        <ProjectCard key={project.id} project={project} />
+      ))}
+    </div>
+  );
+}
+
+function Archived({ projects }: { projects: Figures[] }) {
+  if (projects.length === 0) return null;
+  return (
+    <details>
+      <summary className="mb-2 w-fit cursor-pointer py-1 text-muted-foreground">
+        {pluralise(projects.length, "archived project")}
+      </summary>
+      <ProjectCards projects={projects} />
+    </details>
+  );
+}
+
 export function ProjectsPage() {
   const projects = useQuery(useTRPC().insights.projects.queryOptions());
   return (
@@ -57,11 +81,8 @@ export function ProjectsPage() {
               </Card>
             ) : (
               <>
-                <div className="grid grid-cols-1 gap-3 sm:grid-cols-2 xl:grid-cols-3">
-                  {list.map((project) => (
-                    <ProjectCard key={project.id} project={project} />
-                  ))}
-                </div>
+                <ProjectCards projects={list.filter(({ isArchived }) => !isArchived)} />
+                <Archived projects={list.filter(({ isArchived }) => isArchived)} />
                 <SampleButton variant="ghost" className="self-start" />
               </>
             )

@@ -1,4 +1,5 @@
 import { useInfiniteQuery } from "@tanstack/react-query";
+import Link from "next/link";
 import { QueryBoundary } from "@/components/common/states";
 import { Button } from "@/components/ui/button";
 import { useTRPC } from "@/lib/trpc";
@@ -46,6 +47,13 @@ export function RunActivity() {
               Show earlier
             </Button>
           )}
+          <Link
+            prefetch={false}
+            href={`/audit?run=${run.id}`}
+            className="my-2 block w-fit text-muted-foreground text-xs underline underline-offset-2"
+          >
+            Search and export this in Audit
+          </Link>
         </ScrollRegion>
       )}
     </QueryBoundary>

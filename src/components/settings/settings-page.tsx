@@ -2,12 +2,15 @@
 
 import { PageBody, PageHeader } from "@/components/common/page-header";
 import { PageTabs } from "@/components/common/page-tabs";
+import { DataSettings } from "@/components/data/data-settings";
 import { Notifications } from "@/components/push/notifications";
 import { ThemeSettings } from "@/components/theme/theme-settings";
+import { useMay } from "@/lib/use-may";
 import { SettingsForm } from "./settings-form";
 import { Workers } from "./workers";
 
 export function SettingsPage() {
+  const isAdmin = useMay("server:configure");
   const defaults = (
     <>
       <p className="-mb-3 text-muted-foreground">
@@ -26,6 +29,7 @@ export function SettingsPage() {
             { id: "workers", label: "Workers", content: <Workers /> },
             { id: "theme", label: "Theme", content: <ThemeSettings /> },
             { id: "notifications", label: "Notifications", content: <Notifications /> },
+            ...(isAdmin ? [{ id: "data", label: "Data", content: <DataSettings /> }] : []),
           ]}
         />
       </PageBody>

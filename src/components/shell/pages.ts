@@ -1,4 +1,14 @@
-import { ChartColumn, FolderGit2, History, House, type LucideIcon, Plus, Settings, Smartphone } from "lucide-react";
+import {
+  ChartColumn,
+  FolderGit2,
+  History,
+  House,
+  type LucideIcon,
+  Plus,
+  ScrollText,
+  Settings,
+  Smartphone,
+} from "lucide-react";
 
 export interface Page {
   href: string;
@@ -12,6 +22,7 @@ export const PAGES = {
   projects: { href: "/projects", label: "Projects", icon: FolderGit2, keys: "g p" },
   history: { href: "/runs", label: "History", icon: History, keys: "g r" },
   insights: { href: "/insights", label: "Insights", icon: ChartColumn, keys: "g i" },
+  audit: { href: "/audit", label: "Audit", icon: ScrollText },
   newRun: { href: "/new", label: "New run", icon: Plus, keys: "n" },
   settings: { href: "/settings", label: "Settings", icon: Settings, keys: "," },
   phone: { href: "/phone", label: "Open on phone", icon: Smartphone },

@@ -125,6 +125,7 @@ export function Sidebar({ indicator, onSearch, onShowKeys }: SidebarProps) {
         <PageRow page={PAGES.projects} />
         <PageRow page={PAGES.history} />
         <PageRow page={PAGES.insights} />
+        <PageRow page={PAGES.audit} />
         <PageRow page={PAGES.newRun} />
         <div className="mt-4 flex min-h-0 flex-1 flex-col gap-px overflow-y-auto">
           {active.length > 0 && <p className="px-2 pb-1 text-muted-foreground text-xs">Active runs</p>}

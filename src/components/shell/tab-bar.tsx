@@ -46,7 +46,7 @@ export function TabBar({ indicator, onSearch }: { indicator: ReactNode; onSearch
             <Search />
             Search
           </DropdownMenuItem>
-          {[PAGES.insights, PAGES.settings, PAGES.phone].map(({ href, label, icon: Icon }) => (
+          {[PAGES.insights, PAGES.audit, PAGES.settings, PAGES.phone].map(({ href, label, icon: Icon }) => (
             <DropdownMenuItem key={href} asChild>
               <Link href={href}>
                 <Icon />

@@ -10,6 +10,7 @@ import { shortPathTo } from "@/node/short-path";
 import { recordAudit } from "../audit/record";
 import { createDatabase } from "../database/client";
 import { migrate, readMigrations, refuseForeignMigrations } from "../database/migrate";
+import { ownDatabase } from "../database/sole-owner";
 import { refuseNewerVersion } from "../database/version";
 import { readEnvironment } from "../environment";
 import { connectDatabase, openPool } from "../lifecycle/connect-database";
@@ -28,15 +29,8 @@ interface Target {
   connection: pg.PoolConfig;
 }
 
-const OTHER_CLIENTS = `
-  SELECT FROM pg_stat_activity
-  WHERE datname = current_database() AND backend_type = 'client backend' AND pid <> pg_backend_pid()`;
-
 /** Answers with the backup of what is there, if that is more than a server makes by starting. */
 async function makeWay({ home, pool }: Target, force: boolean): Promise<string | null> {
-  if ((await pool.query(OTHER_CLIENTS)).rowCount) {
-    throw new UserError("conflict", "Something else is connected to the database. Stop the server that uses it.");
-  }
   const tables = (await listTables(pool)).map(({ name }) => name);
   if (tables.length === 0) return null;
   if (!tables.includes("AuditEntry") || !tables.includes("ServerValue")) {
@@ -98,6 +92,7 @@ export async function restoreBackup(file: string, { force }: { force: boolean })
     refuseForeignMigrations("The backup", manifest.migrations, readMigrations());
     const connection = await connectDatabase({ home, shortHome, environment, logger, lifetime });
     const target = { home, connection, pool: await openPool(connection, logger, lifetime) };
+    lifetime.add(await ownDatabase(connection, (error) => logger.error(error.message)));
     const replaced = await makeWay(target, force);
     writePrivateFile(restoreMarker(home), `${file}\n`);
     await replaceDatabase(target, draft, manifest);

@@ -65,7 +65,8 @@ export function withOwnEndpoint(variables: Variable[], { route, credential }: Eq
     ...endpointsIn(Object.fromEntries(variables.map(({ name, value }) => [name, value]))).map(({ name }) => name),
   ]);
   const { kind, baseUrl } = credential;
-  const variable = kind === "worker_login" ? agent.login?.variable : variableFor(agent, kind, route.model);
+  // A worker says itself where its login may go.
+  const variable = kind === "worker_login" ? null : variableFor(agent, kind, route.model);
   const provider = PROVIDERS.find(({ keyVariables }) => keyVariables.some((name) => name === variable));
   const own = provider && baseUrl ? [{ name: provider.baseUrlVariable, value: baseUrl, isSecret: false }] : [];
   return [...variables.filter(({ name }) => !dropped.has(name)), ...own];

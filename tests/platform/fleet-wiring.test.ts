@@ -1,32 +1,12 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { Redis } from "ioredis";
-import { pino } from "pino";
-import { describe, expect, onTestFinished, test } from "vitest";
-import { shortPathTo } from "@/node/short-path";
-import { startEmbeddedPostgres } from "@/server/database/embedded-postgres";
+import { describe, expect, test } from "vitest";
 import { packagedBinaries } from "@/server/database/postgres-binaries";
-import { freePort, requireProgram, runCli, startProgram, temporaryFolder, waitFor } from "../support";
+import { freePort, requireProgram, runCli, temporaryFolder } from "../support";
+import { startOwnPostgres, startRedis } from "../support/services";
 import { isHealthy, startServerForTest } from "./helpers";
 import { expectSmallRunToLand } from "./small-run";
-
-async function startRedis(port: number) {
-  const redis = startProgram("redis-server", ["--bind", "127.0.0.1", "--port", String(port), "--save", ""], {
-    cwd: temporaryFolder(),
-  });
-  const stop = async () => void (redis.child.kill() && (await redis.finished));
-  onTestFinished(stop);
-  await waitFor(() => redis.seen.stdout.includes("Ready to accept"));
-  return stop;
-}
-
-async function startOwnPostgres(): Promise<string> {
-  const home = temporaryFolder("database");
-  const logger = pino({ level: "silent" });
-  const { connection, stop } = await startEmbeddedPostgres({ home, shortHome: shortPathTo(home), logger });
-  onTestFinished(stop);
-  return `postgresql://${connection.user}@/${connection.database}?host=${encodeURIComponent(connection.host)}`;
-}
 
 describe.skipIf(!requireProgram("redis-server"))("with a database and a Redis of the user's", () => {
   test("a run lands, and again after Redis was down and came back empty", async () => {

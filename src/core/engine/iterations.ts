@@ -38,6 +38,7 @@ export function startIteration(draft: Draft, job: IterationJob, conflicts: strin
   const detail = conflicts.length > 0 ? `Resolving conflicts in ${listSome(conflicts, 3)}.` : null;
   draft.updateJob(job.id, { step });
   draft.update(story.key, { status: "running", step, detail, conflicted, startedAt, iterations: story.iterations + 1 });
+  if (job.route) draft.update(story.key, { workedBy: [job.route.agent, job.route.model].filter(Boolean).join(" ") });
   run.iterations++;
   draft.record("iteration.started", `${story.key}: iteration ${story.iterations + 1} started`, story.key);
   if (run.once) run.ending ??= { status: "stopped", code: "once", text: "It was asked to run one iteration." };

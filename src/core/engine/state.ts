@@ -65,6 +65,8 @@ export interface StoryProgress {
   costUsd: number | null;
   spend: Spend;
   work: Work | null;
+  /** The agent and model of its last working iteration, which a ladder or a fallback may have changed. */
+  workedBy?: string;
   failure: Failure | null;
   /** The last failure with times, paths and numbers removed, and how often running it has come. */
   streak: { fingerprint: string; count: number } | null;

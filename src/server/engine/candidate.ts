@@ -12,12 +12,12 @@ import { seedPrds } from "./owned-files";
 import { findRefusal } from "./refusal";
 import type { Session } from "./session";
 
-function commitMessage({ loaded, state }: Session, { key, definition }: StoryState): string {
+function commitMessage({ loaded, state }: Session, { key, definition, workedBy }: StoryState): string {
   const subject = definition.reverts ? `revert: ${definition.reverts.key} - ` : `feat: ${key} - `;
   const trailers = {
     "Ralph-Run": state.id,
     "Ralph-Story": key,
-    "Ralph-Agent": [state.settings.agent, state.settings.model].filter(Boolean).join(" "),
+    "Ralph-Agent": workedBy ?? "none",
     "Ralph-Started-By": loaded.row.startedByName,
   };
   const lines = Object.entries(trailers).map(([name, value]) => `${name}: ${oneLine(value)}`);

@@ -17,12 +17,13 @@ interface Reply {
 }
 
 /** tRPC's types without its client, which loads Node's `fetch` and so would add a third to the time of a command. */
-export function createApi({ url, token }: Address): Api {
+export function createApi({ url, token }: Address, timeoutMs?: number): Api {
   async function call(procedure: string, input: unknown): Promise<unknown> {
     const headers = { authorization: `Bearer ${token}`, "content-type": "application/json" };
     const { status, json } = await requestJson(`${url}/api/trpc/${procedure}`, {
       method: "POST",
       headers,
+      timeoutMs,
       body: JSON.stringify(input),
     });
     const reply = json as Reply | null;

@@ -1,11 +1,13 @@
 import { resolve } from "node:path";
 import { Command, InvalidArgumentError } from "commander";
 import { packageVersion } from "@/node/package";
+import { addAccessCommands } from "./access-commands";
 import { addDataCommands } from "./data-commands";
 import { addMachineCommands } from "./machine-commands";
 import { addProjectCommands } from "./project-commands";
 import { addRunCommands } from "./run-commands";
 import { addStoryCommands } from "./story-commands";
+import { filled } from "./values";
 import { addSkillCommands } from "./writing-commands";
 
 export function createProgram(): Command {
@@ -22,13 +24,21 @@ export function createProgram(): Command {
   addDataCommands(program);
   addMachineCommands(program);
   addSkillCommands(program);
-  addProjectDir(program);
+  addAccessCommands(program);
+  addCommonOptions(program);
   return program;
 }
 
-function addProjectDir(command: Command): void {
+function addCommonOptions(command: Command): void {
   command.optionsGroup("Options:").option("--project-dir <folder>", "work as if started in that folder", enter);
-  command.commands.forEach(addProjectDir);
+  command.option("--remote <alias>", "use that server, of those in `remote list`", chooseRemote);
+  command.commands.forEach(addCommonOptions);
+}
+
+function chooseRemote(alias: string): string {
+  process.env.RALPH_FLEET_REMOTE = filled(alias);
+  delete process.env.RALPH_FLEET_URL;
+  return alias;
 }
 
 function enter(folder: string): string {

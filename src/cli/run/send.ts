@@ -5,6 +5,7 @@ import type { Server } from "../connection/connect";
 import { sendContent } from "../git/content";
 import { hubOf, pushCommits } from "../git/hub";
 import type { Repository } from "../git/repository";
+import { findProjectId } from "./checkout";
 
 interface Sending extends Repository {
   defaultBranch: string;
@@ -17,7 +18,10 @@ interface Sending extends Repository {
 /** Makes or finds the repository's project, and sends it the commits with all that their checkouts need. */
 export async function sendRepository(server: Server, { root, path, defaultBranch, head, own }: Sending) {
   const name = basename(path).replace(/(.)\.git$/, "$1");
-  const { id: projectId } = await server.api.project.ensure.mutate({ name, path, host: hostname(), defaultBranch });
+  // On a team's server, everyone's clone belongs to the one project.
+  const shared = server.home === null ? await findProjectId(server.api, { root, path }) : undefined;
+  const projectId =
+    shared ?? (await server.api.project.ensure.mutate({ name, path, host: hostname(), defaultBranch })).id;
   const commits = [head, own].filter((commit) => typeof commit === "string");
   if (commits.length > 0) await pushCommits(root, hubOf(server, projectId), commits);
   for (const commit of commits) await sendContent(root, server, projectId, commit);

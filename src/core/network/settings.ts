@@ -78,10 +78,3 @@ export function confinementOf(settings: Partial<Confinement>): Confinement {
   const given = Object.entries(settings).filter(([name]) => name in DEFAULT_CONFINEMENT);
   return { ...DEFAULT_CONFINEMENT, ...Object.fromEntries(given) };
 }
-
-/** Whether a run's own settings could give it more than its project has. Only "no network" surely does not. */
-export function widensConfinement(layer: Partial<Confinement>): boolean {
-  return Object.entries(layer).some(
-    ([name, value]) => name in DEFAULT_CONFINEMENT && value !== undefined && value !== "none",
-  );
-}

@@ -1,6 +1,7 @@
 import { hostname } from "node:os";
 import { z } from "zod";
-import { authorize } from "../auth/actor";
+import { UserError } from "@/core/errors";
+import { may } from "../auth/actor";
 import { defineOperation } from "../operation";
 import { createProject, refuseIfHidden } from "./create";
 import { toProjectView } from "./find";
@@ -17,7 +18,10 @@ export const ensureProject = defineOperation({
     const origin = isLocal ? { sourceKind: "path", source: path } : { sourceKind: "upload", source: `${host}:${path}` };
     const existing = await context.db.project.findUnique({ where: { sourceKind_source: origin } });
     if (existing) return toProjectView(refuseIfHidden(context.actor, existing));
-    authorize(context.actor, "project:create");
+    if (!may(context.actor, "project:create")) {
+      const advice = "Name one with `git config ralph-fleet.project NAME`, or ask an admin.";
+      throw new UserError("forbidden", `This repository is none of your projects, and you may not add one. ${advice}`);
+    }
     return toProjectView(await createProject(context, { ...origin, name, defaultBranch }));
   },
 });

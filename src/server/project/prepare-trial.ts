@@ -3,13 +3,11 @@ import type { Context } from "../operation";
 import { findBase } from "../run/base";
 import { projectSettings } from "../run/effective-settings";
 import { refuseTrackedFiles } from "../secret-file/refuse-tracked";
-import { authorizeRunSettings } from "../settings/authorize-run";
 import { refuseArchived } from "./archive";
 import { findProject } from "./find";
 
 /** The commit and the settings for trying a project out, in a test or a shell. */
 export async function prepareTrial(context: Context, input: TrialInput) {
-  authorizeRunSettings(context.actor, input.projectId, input.settings);
   const project = await findProject(context.db, input.projectId);
   refuseArchived(project);
   const hub = await context.hubs.open(project.id);

@@ -13,6 +13,7 @@ import type { Session } from "../engine/session";
 import { type Context, defineOperation } from "../operation";
 import { profileAgent, requireChoices } from "../profile/require-choices";
 import { liftCoolDowns } from "../quota/lift";
+import { authorizeRunSecrets, authorizeRunSettings } from "../settings/authorize-run";
 import { findRun } from "./find";
 
 export async function controlRun(
@@ -33,6 +34,7 @@ async function adjust(context: Context, session: Session, requested: AdjustableS
   const settings = withImpliedAgents({ ...requested, ...(agent && { agent }) });
   const names = Object.entries(settings).flatMap(([name, value]) => (value === undefined ? [] : [name]));
   if (names.length === 0) return;
+  authorizeRunSettings(context.actor, session.loaded.row.projectId, settings, session.state.settings);
   session.apply({ type: "adjust", settings });
   if (names.some((name) => /agent|profile|ladder/i.test(name)))
     await requireChoices(context, session.state, settings, personId);
@@ -64,6 +66,7 @@ export const resumeRun = defineOperation({
   input: resumeRunSchema,
   run: (context, { run, settings, variables }) =>
     controlRun(context, run, async (session) => {
+      authorizeRunSecrets(context.actor, session.loaded.row.projectId, { variables });
       await adjust(context, session, settings);
       if (variables.length > 0) {
         const merged = mergeVariables(openVariables(context.vault, session.loaded.row.sealedVariables), variables);

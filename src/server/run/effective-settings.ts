@@ -1,12 +1,15 @@
 import { posix } from "node:path";
 import { UserError } from "@/core/errors";
+import { addChecks } from "@/core/member-settings";
 import { proposeChecks } from "@/core/proof/propose";
 import type { KeyedStory } from "@/core/selection";
 import { resolveSettings, type SettingName, type Settings, type SettingsLayer } from "@/core/settings";
+import { may } from "../auth/actor";
 import type { Project } from "../database/generated/client";
 import type { Hub } from "../hub/hub";
 import type { Context } from "../operation";
 import { profileAgent } from "../profile/require-choices";
+import { authorizeRunSettings } from "../settings/authorize-run";
 import { firstInstalledAgent } from "./agent-choice";
 import { loadSettingLayers } from "./setting-layers";
 
@@ -43,10 +46,18 @@ export async function projectSettings(
   context: Context,
   { project, layer, hub, tree }: Omit<Facts, "prdPaths" | "stories">,
 ) {
-  const resolved = resolveSettings({ ...(await loadSettingLayers(context.db, project)), run: layer });
+  const layers = await loadSettingLayers(context.db, project);
+  const resolved = resolveSettings({ ...layers, run: layer });
+  const maintained = resolveSettings({ server: layers.server, project: layers.project });
   const proposal = await proposeChecks(new Set((await hub.tree(tree)).keys()), (path) => hub.readText(tree, path));
-  derive(resolved, "checks", proposal.checks);
-  if (resolved.sources.setup === "default") derive(resolved, "setup", proposal.setup);
+  for (const each of [resolved, maintained]) {
+    derive(each, "checks", proposal.checks);
+    if (each.sources.setup === "default") derive(each, "setup", proposal.setup);
+  }
+  authorizeRunSettings(context.actor, project.id, resolved.settings, maintained.settings);
+  if (!may(context.actor, "project:configure", project.id)) {
+    resolved.settings.checks = addChecks(maintained.settings.checks ?? [], resolved.settings.checks ?? []);
+  }
   return resolved;
 }
 

@@ -4,6 +4,7 @@ import type { SettingSources } from "@/core/settings";
 import type { TrialInput } from "@/protocol/inputs";
 import { runColumns, toJson } from "../engine/rows";
 import type { Context } from "../operation";
+import { authorizeRunSecrets } from "../settings/authorize-run";
 
 export const newRunId = () => randomBytes(6).toString("hex");
 
@@ -16,6 +17,7 @@ interface NewRun {
 }
 
 export function newRunRow({ actor, vault }: Context, { state, sources, ...rest }: NewRun, input: TrialInput) {
+  authorizeRunSecrets(actor, input.projectId, input);
   return {
     ...runColumns(state),
     ...rest,

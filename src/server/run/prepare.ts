@@ -13,7 +13,7 @@ import { requireChoices } from "../profile/require-choices";
 import { refuseArchived } from "../project/archive";
 import { findProject } from "../project/find";
 import { refuseTrackedFiles } from "../secret-file/refuse-tracked";
-import { authorizeRunSettings } from "../settings/authorize-run";
+import { authorizeRunSecrets } from "../settings/authorize-run";
 import { findBase } from "./base";
 import { effectiveSettings } from "./effective-settings";
 import { newRunId } from "./new-run";
@@ -32,7 +32,7 @@ export function loadStoryLoop(packageRoot: string): Promise<Workflow> {
 /** Everything about a new run that can be settled, or refused, before it exists. */
 export async function prepareRun(context: Context, input: StartRunInput) {
   const { db, hubs, config } = context;
-  authorizeRunSettings(context.actor, input.projectId, input.settings);
+  authorizeRunSecrets(context.actor, input.projectId, input);
   const project = await findProject(db, input.projectId);
   refuseArchived(project);
   const [hub] = await Promise.all([hubs.open(project.id), context.ownWorker.wake()]);

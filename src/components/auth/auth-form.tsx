@@ -6,7 +6,7 @@ import { submitWith } from "@/lib/form";
 
 interface AuthFormProps {
   submitLabel: string;
-  onSubmit: (field: (name: string) => string) => Promise<void>;
+  onSubmit: (field: (name: string) => string) => Promise<unknown>;
   children: ReactNode;
 }
 

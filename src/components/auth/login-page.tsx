@@ -1,18 +1,23 @@
 "use client";
 
 import { useSearchParams } from "next/navigation";
-import { Field } from "@/components/common/field";
+import { Field, FormError } from "@/components/common/field";
 import { Input } from "@/components/ui/input";
 import { AuthCard } from "./auth-card";
 import { AuthForm } from "./auth-form";
+import { ProviderButtons } from "./provider-buttons";
 import { SetupLinkNeeded } from "./setup-page";
-import { signInAndGo, useSetupNeeded } from "./sign-in";
+import { describeRefusal, signInAndGo, useEntrance } from "./sign-in";
 
 export function LoginPage() {
-  const next = useSearchParams().get("callbackUrl") ?? "/";
-  if (useSetupNeeded()) return <SetupLinkNeeded />;
+  const params = useSearchParams();
+  const next = params.get("callbackUrl") ?? "/";
+  const { needed, providers } = useEntrance();
+  if (needed) return <SetupLinkNeeded />;
   return (
     <AuthCard title="Sign in to Ralph Fleet" description="Watch, steer and approve your team’s runs.">
+      <FormError error={describeRefusal(params.get("error"))} />
+      <ProviderButtons providers={providers} next={next} />
       <AuthForm submitLabel="Sign in" onSubmit={(field) => signInAndGo(field("email"), field("password"), next)}>
         <Field label="Email">
           {(id) => <Input id={id} name="email" type="email" autoComplete="username" required autoFocus />}

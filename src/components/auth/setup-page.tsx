@@ -7,7 +7,8 @@ import { Button } from "@/components/ui/button";
 import { Input } from "@/components/ui/input";
 import { AuthCard } from "./auth-card";
 import { AuthForm } from "./auth-form";
-import { signInAndGo, useSetupNeeded } from "./sign-in";
+import { NewPasswordField } from "./new-password-field";
+import { postJson, signInAndGo, useEntrance } from "./sign-in";
 
 export function SetupLinkNeeded() {
   return (
@@ -20,16 +21,11 @@ export function SetupLinkNeeded() {
 
 export function SetupPage() {
   const token = useSearchParams().get("token");
-  const needed = useSetupNeeded();
+  const { needed } = useEntrance();
 
   async function createAccount(field: (name: string) => string) {
     const [name, email, password] = [field("name"), field("email"), field("password")];
-    const response = await fetch("/api/setup", {
-      method: "POST",
-      headers: { "content-type": "application/json" },
-      body: JSON.stringify({ token, name, email, password }),
-    });
-    if (!response.ok) throw new Error((await response.json()).message);
+    await postJson("/api/setup", { token, name, email, password });
     await signInAndGo(email, password, "/");
   }
 
@@ -50,9 +46,7 @@ export function SetupPage() {
         <Field label="Email">
           {(id) => <Input id={id} name="email" type="email" autoComplete="username" required />}
         </Field>
-        <Field label="Password" hint="At least 8 characters.">
-          {(id) => <Input id={id} name="password" type="password" autoComplete="new-password" required />}
-        </Field>
+        <NewPasswordField label="Password" />
       </AuthForm>
     </AuthCard>
   );

@@ -1,0 +1,3 @@
+export { AccountPage as default } from "@/components/account/account-page";
+
+export const metadata = { title: "Account" };

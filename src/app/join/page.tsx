@@ -1,0 +1,3 @@
+export { JoinPage as default } from "@/components/auth/join-page";
+
+export const metadata = { title: "Welcome" };

@@ -10,8 +10,8 @@ import { MANIFEST_FILE, type Manifest, manifestSchema } from "./manifest";
 export async function unpackBackup(file: string, folder: string): Promise<Manifest> {
   await mkdir(folder);
   try {
-    await extract({
-      ...{ file, cwd: folder, strict: true, preserveOwner: false },
+    extract({
+      ...{ file, cwd: folder, sync: true, strict: true, preserveOwner: false },
       // Output that repeats itself packs better than tar expects of an honest file.
       maxDecompressionRatio: Number.POSITIVE_INFINITY,
       filter: (_path, entry) => "type" in entry && (entry.type === "File" || entry.type === "Directory"),

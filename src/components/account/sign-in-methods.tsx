@@ -105,8 +105,9 @@ function Browsers({ sessions }: Security) {
 }
 
 export function SignInMethods() {
+  const query = useQuery(useTRPC().account.security.queryOptions());
   return (
-    <QueryBoundary query={useQuery(useTRPC().account.security.queryOptions())}>
+    <QueryBoundary query={query}>
       {(security) => (
         <>
           <Methods {...security} />

@@ -1,8 +1,10 @@
 # The story loop. In each prompt, what never changes comes first, so that a model's cache hits.
-id: prd
+version: 1
+workflow_id: prd
 title: Work through a PRD, one story at a time
+description: An agent implements each story in a fresh context, and the story lands once the checks pass on it.
 entrypoint: implement
-routes:
+stories:
   rework: implement
   conflict: resolve
   review: review
@@ -119,9 +121,9 @@ partials:
     {{/if}}
     {{/if}}
 
-steps:
+prompts:
   implement:
-    kind: work
+    title: Implement
     prompt: |
       {{> rules}}
 
@@ -132,7 +134,7 @@ steps:
       {{> last-attempt}}
 
   resolve:
-    kind: work
+    title: Resolve conflicts
     prompt: |
       {{> rules}}
 
@@ -151,6 +153,7 @@ steps:
       marker, do not abort the merge, and run the checks on the result.
 
   review:
+    title: Review
     kind: review
     prompt: |
       You are reviewing another agent's work on one story. It claims to be done; find out whether it is. Its work is

@@ -18,6 +18,7 @@ import {
 } from "./profiles/settings";
 import { servicesSchema } from "./project/services";
 import { DEFAULT_STEERING_SETTINGS, steeringSettings } from "./steering/settings";
+import { DEFAULT_MAIN_BRANCH_SETTINGS, mainBranchSettings } from "./workflow/settings";
 
 const MINUTE_MS = 60_000;
 const count = z.number().int().positive().max(1_000_000);
@@ -73,6 +74,7 @@ const settingsSchema = z.strictObject({
   workerLabels: labelsSchema,
   ...profileSettings,
   ...confinementSettings,
+  ...mainBranchSettings,
   ...hookSettings,
   ...steeringSettings,
 });
@@ -135,6 +137,7 @@ export const DEFAULT_SETTINGS: Settings = {
   workerLabels: [],
   ...DEFAULT_PROFILE_SETTINGS,
   ...DEFAULT_CONFINEMENT,
+  ...DEFAULT_MAIN_BRANCH_SETTINGS,
   ...DEFAULT_HOOK_SETTINGS,
   ...DEFAULT_STEERING_SETTINGS,
 };

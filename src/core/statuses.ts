@@ -38,6 +38,7 @@ export type ReasonCode =
   | "aborted"
   | "once"
   | "stop_on_failure"
+  | "stop_before"
   | "monthly_budget"
   // failed
   | "stories_failed"
@@ -59,6 +60,8 @@ export type IterationOutcome =
   | "unfinished"
   /** It ended with a question, which costs the story no iteration. */
   | "asked"
+  /** A standing story's step ended, and the workflow goes on. */
+  | "routed"
   | "reviewed"
   | "error"
   | "timeout"

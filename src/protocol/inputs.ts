@@ -16,6 +16,20 @@ export const variableSchema = z.object({
   isSecret: z.boolean(),
 });
 
+export const workflowChoiceSchema = z.object({
+  /** A workflow's id or a prompt mode. With `text`, the name of the file that it came from. */
+  name: z.string().min(1).max(1_000),
+  text: z.string().optional(),
+  request: z.string().optional(),
+  /** By option id. */
+  options: z.record(z.string(), z.string().max(100_000)).optional(),
+  /** By flag, such as "--no-execute". */
+  switches: z.array(z.string()).max(50).optional(),
+  /** The step to start at, instead of the entry point. */
+  step: z.string().optional(),
+});
+export type WorkflowChoice = z.infer<typeof workflowChoiceSchema>;
+
 export const startRunSchema = z.object({
   projectId: z.string(),
   /** `path` is the file's place on the run branch. Without `text`, it is read from the base commit. `prdId` names a stored one. */
@@ -26,8 +40,10 @@ export const startRunSchema = z.object({
         { error: "Give the id of a stored PRD, or a relative path inside the repository" },
       ),
     )
-    .min(1, "Name at least one PRD")
-    .max(50),
+    .max(50)
+    .default([]),
+  /** Left out: the story loop. */
+  workflow: workflowChoiceSchema.optional(),
   /** A commit that the caller has pushed to the hub. Left out: the default branch, fetched afresh. */
   base: commitSchema.optional(),
   /** The caller's own branches that it has pushed, by name; the run continues on the one named like its branch. */

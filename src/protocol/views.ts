@@ -70,6 +70,8 @@ export interface StoryView {
   dependsOn: string[];
   labels: string[];
   status: StoryStatus;
+  /** The workflow step of its next or current iteration. */
+  step: string;
   /** One sentence on why it is in this status. */
   detail: string | null;
   /** Set exactly when the status is needs_attention. */
@@ -100,6 +102,7 @@ export interface RunDetail {
   settings: Settings;
   settingSources: SettingSources;
   notices: string[];
+  workflow: { id: string; title: string; isStoryLoop: boolean };
   prds: { prdId: string; name: string; path: string }[];
   stories: StoryView[];
   queue: CandidateView[];

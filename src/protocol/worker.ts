@@ -8,6 +8,7 @@ import { labelsSchema } from "@/core/fleet/labels";
 import type { Confinement } from "@/core/network/settings";
 import type { SecretFile } from "@/core/project/files";
 import type { Service } from "@/core/project/services";
+import { emittedSchema, MAX_EVENTS } from "@/core/workflow/events";
 import type { blockedSchema } from "./confinement";
 import { vitalsSchema } from "./fleet";
 import { type LogChunk, logChunkSchema } from "./log";
@@ -104,6 +105,15 @@ export interface JobAgent {
   prices: TokenPrices | null;
 }
 
+/** For `$RALPH_BIN emit`, in a run without a PRD. */
+export interface LoopSpec {
+  /** The routes that it accepts. */
+  steps: string[];
+  request: string;
+  /** The prompt has SANDBOX_TREE in place of the workspace's path. */
+  namesTree: boolean;
+}
+
 export interface IterationJob extends JobBase {
   kind: "iteration";
   /** The run branch's head, and the parent of every snapshot. `commit` is it, or a child with earlier work. */
@@ -118,6 +128,7 @@ export interface IterationJob extends JobBase {
   setupMustPass: boolean;
   agent: JobAgent;
   prompt: string;
+  loop?: LoopSpec;
   /** The RALPH_* variables. The worker adds RALPH_PROMPT_PATH. Paths are relative to the workspace. */
   context: Record<string, string>;
   timeoutMs: number;
@@ -158,6 +169,7 @@ export const jobResultSchema = z.discriminatedUnion("kind", [
     finalMessage: z.string().max(MAX_FINAL_MESSAGE_CHARS),
     /** That message holds the completion marker in a place that counts. */
     promised: z.boolean(),
+    events: z.array(emittedSchema).max(MAX_EVENTS).optional(),
     failure: agentFailureSchema.nullable(),
     stderrTail: z.string().max(8_000),
     /** Which limit of the sandbox it went over, in a sentence. That fails the iteration. */

@@ -1,14 +1,15 @@
 import { readFileSync } from "node:fs";
-import { parse } from "yaml";
 import { decide } from "@/core/engine/decide";
 import { initialState } from "@/core/engine/initial";
 import { wakeAt } from "@/core/engine/limits";
 import { nextBuild } from "@/core/engine/merge-queue";
 import { CoolDowns, isLimitFailure } from "@/core/quota/cool-downs";
 import { DEFAULT_SETTINGS } from "@/core/settings";
-import { workflowSchema } from "@/core/workflow/schema";
+import { parseWorkflow } from "@/core/workflow/parse";
 
-export const workflow = workflowSchema.parse(parse(readFileSync("workflows/prd.yaml", "utf8")));
+export const readWorkflow = (text) => parseWorkflow(text, "test.yaml", { kind: "file", version: null });
+export const builtIn = (id) => readWorkflow(readFileSync(`workflows/${id}.yaml`, "utf8"));
+export const workflow = builtIn("prd");
 
 export function story(key, fields = {}) {
   const blank = { description: "", acceptanceCriteria: [], priority: 1, passes: false, dependsOn: [], notes: "" };
@@ -33,9 +34,9 @@ export class Simulation {
   billingOf = (_profile) => "api";
   #serial = 0;
 
-  constructor(stories, settings = {}, once = false) {
+  constructor(stories, settings = {}, once = false, own = workflow) {
     const all = { ...DEFAULT_SETTINGS, agent: "command", checks: [], parallel: 3, ...settings };
-    this.state = initialState({ id: "run", head: "base", settings: all, workflow, once, stories });
+    this.state = initialState({ id: "run", head: "base", settings: all, workflow: own, once, stories });
   }
 
   decide(event) {

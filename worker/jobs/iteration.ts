@@ -10,6 +10,7 @@ import { WORK_RECORD } from "../workspace/project";
 import type { WorkRecord } from "../workspace/snapshot";
 import { findSubmoduleEdits } from "../workspace/submodules";
 import type { JobContext } from "./context";
+import { readEvents, withEmit } from "./emit";
 import { handIn, uploadSnapshot } from "./hand-in";
 import { prepare } from "./prepare";
 
@@ -49,9 +50,10 @@ export async function runIteration(
       });
   }, snapshotIntervalMs);
 
-  const [agent] = await Promise.allSettled([runAgent(context, launch)]);
+  const [agent] = await Promise.allSettled([runAgent({ ...context, job: withEmit(workspace, job) }, launch)]);
   clearInterval(timer);
   await interim;
+  const events = job.loop && readEvents(workspace, (text) => log.redact(text));
   const { warnings, limit } = await handIn(server, workspace, work);
   if (limit) log.note(limit);
   if (warnings) log.note(`Git left some files out of the snapshot:\n${warnings}`);
@@ -61,5 +63,5 @@ export async function runIteration(
   if (agent.status === "rejected") throw agent.reason;
   // Only a person's stop is a result. A worker that shuts down reports a fault, so the story is tried again.
   if (agent.value.end === "cancelled" && stop.reason !== "cancelled") stop.throwIfAborted();
-  return { ...agent.value, limit: agent.value.limit ?? (limit && log.redact(limit)) };
+  return { ...agent.value, events, limit: agent.value.limit ?? (limit && log.redact(limit)) };
 }

@@ -198,6 +198,20 @@ CREATE TABLE "RunPrd" (
 );
 
 -- CreateTable
+CREATE TABLE "WorkflowVersion" (
+    "scope" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "version" INTEGER NOT NULL,
+    "projectId" TEXT,
+    "text" TEXT NOT NULL,
+    "authorName" TEXT NOT NULL,
+    "createdAt" TIMESTAMP(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "removedAt" TIMESTAMP(3),
+
+    CONSTRAINT "WorkflowVersion_pkey" PRIMARY KEY ("scope","name","version")
+);
+
+-- CreateTable
 CREATE TABLE "Run" (
     "id" TEXT NOT NULL,
     "projectId" TEXT NOT NULL,
@@ -285,6 +299,7 @@ CREATE TABLE "Iteration" (
     "outcome" TEXT,
     "summary" TEXT,
     "finalMessage" TEXT,
+    "events" JSONB,
     "verdicts" JSONB,
     "usage" JSONB,
     "costUsd" DOUBLE PRECISION,
@@ -567,6 +582,9 @@ ALTER TABLE "RunPrd" ADD CONSTRAINT "RunPrd_runId_fkey" FOREIGN KEY ("runId") RE
 
 -- AddForeignKey
 ALTER TABLE "RunPrd" ADD CONSTRAINT "RunPrd_prdId_fkey" FOREIGN KEY ("prdId") REFERENCES "Prd"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "WorkflowVersion" ADD CONSTRAINT "WorkflowVersion_projectId_fkey" FOREIGN KEY ("projectId") REFERENCES "Project"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "Run" ADD CONSTRAINT "Run_projectId_fkey" FOREIGN KEY ("projectId") REFERENCES "Project"("id") ON DELETE CASCADE ON UPDATE CASCADE;

@@ -6,6 +6,8 @@ import { useDebounced } from "@/lib/use-debounced";
 
 type RunRequest = RouterInputs["run"]["start"];
 
+const hasWork = ({ prds, workflow }: RunRequest) => Boolean(prds?.length || workflow);
+
 /** The plan that follows the form, and the start. */
 export function useRunRequest(request: RunRequest) {
   const trpc = useTRPC();
@@ -19,7 +21,7 @@ export function useRunRequest(request: RunRequest) {
     // Under the settings' key, so that a change of them or of a variable plans again.
     queryKey: [...trpc.settings.pathKey(), "plan", settled],
     queryFn: () => client.preview.run.mutate(planned),
-    enabled: planned.prds.length > 0,
+    enabled: hasWork(planned),
     placeholderData: keepPreviousData,
     gcTime: 0,
   });
@@ -28,7 +30,7 @@ export function useRunRequest(request: RunRequest) {
     onSuccess: ({ run }) => router.push(runPath(run.id)),
   });
 
-  const hasPrd = request.prds.length > 0;
+  const hasPrd = hasWork(request);
   const isUpdating = hasPrd && (current !== settled || preview.isFetching);
   const error = preview.error ?? preview.data?.problem ?? null;
   return {

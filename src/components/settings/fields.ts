@@ -200,6 +200,19 @@ export const FIELDS: Record<SettingName, SettingField> = {
     help: "One a line, such as gpu or darwin. Jobs go only to workers that have them all.",
     control: LINES,
   },
+  mainBranch: {
+    label: "Main branch",
+    help: "A prompt mode takes it in before each iteration.",
+    control: WORD,
+    unset: "The default branch",
+  },
+  push: { label: "Push", help: "A prompt mode pushes its branch after each checked commit.", control: "switch" },
+  landOnMain: {
+    label: "Land on the main branch",
+    help: "A prompt mode moves the main branch to each checked commit, with no review.",
+    control: "switch",
+  },
+  tag: { label: "Tag", help: "A prompt mode tags each checked commit with the next patch version.", control: "switch" },
   maxMemoryMb: { label: "Memory", help: "In MB, for an agent, a check or the set-up.", control: NUMBER },
   maxProcesses: { label: "Processes", help: "At one time, in one sandbox.", control: NUMBER },
   maxOutputMb: { label: "Output", help: "In MB, for an iteration or a round of checks.", control: NUMBER },
@@ -228,6 +241,7 @@ export const GROUPS = {
   Running: ["parallel", "onFailure", "delayMs", "workerLabels", "progressPath"],
   Steering: ["approval", "steeringPath", "stopPath"],
   Hooks: ["hooksEnabled", "hookOnStart", "hookOnIteration", "hookOnComplete", "hookOnFailure"],
+  "Prompt modes": ["mainBranch", "push", "landOnMain", "tag"],
   Sandbox: [
     "sandbox",
     "network",

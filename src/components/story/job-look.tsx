@@ -22,6 +22,7 @@ const OUTCOMES: Record<IterationOutcome, Look> = {
   claimed: ["Claimed done", "success", CircleCheck],
   unfinished: ["Unfinished", "muted", CircleEllipsis],
   asked: ["Asked a question", "attention", MessageCircleQuestion],
+  routed: ["Step ended", "success", CircleCheck],
   reviewed: ["Criteria met", "success", CircleCheck],
   error: ["Failed", "danger", CircleX],
   timeout: ["Timed out", "danger", CircleX],

@@ -48,7 +48,8 @@ function addStory(
 
 function revert(draft: Draft, { storyKey, work, redo }: Extract<AddedWork, { type: "revert" }>): void {
   const { run } = draft;
-  const { definition } = draft.story(storyKey);
+  const { definition, walk } = draft.story(storyKey);
+  if (walk) throw new UserError("conflict", `${storyKey} landed step by step, and has no one commit to take back.`);
   if (definition.reverts) {
     throw new UserError(
       "conflict",

@@ -1,8 +1,10 @@
 import { listSome } from "../text";
+import { STOP_OK } from "../workflow/schema";
 import type { Draft } from "./draft";
 import { fingerprint } from "./fingerprint";
 import { climbLadder } from "./ladder";
 import type { Failure, Hold, StoryState } from "./state";
+import { follow, followRed, needsChecks, reworkStep } from "./walk";
 
 /** What a review or an approval binds to. */
 export function workDigest(story: StoryState): string {
@@ -20,7 +22,7 @@ export function admitClaim(draft: Draft, key: string): void {
   const { settings, workflow } = draft.run;
   const digest = workDigest(story);
   const findings = story.work?.findings ?? [];
-  if ((settings.review || digest === "") && story.reviewed !== digest) {
+  if (workflow.routes && (settings.review || digest === "") && story.reviewed !== digest) {
     const detail =
       digest === "" ? "It claims to be done with no change, so it is reviewed." : "Waiting for its review.";
     draft.update(key, { status: "pending", step: workflow.routes.review, hold: null, detail });
@@ -31,8 +33,10 @@ export function admitClaim(draft: Draft, key: string): void {
       { kind: "weakens_proof", findings },
       `The change weakens the checks: ${listSome(findings, 3)}.`,
     );
+  } else if (!needsChecks(story)) {
+    leaveStep(draft, key);
   } else {
-    draft.update(key, { status: "checking", step: workflow.routes.rework, hold: null, detail: null });
+    draft.update(key, { status: "checking", step: reworkStep(workflow, story), hold: null, detail: null });
   }
 }
 
@@ -44,7 +48,8 @@ function whyGiveUp(draft: Draft, story: StoryState, isFailure: boolean): string 
       ? `No progress in ${repeats} iterations running.`
       : `The same failure ${repeats} times running.`;
   }
-  if (story.iterations - story.forgiven >= maxStoryIterations) {
+  // A standing story is the whole run, which has its own limit.
+  if (!story.walk && story.iterations - story.forgiven >= maxStoryIterations) {
     return `It reached its limit of ${maxStoryIterations} ${maxStoryIterations === 1 ? "iteration" : "iterations"}.`;
   }
   return isFailure && onFailure === "skip" ? "The project gives a story up at its first failure." : null;
@@ -58,7 +63,7 @@ export function sendBack(draft: Draft, key: string, failure: Failure): void {
   const current = fingerprint(`${failure.summary} ${failure.evidence}`);
   const repeated = before && (stalled || before.fingerprint === current);
   const streak = isFailure ? { fingerprint: current, count: repeated ? before.count + 1 : 1 } : null;
-  const step = draft.run.workflow.routes.rework;
+  const step = reworkStep(draft.run.workflow, draft.story(key));
   draft.update(key, { status: "pending", step, failure, streak, detail: failure.summary });
   if (isFailure && failure.kind !== "conflict") climbLadder(draft, key);
   const story = draft.story(key);
@@ -73,4 +78,18 @@ export function sendBack(draft: Draft, key: string, failure: Failure): void {
     const text = `The project stops at the first failure. ${key}: ${failure.summary}`;
     draft.run.ending ??= { status: "stopped", code: "stop_on_failure", text };
   }
+}
+
+/** A standing story's iteration has landed, or had nothing to land: the story goes where that iteration leads. */
+export function leaveStep(draft: Draft, key: string): void {
+  const { walk, work, step } = draft.story(key);
+  const { redChecks } = draft.run;
+  draft.update(key, { status: "pending", hold: null });
+  if (walk?.next?.route === STOP_OK && redChecks.length > 0) {
+    sendBack(draft, key, { kind: "checks", summary: `These checks still fail: ${listSome(redChecks)}.`, evidence: "" });
+    followRed(draft, key);
+    return;
+  }
+  if (!work?.digest && !walk?.intake) draft.update(key, { failure: null, streak: null });
+  if (!walk?.chosen) follow(draft, key, walk?.next ?? { route: step, note: null });
 }

@@ -10,6 +10,7 @@ import { applyRunControl } from "./run-controls";
 import { schedule, updateBlocked } from "./schedule";
 import type { RunState } from "./state";
 import { updateStatus } from "./status";
+import { applyStepControl, followChosenRoutes } from "./step-controls";
 import { applyStoryControl } from "./story-controls";
 
 function apply(draft: Draft, event: RunEvent): void {
@@ -42,6 +43,10 @@ function apply(draft: Draft, event: RunEvent): void {
     case "allow":
       applyRunControl(draft, event);
       break;
+    case "chooseRoute":
+    case "applyChecklists":
+      applyStepControl(draft, event);
+      break;
     case "revert":
     case "followUp":
       addWork(draft, event);
@@ -63,6 +68,7 @@ export function decide(state: RunState, event: RunEvent, world: World): { state:
   const passive = event.type === "tick" || event.type === "restarted" || event.type === "adjust";
   if (!passive || !isAtRest(state.status)) {
     advanceQueue(draft);
+    followChosenRoutes(draft);
     enforceTimeLimit(draft);
     updateBlocked(draft);
     schedule(draft);

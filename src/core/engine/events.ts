@@ -7,8 +7,11 @@ import type { Choice } from "../profiles/route";
 import type { CoolDown } from "../quota/cool-downs";
 import type { AdjustableSettings } from "../settings";
 import type { IterationOutcome } from "../statuses";
+import type { Emitted } from "../workflow/events";
+import type { Files } from "../workflow/guards";
 import type { PrdCommitted, PrdEdited } from "./prd-edits";
 import type { ActiveJob, Candidate, Verdict, Work } from "./state";
+import type { Intake } from "./walk";
 
 /** What the hub found in an iteration's last snapshot. */
 export interface Snapshot {
@@ -36,11 +39,14 @@ export interface IterationEnded extends Reported {
   limit?: string | null;
   failure: AgentFailure | null;
   snapshot: Snapshot | null;
+  /** For a standing story: what the agent emitted, and the files that its step's guards look at. */
+  events?: Emitted[];
+  files?: Files;
 }
 
 export type JobEvent =
   /** `conflicts`: files in which the story's work and the run's head do not merge. */
-  | { type: "claimed"; jobId: string; conflicts: string[] }
+  | { type: "claimed"; jobId: string; conflicts: string[]; intake?: Intake | null }
   | IterationEnded
   | { type: "checksEnded"; jobId: string; results: NonNullable<Candidate["results"]> }
   | {
@@ -77,6 +83,10 @@ export type StoryControl =
   | { type: "takeover"; storyKey: string }
   | { type: "handback"; storyKey: string; work: Work; to: "checks" | "agent"; note?: string };
 
+export type StepControl =
+  | { type: "chooseRoute"; storyKey: string; route: string }
+  | { type: "applyChecklists"; storyKey: string; names: string[] };
+
 export type AddedWork =
   | { type: "revert"; storyKey: string; work: Work; redo: boolean }
   | { type: "followUp"; storyKey?: string; text: string };
@@ -90,6 +100,7 @@ export type RunEvent =
   | BuildEvent
   | RunControl
   | StoryControl
+  | StepControl
   | PrdEdited
   | PrdCommitted
   | AddedWork;

@@ -4,6 +4,7 @@ import type { Workflow } from "../workflow/schema";
 import { chainLengths } from "./graph";
 import { isTest } from "./predicates";
 import type { RunState, StoryDefinition, StoryProgress, StoryState } from "./state";
+import { freshWalk } from "./walk";
 
 export function freshProgress(workflow: Workflow): StoryProgress {
   return {
@@ -22,6 +23,7 @@ export function freshProgress(workflow: Workflow): StoryProgress {
     stalled: false,
     notes: [],
     conversation: { messages: [], asked: 0, draft: null },
+    walk: workflow.routes ? null : freshWalk(workflow),
     learnings: [],
     outcome: null,
     reviewed: null,
@@ -43,9 +45,11 @@ export interface RunRecipe {
   workflow: Workflow;
   once: boolean;
   stories: { key: string; definition: StoryDefinition }[];
+  /** Left out: the entry point. */
+  firstStep?: string;
 }
 
-export function initialState({ id, head, settings, workflow, once, stories }: RunRecipe): RunState {
+export function initialState({ id, head, settings, workflow, once, stories, firstStep }: RunRecipe): RunState {
   const chains = chainLengths(stories);
   const alreadyDone = { status: "done", detail: "Marked as passing before this run." } as const;
   return {
@@ -81,6 +85,7 @@ export function initialState({ id, head, settings, workflow, once, stories }: Ru
       ({ key, definition }, position): StoryState => ({
         ...freshProgress(workflow),
         ...(definition.passes && alreadyDone),
+        step: firstStep ?? workflow.entrypoint,
         key,
         position,
         definition,

@@ -4,17 +4,21 @@ import { formatDuration } from "../format";
 import { criteriaOf, parseVerdicts } from "../proof/verdicts";
 import type { IterationOutcome } from "../statuses";
 import { keepEnd, keepStart, listSome, oneLine } from "../text";
+import { keepsChanges } from "../workflow/schema";
 import { admitClaim, holdStory, sendBack, workDigest } from "./attempts";
 import { noteRoute } from "./dispatch";
 import type { Draft } from "./draft";
-import type { IterationEnded, Snapshot } from "./events";
+import type { IterationEnded, JobEvent, Snapshot } from "./events";
 import { clearFaults, type Fault, handleFault, providerFault } from "./faults";
 import { isWorkJob } from "./predicates";
 import { askPerson, findQuestion } from "./questions";
 import { bookIteration } from "./spending";
 import type { ActiveJob, Failure, Verdict } from "./state";
+import { planMove, wishOf } from "./steps";
+import { conflictStep, reworkStep, updateWalk } from "./walk";
 
 const EVIDENCE_BYTES = 3_000;
+const CLAIM = { outcome: "claimed", summary: "The agent claims to be done." } as const;
 
 type IterationJob = ActiveJob & { storyKey: string };
 
@@ -22,7 +26,7 @@ export function isIteration(job: ActiveJob): job is IterationJob {
   return job.kind === "iteration";
 }
 
-export function startIteration(draft: Draft, job: IterationJob, conflicts: string[]): void {
+export function startIteration(draft: Draft, job: IterationJob, claim: Extract<JobEvent, { type: "claimed" }>): void {
   const { run, world } = draft;
   const story = draft.story(job.storyKey);
   const startedAt = story.startedAt ?? world.now;
@@ -32,8 +36,10 @@ export function startIteration(draft: Draft, job: IterationJob, conflicts: strin
     draft.record("review.started", `${story.key}: review started`, story.key);
     return;
   }
-  const { conflict, rework } = run.workflow.routes;
-  const step = conflicts.length > 0 ? conflict : story.step === conflict ? rework : story.step;
+  const conflicts = [...claim.conflicts, ...(claim.intake?.conflicts ?? [])];
+  const conflict = conflictStep(run.workflow, story);
+  const step = conflicts.length > 0 ? conflict : story.step === conflict ? reworkStep(run.workflow, story) : story.step;
+  updateWalk(draft, story.key, { next: null, intake: claim.intake === undefined ? story.walk?.intake : claim.intake });
   const conflicted = [...new Set([...story.conflicted, ...conflicts])];
   const detail = conflicts.length > 0 ? `Resolving conflicts in ${listSome(conflicts, 3)}.` : null;
   draft.updateJob(job.id, { step });
@@ -50,7 +56,7 @@ function judge(draft: Draft, job: IterationJob, outcome: IterationOutcome, summa
 }
 
 function keepWork(draft: Draft, job: IterationJob, snapshot: Snapshot | null): void {
-  if (!isWorkJob(draft.run, job)) return;
+  if (!keepsChanges(draft.run.workflow, job.step)) return;
   const story = draft.story(job.storyKey);
   draft.update(story.key, {
     work: snapshot?.work ?? story.work,
@@ -118,7 +124,8 @@ function endWork(draft: Draft, job: IterationJob, event: IterationEnded): void {
   if (resumeAt > (run.holdOff?.until ?? world.now)) run.holdOff = { until: resumeAt, reason: null };
 
   const error = describeError(draft, event);
-  const isClaimed = event.promised || event.snapshot?.markedPassing;
+  const story = draft.story(key);
+  const isClaimed = event.promised || (story.walk ? wishOf(draft, story, event) : event.snapshot?.markedPassing);
   const question = findQuestion(draft, key, event, Boolean(isClaimed));
   if (error) {
     const evidence = keepEnd(stripAnsi(event.stderrTail).trim(), EVIDENCE_BYTES) || lastWords;
@@ -126,7 +133,7 @@ function endWork(draft: Draft, job: IterationJob, event: IterationEnded): void {
   } else if (question) {
     judge(draft, job, "asked", "The agent waits for an answer.");
     askPerson(draft, key, question);
-  } else if (!isClaimed) {
+  } else if (!isClaimed && !story.walk) {
     const summary = `The agent ${event.snapshot?.progressed ? "made changes but" : "changed nothing and"} did not claim to be done.`;
     retry("unfinished", { kind: "unfinished", summary, evidence: lastWords });
   } else if (event.snapshot?.markers.length) {
@@ -136,7 +143,8 @@ function endWork(draft: Draft, job: IterationJob, event: IterationEnded): void {
       evidence: "",
     });
   } else {
-    judge(draft, job, "claimed", "The agent claims to be done.");
+    const { outcome, summary } = story.walk ? planMove(draft, story, event) : CLAIM;
+    judge(draft, job, outcome, summary);
     draft.update(key, { outcome: keepEnd(lastWords, 400) || null });
     admitClaim(draft, key);
   }

@@ -51,7 +51,7 @@ export function applyJobEvent(draft: Draft, event: JobEvent): void {
   if (event.type === "claimed") {
     const job = draft.job(event.jobId);
     draft.updateJob(job.id, { startedAt: draft.world.now });
-    if (isIteration(job)) startIteration(draft, job, event.conflicts);
+    if (isIteration(job)) startIteration(draft, job, event);
     else
       draft.record(
         "checks.started",

@@ -3,13 +3,14 @@ import picomatch from "picomatch";
 import stripAnsi from "strip-ansi";
 import { hasPassed, SETUP_CHECK_NAME } from "../checks";
 import { keepEnd, listSome } from "../text";
-import { sendBack } from "./attempts";
+import { leaveStep, sendBack } from "./attempts";
 import type { Draft } from "./draft";
 import type { BuildEvent } from "./events";
 import { handleFault } from "./faults";
 import { freshProgress } from "./initial";
 import { checksFor, isHalted, parallelOf } from "./predicates";
 import type { Bookkeeping, Candidate, Failure, RunState, StoryState } from "./state";
+import { conflictStep, followRed, updateWalk } from "./walk";
 
 type Results = NonNullable<Candidate["results"]>;
 
@@ -48,7 +49,7 @@ function sendToResolver(draft: Draft, key: string): void {
   const summary = "Its changes conflict with work that landed meanwhile.";
   draft.update(key, {
     status: "pending",
-    step: draft.run.workflow.routes.conflict,
+    step: conflictStep(draft.run.workflow, draft.story(key)),
     detail: summary,
     failure: { kind: "conflict", summary, evidence: "" },
     conflictHead: head,
@@ -133,6 +134,13 @@ function land(draft: Draft, { storyKey, commit }: Candidate, results: Results): 
   const doubt = run.redChecks.length > 0 ? `Still failing: ${listSome(run.redChecks)}.` : "No check vouches for it.";
   run.head = commit;
   run.queue = run.queue.slice(1);
+  if (draft.story(storyKey).walk) {
+    draft.update(storyKey, { commit, work: null, approved: null, conflicted: [] });
+    updateWalk(draft, storyKey, { intake: null, refused: null });
+    draft.record("step.landed", `${storyKey}: ${draft.story(storyKey).step} landed as ${commit.slice(0, 7)}`, storyKey);
+    leaveStep(draft, storyKey);
+    return;
+  }
   const { definition } = draft.update(storyKey, {
     status: "done",
     commit,
@@ -166,6 +174,7 @@ export function advanceQueue(draft: Draft): void {
     truncateQueue(draft, 0);
     draft.record("checks.failed", `${first.storyKey}: ${failure.summary}`, first.storyKey);
     sendBack(draft, first.storyKey, failure);
+    followRed(draft, first.storyKey);
   }
   const failedIndex = run.queue.findIndex((entry) => hasFailed(run, entry));
   if (failedIndex >= 0) truncateQueue(draft, failedIndex + 1);

@@ -5,12 +5,13 @@ import type { Draft } from "./draft";
 import type { RunControl } from "./events";
 import { haltWork } from "./limits";
 import type { StoryProgress, StoryState } from "./state";
+import { reworkStep } from "./walk";
 
 /** Puts a story back in line with its work kept and all its iterations ahead of it. */
 export function freshAllowance(draft: Draft, story: StoryState, fields: Partial<StoryProgress> = {}): void {
   draft.update(story.key, {
     status: "pending",
-    step: draft.run.workflow.routes.rework,
+    step: reworkStep(draft.run.workflow, story),
     forgiven: story.iterations,
     streak: null,
     hold: null,

@@ -34,7 +34,7 @@ export function byUrgency(run: RunState): (a: StoryState, b: StoryState) => numb
 }
 
 export function isLandingStep({ workflow }: RunState, step: string | null): boolean {
-  return step === workflow.routes.review || step === workflow.routes.conflict;
+  return step === workflow.routes?.review || step === workflow.routes?.conflict;
 }
 
 /** Stories whose dependencies have landed and that have no iteration yet. */

@@ -6,6 +6,7 @@ import type { Route } from "../profiles/route";
 import type { Settings } from "../settings";
 import type { Proof, ReasonCode, RunIntent, RunStatus, StoryStatus } from "../statuses";
 import type { Workflow } from "../workflow/schema";
+import type { Walk } from "./walk";
 
 /** Why a story waits for a person. */
 export type Hold =
@@ -75,6 +76,8 @@ export interface StoryProgress {
   /** From a person, for every later prompt of this story. */
   notes: string[];
   conversation: Conversation;
+  /** Set in a run without a PRD. */
+  walk: Walk | null;
   /** Not yet in the progress file. */
   learnings: string[];
   /** The agent's last word on it, for the prompts of its dependents. */

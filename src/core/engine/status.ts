@@ -62,7 +62,7 @@ function standing(draft: Draft): Standing {
 
 /** From the mean time of the stories that landed, and whichever is longer: the rounds left or the longest chain. */
 function estimateEnd(run: RunState): number | null {
-  const landed = run.stories.filter(({ commit, startedAt }) => commit !== null && startedAt !== null);
+  const landed = run.stories.filter(({ commit, startedAt, walk }) => commit !== null && startedAt !== null && !walk);
   const open = run.stories.filter(
     ({ status }) => status === "pending" || status === "running" || status === "checking",
   );

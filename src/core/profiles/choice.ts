@@ -1,6 +1,6 @@
 import type { RunState, StoryState } from "../engine/state";
 import type { Settings } from "../settings";
-import { isReviewStep } from "../workflow/schema";
+import { findStep, isReviewStep } from "../workflow/schema";
 import type { Choice } from "./route";
 
 type Run = Pick<RunState, "settings" | "workflow">;
@@ -30,7 +30,7 @@ export function storyProfile({ storyProfiles }: Settings, { key, definition }: S
 }
 
 function stepProfile({ settings, workflow }: Run, step: string): string | undefined {
-  return entry(settings.stepProfiles, step);
+  return entry(settings.stepProfiles, step) ?? findStep(workflow, step)?.profile ?? undefined;
 }
 
 export function rungOf({ ladder, ladderFailures }: Settings, failures: number): string | undefined {

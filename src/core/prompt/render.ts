@@ -7,6 +7,7 @@ import type { Service } from "../project/services";
 import { criteriaOf } from "../proof/verdicts";
 import { keepStart, listSome, oneLine, takeWithin } from "../text";
 import type { Workflow } from "../workflow/schema";
+import { renderStep } from "./render-step";
 
 /** Bytes for each part that can grow. With the fixed text they keep a prompt under 12 KB beyond the story's own. */
 const BUDGET = {
@@ -28,6 +29,8 @@ export interface PromptInput {
   learnings: string[];
   conflicts: string[];
   hasSubmodules?: boolean;
+  /** The text of the step's prompt file. */
+  promptFile?: string;
   /** For a review. */
   diff?: { base: string; text: string };
 }
@@ -73,7 +76,7 @@ export function renderPrompt(input: PromptInput): string {
   const { definition, failure } = story;
   const checks = (run.settings.checks ?? []).map((check) => keepStart(describeCheck(check), 300));
   const learnings = [...new Set(input.learnings)].map((text) => keepStart(text, 800));
-  const prompt = render(run.workflow, story.step, {
+  const values = {
     marker: COMPLETION_MARKER,
     asking: describeAsking(run, story),
     prdName: keepStart(prd.name, 200),
@@ -101,7 +104,10 @@ export function renderPrompt(input: PromptInput): string {
     conflicts: keepStart(listSome(input.conflicts, 20), BUDGET.list),
     base: diff?.base,
     diff: diff && keepStart(diff.text, BUDGET.diff),
-  });
+  };
+  const prompt = story.walk
+    ? renderStep(run.workflow, story, { ...values, conflicts: input.conflicts, promptFile: input.promptFile })
+    : render(run.workflow, story.step, values);
   // An agent that echoes its prompt must not thereby claim anything.
   return (prompt + describeConversation(run, story)).replace(
     new RegExp(`${COMPLETION_MARKER}(?=\\W*$)`, "gim"),

@@ -8,12 +8,12 @@ import { keepStart, oneLine } from "@/core/text";
 import { buildCommit, type Edits } from "../hub/commit-builder";
 import { diffTrees } from "../hub/diff-trees";
 import { mergeWork } from "../hub/merge";
+import { buildStepCommit } from "../workflow/step-commit";
 import { seedPrds } from "./owned-files";
 import { findRefusal } from "./refusal";
 import type { Session } from "./session";
 
-function commitMessage({ loaded, state }: Session, { key, definition, workedBy }: StoryState): string {
-  const subject = definition.reverts ? `revert: ${definition.reverts.key} - ` : `feat: ${key} - `;
+function trailersOf({ loaded, state }: Session, { key, workedBy }: StoryState): string {
   const trailers = {
     "Ralph-Run": state.id,
     "Ralph-Story": key,
@@ -21,7 +21,13 @@ function commitMessage({ loaded, state }: Session, { key, definition, workedBy }
     "Ralph-Started-By": loaded.row.startedByName,
   };
   const lines = Object.entries(trailers).map(([name, value]) => `${name}: ${oneLine(value)}`);
-  return `${keepStart(oneLine(subject + definition.title), 200)}\n\n${lines.join("\n")}`;
+  return lines.join("\n");
+}
+
+function commitMessage(session: Session, story: StoryState): string {
+  const { key, definition } = story;
+  const subject = definition.reverts ? `revert: ${definition.reverts.key} - ` : `feat: ${key} - `;
+  return `${keepStart(oneLine(subject + definition.title), 200)}\n\n${trailersOf(session, story)}`;
 }
 
 /** The story marked in its PRD, and its learnings appended to the progress file. */
@@ -42,18 +48,32 @@ async function ownEdits(session: Session, story: StoryState, parent: string, par
   );
 }
 
-async function build(session: Session, story: StoryState, parent: string): Promise<BuildEvent> {
-  const { hub, state } = session;
-  const { key: storyKey, work } = story;
+/** Null: the work conflicts with `parent`. */
+async function buildStoryCommit(session: Session, story: StoryState, parent: string) {
+  const { hub } = session;
+  const { work } = story;
   const parentTree = await hub.treeOf(parent);
   const { tree, conflicts, edits: merged } = await mergeWork(hub, parent, work?.digest ? work : null);
-  if (conflicts.length > 0) return { type: "clashed", storyKey };
+  if (conflicts.length > 0) return null;
   const edits = new Map([...merged, ...(await ownEdits(session, story, parent, parentTree))]);
-  const commit = await buildCommit(hub, { tree, edits, parent, message: commitMessage(session, story) });
-  const summary = await findRefusal(session, parent, commit);
+  return {
+    base: parent,
+    commit: await buildCommit(hub, { tree, edits, parent, message: commitMessage(session, story) }),
+  };
+}
+
+async function build(session: Session, story: StoryState, parent: string): Promise<BuildEvent> {
+  const { hub, state } = session;
+  const storyKey = story.key;
+  const built = await (story.walk
+    ? buildStepCommit(session, story, parent, trailersOf(session, story))
+    : buildStoryCommit(session, story, parent));
+  if (!built) return { type: "clashed", storyKey };
+  const { base, commit } = built;
+  const summary = await findRefusal(session, base, commit);
   if (summary) return { type: "refused", storyKey, summary };
   const isFiltered = [...checksFor(state, story).values()].some(({ paths }) => paths?.length);
-  const changed = isFiltered ? await diffTrees(hub, parentTree, await hub.treeOf(commit)) : [];
+  const changed = isFiltered ? await diffTrees(hub, await hub.treeOf(parent), await hub.treeOf(commit)) : [];
   return { type: "built", storyKey, commit, changedFiles: changed.map(({ path }) => path) };
 }
 

@@ -11,6 +11,7 @@ import type { JobQueue } from "../queue/job-queue";
 import { toRunSummary, viewQueue, viewStory } from "../run/views";
 import type { Platform } from "../services";
 import type { Workers } from "../worker/workers";
+import { publishHead } from "../workflow/publish";
 import { buildCandidate } from "./candidate";
 import { FollowThrough } from "./follow-through";
 import { type LoadedRun, loadRun } from "./load";
@@ -116,6 +117,7 @@ export class Engine {
     for (let build = nextBuild(session.state); build; build = nextBuild(session.state)) {
       session.apply(await buildCandidate(session, build.story, build.parent));
     }
+    if (session.state.head !== loaded.state.head) await publishHead(this.platform.db, session);
     const stories = session.changedStories();
     if (hasChanged(session, stories.length)) {
       const settingsChanged = session.state.settings !== loaded.state.settings;

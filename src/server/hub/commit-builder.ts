@@ -11,11 +11,16 @@ interface NewCommit {
   tree: string;
   edits?: Edits;
   parent: string;
+  /** The second parent, for a merge. */
+  merged?: string;
   message: string;
 }
 
 /** Makes a commit of a tree with some files replaced, with no working tree and no process. */
-export async function buildCommit(hub: Hub, { tree, edits = new Map(), parent, message }: NewCommit): Promise<string> {
+export async function buildCommit(
+  hub: Hub,
+  { tree, edits = new Map(), parent, merged, message }: NewCommit,
+): Promise<string> {
   const objects: { id: string; type: ObjectType; content: Buffer }[] = [];
   function add(type: ObjectType, content: Buffer): string {
     const id = objectId(type, content);
@@ -53,7 +58,8 @@ export async function buildCommit(hub: Hub, { tree, edits = new Map(), parent, m
   ]);
   const root = changes.length === 0 ? tree : add("tree", serializeTree(await edit(tree, changes)));
   const signature = `${IDENTITY} ${Math.floor(Date.now() / 1000)} +0000`;
-  const text = `tree ${root}\nparent ${parent}\nauthor ${signature}\ncommitter ${signature}\n\n${message}\n`;
+  const parents = `parent ${parent}\n${merged ? `parent ${merged}\n` : ""}`;
+  const text = `tree ${root}\n${parents}author ${signature}\ncommitter ${signature}\n\n${message}\n`;
   const commit = add("commit", Buffer.from(text));
   await Promise.all(objects.map(({ id, type, content }) => writeObject(hub.gitDir, id, type, content)));
   return commit;

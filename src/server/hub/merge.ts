@@ -50,8 +50,12 @@ export async function mergeWork(hub: Hub, ours: string, work: { base: string; co
   // Parallel stories mostly touch different files, and then there is nothing for git to decide.
   const edits: Edits = new Map();
   if (await collectDisjoint(hub, trees, "", edits)) return { tree: trees[1], edits, conflicts: [] };
+  return mergeCommits(hub, ours, work.commit);
+}
 
-  const args = ["merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", ours, work.commit];
+/** Where there are conflicts, the tree has their markers. */
+export async function mergeCommits(hub: Hub, ours: string, theirs: string): Promise<Merge> {
+  const args = ["merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", ours, theirs];
   const { stdout, code } = await runGit(hub.gitDir, args, { answers: [1] });
   const [tree = "", ...files] = stdout.split("\0").filter(Boolean);
   // Some conflicts, such as a folder renamed two ways, belong to no file.

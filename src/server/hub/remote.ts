@@ -52,7 +52,6 @@ function ownEnvironment() {
 
 function remoteOptions({ sourceKind, usesServerLogin }: Remote, signIn: Record<string, string>): GitOptions {
   return {
-    timeoutMs: TIMEOUT_MS,
     env: {
       ...(usesServerLogin ? ownEnvironment() : anonymousEnvironment()),
       ...signIn,
@@ -63,19 +62,29 @@ function remoteOptions({ sourceKind, usesServerLogin }: Remote, signIn: Record<s
 }
 
 /** Runs a git command that reaches `address`: the remote, or one of its submodules. */
-export async function contact(hub: Hub, remote: Remote, args: string[], address = remote.source): Promise<string> {
+export async function contact(
+  hub: Hub,
+  remote: Remote,
+  args: string[],
+  address = remote.source,
+  timeoutMs = TIMEOUT_MS,
+): Promise<string> {
   try {
     return await withCredential(hub.gitDir, remote.source, remote.credential, (signIn) =>
-      hub.git(args, remoteOptions(remote, signIn)),
+      hub.git(args, { ...remoteOptions(remote, signIn), timeoutMs }),
     );
   } catch (error) {
     if (!(error instanceof GitError)) throw error;
-    const [cause] = error.stderr.trim().split("\n");
+    const isPush = args[0] === "push";
+    const [cause] = /(?<=^ ! ).*/m.exec(error.stderr) ?? error.stderr.trim().split("\n");
     const advice = remote.credential
       ? "Check the token or deploy key."
       : "If it is private, give a token or deploy key.";
     const fix = REFUSED.test(error.stderr) ? ` ${advice}` : "";
-    throw new UserError("bad_input", `git could not read ${address}: ${cause?.trim().replace(/\.?$/, ".")}${fix}`);
+    throw new UserError(
+      "bad_input",
+      `git could not ${isPush ? "write to" : "read"} ${address}: ${cause?.trim().replace(/\.?$/, ".")}${fix}`,
+    );
   }
 }
 

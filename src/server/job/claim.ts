@@ -11,13 +11,14 @@ import type { Session } from "../engine/session";
 import { describeAgent, type Equipment, findEquipment, withOwnEndpoint } from "../profile/equip";
 import type { Ticket } from "../queue/lane";
 import type { Services } from "../services";
+import { findStepStart } from "../workflow/step-start";
 import { describeChecks, describeCommon, describeIteration, readDiff } from "./describe";
 import { describeContent } from "./describe-content";
 import { selectLearnings } from "./select-learnings";
 import { findSeededHead, findStartPoint } from "./start-point";
 
 async function start(
-  { pool, vault, accounting }: Services,
+  { pool, vault, accounting, db }: Services,
   session: Session,
   job: ActiveJob,
   lease: string,
@@ -34,7 +35,7 @@ async function start(
   const waiting = session.story(job.storyKey);
   const [prices, point, learnings] = await Promise.all([
     accounting.prices.expected(equipment.route),
-    findStartPoint(session, waiting),
+    waiting.walk ? findStepStart(db, session, waiting) : findStartPoint(session, waiting),
     selectLearnings(pool, row.projectId, row.id, waiting),
   ]);
   const showsDiff = waiting.work?.digest && isReviewStep(session.state.workflow, waiting.step);
@@ -42,7 +43,7 @@ async function start(
   const content = await describeContent(session.hub, point);
   const agent = describeAgent(session, equipment, prices);
   const variables = withOwnEndpoint(common.variables, equipment);
-  session.apply({ type: "claimed", jobId: job.id, conflicts: point.conflicts });
+  session.apply({ type: "claimed", jobId: job.id, conflicts: point.conflicts, intake: point.intake });
   const story = session.story(job.storyKey);
   const spec = describeIteration(session, { ...common, ...content, variables }, story, {
     agent,

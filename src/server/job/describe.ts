@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import { checksFor, countStories } from "@/core/engine/predicates";
 import type { ActiveJob, StoryState } from "@/core/engine/state";
 import { confinementOf } from "@/core/network/settings";
@@ -10,6 +11,7 @@ import { runVariables } from "../engine/load";
 import type { Session } from "../engine/session";
 import type { Hub } from "../hub/hub";
 import type { Vault } from "../services";
+import { describeLoop } from "../workflow/step-start";
 import type { describeContent } from "./describe-content";
 import type { StartPoint } from "./start-point";
 
@@ -103,6 +105,8 @@ export function describeIteration(
     RALPH_ACTIVE: true,
     RALPH_RUN_ID: state.id,
     RALPH_STEP: story.step,
+    RALPH_PROMPT_NAME: story.step,
+    RALPH_MODE: posix.parse(story.step).name,
     RALPH_ITERATION: state.iterations,
     RALPH_MAX_ITERATIONS: settings.maxIterations ?? settings.maxStoryIterations * state.stories.length,
     RALPH_STORY_ID: story.definition.id,
@@ -123,8 +127,9 @@ export function describeIteration(
     base: start.base,
     mergeInProgress: start.conflicts.length > 0,
     branch: loaded.row.branch,
-    ownedPaths: session.ownedPaths,
-    setupMustPass: !story.work?.digest && settings.redBase === "ask",
+    ownedPaths: story.walk ? state.workflow.documents : session.ownedPaths,
+    loop: story.walk ? describeLoop(state.workflow, story) : undefined,
+    setupMustPass: !story.work?.digest && !start.intake && settings.redBase === "ask",
     agent,
     prompt: renderPrompt({
       run: state,
@@ -132,7 +137,8 @@ export function describeIteration(
       prd: about,
       progressPath,
       learnings,
-      conflicts: start.conflicts,
+      conflicts: [...start.conflicts, ...(start.intake?.conflicts ?? [])],
+      promptFile: start.promptFile,
       hasSubmodules: common.submodules.length > 0,
       diff,
     }),

@@ -1,10 +1,10 @@
 import { randomUUID } from "node:crypto";
 import type { JobEvent, Snapshot } from "@/core/engine/events";
-import { isWorkJob } from "@/core/engine/predicates";
 import type { ActiveJob } from "@/core/engine/state";
 import { messageOf } from "@/core/errors";
 import type { JobStatus } from "@/core/statuses";
 import { storableDeep } from "@/core/text";
+import { keepsChanges } from "@/core/workflow/schema";
 import type { JobResult } from "@/protocol/worker";
 import { SYSTEM } from "../auth/actor";
 import { toJson } from "../engine/rows";
@@ -13,6 +13,7 @@ import { inspectSnapshot } from "../engine/work";
 import { accountFor, spendingColumns, spendingOf } from "../money/account-for";
 import type { Services } from "../services";
 import type { Lease } from "../worker/leases";
+import { withStepFacts } from "../workflow/step-end";
 
 function toEvent(jobId: string, result: JobResult, snapshot: Snapshot | null): JobEvent {
   switch (result.kind) {
@@ -46,7 +47,7 @@ async function readSnapshot(
   lease: Lease,
   result: JobResult,
 ): Promise<Snapshot | null> {
-  if (!isWorkJob(session.state, job) || job.storyKey === null || lease.base === null) return null;
+  if (!keepsChanges(session.state.workflow, job.step) || job.storyKey === null || lease.base === null) return null;
   if (lease.snapshot === null) {
     if (result.kind === "iteration" && result.end !== "cancelled") throw new Error("The worker sent no snapshot.");
     return null;
@@ -65,8 +66,8 @@ function record(session: Session, job: ActiveJob, result: JobResult, snapshot: S
   const checks = result.kind === "checks" ? toJson(result.checks) : undefined;
   const fault = result.kind === "fault" ? result.message : null;
   writes.job = { id: job.id, status, checks, fault, endedAt: new Date() };
-  const finalMessage = result.kind === "iteration" ? result.finalMessage : undefined;
-  if (job.kind === "iteration") writes.iteration = { finalMessage, ...spendingColumns(job, result) };
+  const said = result.kind === "iteration" && { finalMessage: result.finalMessage, events: result.events };
+  if (job.kind === "iteration") writes.iteration = { ...said, ...spendingColumns(job, result) };
   if (snapshot?.learnings) {
     writes.learning = {
       id: randomUUID(),
@@ -92,7 +93,8 @@ export async function finishJob(services: Services, lease: Lease, reported: JobR
       result = { kind: "fault", code: "workspace", message, spending: spendingOf(result) };
       return null;
     });
-    session.apply(toEvent(job.id, result, snapshot));
+    const event = toEvent(job.id, result, snapshot);
+    session.apply(event.type === "iterationEnded" ? await withStepFacts(session, job, lease.commit, event) : event);
     record(session, job, result, snapshot);
   });
   leases.release(lease);

@@ -7,7 +7,7 @@ import { SYSTEM } from "../auth/actor";
 import { defineOperation } from "../operation";
 import { readRunDetail } from "../run/get";
 import { newRunId, newRunRow } from "../run/new-run";
-import { loadStoryLoop } from "../run/prepare";
+import { loadStoryLoop } from "../workflow/built-in";
 import { prepareTrial } from "./prepare-trial";
 
 /** It passes once the services are ready, since they start ahead of every check. */

@@ -1,5 +1,6 @@
 import type { Bookkeeping } from "@/core/engine/state";
 import type { SettingSources, Settings } from "@/core/settings";
+import type { Workflow } from "@/core/workflow/schema";
 import { runInputSchema } from "@/protocol/inputs";
 import type { RunDetail } from "@/protocol/views";
 import type { Database } from "../database/client";
@@ -19,8 +20,10 @@ export async function readRunDetail(db: Database, idOrName: string): Promise<Run
       orderBy: { path: "asc" },
     }),
   ]);
+  const { id, title, routes } = fromJson<Workflow>(row.workflow);
   return {
     run: toRunSummary(row),
+    workflow: { id, title, isStoryLoop: routes !== null },
     settings: fromJson<Settings>(row.settings),
     settingSources: fromJson<SettingSources>(row.settingSources),
     notices: row.notices,

@@ -1,20 +1,27 @@
 import { plannedOrder } from "@/core/engine/order";
 import { renderPrompt } from "@/core/prompt/render";
+import { findStep } from "@/core/workflow/schema";
 import { startRunSchema } from "@/protocol/inputs";
 import type { RunPlan } from "@/protocol/views";
 import { selectLearnings } from "../job/select-learnings";
 import { defineOperation } from "../operation";
+import { readPromptFile } from "../workflow/prompt-files";
 import { prepareRun } from "./prepare";
 
 export const planRun = defineOperation({
   permission: "run:start",
   input: startRunSchema,
   async run(context, input): Promise<RunPlan> {
-    const { project, name, branch, prds, state, sources, notices, continuesBranch } = await prepareRun(context, input);
+    const { project, hub, name, branch, prds, state, sources, notices, continuesBranch } = await prepareRun(
+      context,
+      input,
+    );
     const { settings } = state;
     const order = plannedOrder(state);
     const story = order.find(({ status }) => status !== "done");
-    const prd = prds.find(({ path }) => path === story?.definition.prdPath)?.prd;
+    const prd = prds.find(({ path }) => path === story?.definition.prdPath)?.prd ?? { name, description: "" };
+    const path = findStep(state.workflow, story?.step ?? null)?.promptFile;
+    const promptFile = path ? await readPromptFile(project, hub, path, [state.head]) : undefined;
     const learnings = story ? await selectLearnings(context.pool, project.id, state.id, story) : [];
     const progressPath = settings.progressPath ?? "";
     return {
@@ -32,8 +39,9 @@ export const planRun = defineOperation({
         alreadyDone: status === "done",
       })),
       notices,
-      firstPrompt:
-        story && prd ? renderPrompt({ run: state, story, prd, progressPath, learnings, conflicts: [] }) : null,
+      firstPrompt: story
+        ? renderPrompt({ run: state, story, prd, progressPath, learnings, conflicts: [], promptFile })
+        : null,
     };
   },
 });

@@ -1,12 +1,10 @@
-import { readFile } from "node:fs/promises";
-import { join } from "node:path";
-import { parse } from "yaml";
 import { initialState } from "@/core/engine/initial";
+import type { StoryDefinition } from "@/core/engine/state";
 import { pluralise } from "@/core/format";
 import { summariseHints } from "@/core/prd/hints";
 import { proposeBranch } from "@/core/run-branch";
 import { combinePrds, selectStories } from "@/core/selection";
-import { type Workflow, workflowSchema } from "@/core/workflow/schema";
+import { isReadOnly } from "@/core/workflow/schema";
 import type { StartRunInput } from "@/protocol/inputs";
 import type { Context } from "../operation";
 import { requireChoices } from "../profile/require-choices";
@@ -14,33 +12,42 @@ import { refuseArchived } from "../project/archive";
 import { findProject } from "../project/find";
 import { refuseTrackedFiles } from "../secret-file/refuse-tracked";
 import { authorizeRunSecrets } from "../settings/authorize-run";
+import { chooseWorkflow } from "../workflow/choose";
+import { fitToWorkflow } from "../workflow/standing-settings";
 import { findBase } from "./base";
 import { effectiveSettings } from "./effective-settings";
 import { newRunId } from "./new-run";
 import { readPrds, withBranchProgress } from "./read-prds";
 import { findBranchTip, findPredecessor, refuseNestedBranch } from "./starting-point";
 
-let storyLoop: Promise<Workflow> | undefined;
-
-export function loadStoryLoop(packageRoot: string): Promise<Workflow> {
-  storyLoop ??= readFile(join(packageRoot, "workflows", "prd.yaml"), "utf8").then((text) =>
-    workflowSchema.parse(parse(text)),
-  );
-  return storyLoop;
+/** For a run that the server starts for a purpose of its own. */
+export interface Internal {
+  /** It stays out of lists and figures, on a branch of its own. */
+  isHidden?: boolean;
+  /** Added to the standing story's definition. */
+  definition?: Partial<StoryDefinition>;
 }
 
 /** Everything about a new run that can be settled, or refused, before it exists. */
-export async function prepareRun(context: Context, input: StartRunInput) {
-  const { db, hubs, config } = context;
+export async function prepareRun(context: Context, input: StartRunInput, internal: Internal = {}) {
+  const { db, hubs } = context;
   authorizeRunSecrets(context.actor, input.projectId, input);
   const project = await findProject(db, input.projectId);
   refuseArchived(project);
   const [hub] = await Promise.all([hubs.open(project.id), context.ownWorker.wake()]);
   const base = await findBase(context, hub, project, input);
   const baseTree = await hub.treeOf(base.commit);
-  let prds = await readPrds(db, hub, baseTree, input);
+  const [read, { workflow, story, firstStep }] = await Promise.all([
+    readPrds(db, hub, baseTree, input),
+    chooseWorkflow(context, project, hub, baseTree, input),
+  ]);
+  let prds = read;
 
-  const prd = prds[0]?.prd ?? { name: project.name, branchName: null };
+  const id = newRunId();
+  const prd = prds[0]?.prd ?? {
+    name: story?.definition.description ? story.definition.title : workflow.id,
+    branchName: internal.isHidden ? `ralph-fleet-hidden-${id}` : null,
+  };
   const { name, branch, notice } = proposeBranch({ ...input, prd, defaultBranch: project.defaultBranch });
   await refuseNestedBranch(db, project.id, branch, [project.defaultBranch, ...base.branches.keys()]);
   const predecessor = await findPredecessor(db, project.id, branch);
@@ -51,7 +58,9 @@ export async function prepareRun(context: Context, input: StartRunInput) {
   if (tip) prds = await Promise.all(prds.map((file) => withBranchProgress(hub, headTree, file)));
 
   const all = combinePrds(prds);
-  const stories = selectStories(all, input.select);
+  const stories = story
+    ? [{ ...story, definition: { ...story.definition, ...internal.definition } }]
+    : selectStories(all, input.select);
   const facts = {
     project,
     hub,
@@ -61,9 +70,10 @@ export async function prepareRun(context: Context, input: StartRunInput) {
     stories: all,
   };
   const { settings, sources } = await effectiveSettings(context, facts);
-  const workflow = await loadStoryLoop(config.packageRoot);
+  const workflowNotices = await fitToWorkflow({ workflow, project, hub, base: base.commit, settings, sources });
   const state = initialState({
-    id: newRunId(),
+    id,
+    firstStep,
     head,
     settings,
     workflow,
@@ -80,8 +90,8 @@ export async function prepareRun(context: Context, input: StartRunInput) {
     tip && `${branch} exists, so the run continues on it from ${tip.slice(0, 7)}.`,
     done > 0 &&
       `${pluralise(done, "story")} ${done === 1 ? "is" : "are"} marked as passing already, and will not be run.`,
-    !isChecked && 'There are no checks, so stories will be labelled "unverified".',
-    ...summariseHints(stories),
+    !isChecked && !isReadOnly(workflow) && 'There are no checks, so stories will be labelled "unverified".',
+    ...(story ? workflowNotices : summariseHints(stories)),
     !settings.sandbox && "The sandbox is off: agents and checks can do whatever the worker's user can.",
   ].filter((text) => typeof text === "string");
   return {

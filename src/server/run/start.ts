@@ -1,58 +1,65 @@
 import { UserError } from "@/core/errors";
 import { readPatterns } from "@/core/progress";
-import { startRunSchema } from "@/protocol/inputs";
+import { type StartRunInput, startRunSchema } from "@/protocol/inputs";
 import type { RunDetail } from "@/protocol/views";
 import { recordAudit } from "../audit/record";
 import { SYSTEM } from "../auth/actor";
 import type { Transaction } from "../database/client";
 import { storyRow, toJson } from "../engine/rows";
-import { defineOperation } from "../operation";
+import { type Context, defineOperation } from "../operation";
 import { attachPrds } from "../prd/attach";
 import { withBranchLock } from "./branch-lock";
 import { readRunDetail } from "./get";
 import { newRunRow } from "./new-run";
-import { prepareRun } from "./prepare";
+import { type Internal, prepareRun } from "./prepare";
 import { findPredecessor } from "./starting-point";
+
+export async function launchRun(context: Context, input: StartRunInput, internal: Internal = {}): Promise<RunDetail> {
+  const { db, actor, engine } = context;
+  const { project, hub, headTree, name, branch, prds, state, sources, notices, predecessor } = await prepareRun(
+    context,
+    input,
+    internal,
+  );
+  const projectId = project.id;
+  const patterns = readPatterns((await hub.readText(headTree, state.settings.progressPath ?? "")) ?? "");
+  if (predecessor?.mustStop) await engine.apply(predecessor.id, actor, { type: "stop" });
+
+  async function create(tx: Transaction): Promise<void> {
+    const latest = await findPredecessor(tx, projectId, branch);
+    if (latest?.id !== predecessor?.id || latest?.head !== predecessor?.head || latest?.mustStop) {
+      throw new UserError("conflict", `Another run has just used ${branch}. Start again.`);
+    }
+    await tx.run.create({
+      select: { id: true },
+      data: { ...newRunRow(context, { state, sources, name, branch, notices }, input), isTest: internal.isHidden },
+    });
+    await attachPrds(tx, actor, { id: state.id, name, projectId }, prds);
+    await tx.story.createMany({ data: state.stories.map((story) => storyRow(state.id, story)) });
+    // What another Ralph tool has learned here is the project's first memory.
+    if (patterns && (await tx.learning.findFirst({ where: { projectId }, select: { id: true } })) === null) {
+      await tx.learning.createMany({ data: { projectId, text: patterns } });
+    }
+    const data = {
+      workflow: state.workflow.id,
+      settings: toJson(input.settings),
+      variables: input.variables.map((variable) => variable.name),
+    };
+    await recordAudit(tx, actor, {
+      action: "run.started",
+      summary: `Started ${name} on ${branch}`,
+      projectId,
+      runId: state.id,
+      data,
+    });
+  }
+  await withBranchLock(projectId, branch, () => db.$transaction(create));
+  await engine.apply(state.id, SYSTEM, { type: "tick" });
+  return readRunDetail(db, state.id);
+}
 
 export const startRun = defineOperation({
   permission: "run:start",
   input: startRunSchema,
-  async run(context, input): Promise<RunDetail> {
-    const { db, actor, engine } = context;
-    const { project, hub, headTree, name, branch, prds, state, sources, notices, predecessor } = await prepareRun(
-      context,
-      input,
-    );
-    const projectId = project.id;
-    const patterns = readPatterns((await hub.readText(headTree, state.settings.progressPath ?? "")) ?? "");
-    if (predecessor?.mustStop) await engine.apply(predecessor.id, actor, { type: "stop" });
-
-    async function create(tx: Transaction): Promise<void> {
-      const latest = await findPredecessor(tx, projectId, branch);
-      if (latest?.id !== predecessor?.id || latest?.head !== predecessor?.head || latest?.mustStop) {
-        throw new UserError("conflict", `Another run has just used ${branch}. Start again.`);
-      }
-      await tx.run.create({
-        select: { id: true },
-        data: newRunRow(context, { state, sources, name, branch, notices }, input),
-      });
-      await attachPrds(tx, actor, { id: state.id, name, projectId }, prds);
-      await tx.story.createMany({ data: state.stories.map((story) => storyRow(state.id, story)) });
-      // What another Ralph tool has learned here is the project's first memory.
-      if (patterns && (await tx.learning.findFirst({ where: { projectId }, select: { id: true } })) === null) {
-        await tx.learning.createMany({ data: { projectId, text: patterns } });
-      }
-      const data = { settings: toJson(input.settings), variables: input.variables.map((variable) => variable.name) };
-      await recordAudit(tx, actor, {
-        action: "run.started",
-        summary: `Started ${name} on ${branch}`,
-        projectId,
-        runId: state.id,
-        data,
-      });
-    }
-    await withBranchLock(projectId, branch, () => db.$transaction(create));
-    await engine.apply(state.id, SYSTEM, { type: "tick" });
-    return readRunDetail(db, state.id);
-  },
+  run: (context, input) => launchRun(context, input),
 });

@@ -64,6 +64,7 @@ export function viewStory(story: StoryState): StoryView {
     ...{ status, detail, hold, iterations, costUsd, commit, proof, startedAt, endedAt },
     messageCount: story.conversation.messages.length,
     spend: story.spend,
+    step: story.step,
     work: work && { base: work.base, commit: work.commit },
   };
 }

@@ -1,0 +1,70 @@
+import { execFile } from "node:child_process";
+import { resolve } from "node:path";
+import { promisify } from "node:util";
+import type { StoryState } from "@/core/engine/state";
+import type { Intake } from "@/core/engine/walk";
+import { UserError } from "@/core/errors";
+import type { Settings } from "@/core/settings";
+import { publishes } from "@/core/workflow/settings";
+import type { Project } from "../database/generated/client";
+import type { Session } from "../engine/session";
+import { buildCommit } from "../hub/commit-builder";
+import { mergeCommits } from "../hub/merge";
+import { contact, FETCH_OPTIONS, type Remote } from "../hub/remote";
+import { remoteOf } from "../project/remote-of";
+import type { Vault } from "../services";
+
+/** The run takes no other change meanwhile, not even a stop. */
+export const CONTACT_TIMEOUT_MS = 60_000;
+
+export const mainBranchOf = (settings: Settings, project: Project) => settings.mainBranch ?? project.defaultBranch;
+
+/** A checkout's main branch is not ours to move. So a run that publishes works with the checkout's origin, if it has one. */
+export async function findUpstream(vault: Vault, project: Project, settings: Settings): Promise<Remote> {
+  const own = remoteOf(vault, project);
+  if (own.sourceKind !== "path" || !publishes(settings)) return own;
+  const origin = await promisify(execFile)("git", ["-C", own.source, "config", "remote.origin.url"]).then(
+    ({ stdout }) => stdout.trim(),
+    () => "",
+  );
+  return origin ? { ...own, source: origin.includes(":") ? origin : resolve(own.source, origin) } : own;
+}
+
+export function recordTrouble({ effects }: Session, action: string, summary: string): void {
+  effects.push({ type: "record", by: "system", action, summary, storyKey: null });
+}
+
+/** The main branch's tip now. Null if it cannot be had, and then the run goes on without it. */
+export async function fetchMain(session: Session, project: Project): Promise<string | null> {
+  const { hub, vault, state } = session;
+  if (project.sourceKind === "upload") return null;
+  const main = mainBranchOf(state.settings, project);
+  const ref = `refs/main-branch/${state.id}`;
+  const remote = await findUpstream(vault, project, state.settings);
+  const args = ["fetch", ...FETCH_OPTIONS, "--", remote.source, `+refs/heads/${main}:${ref}`];
+  try {
+    await contact(hub, remote, args, remote.source, CONTACT_TIMEOUT_MS);
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    recordTrouble(session, "main.unreachable", `${main} was not taken in. ${error.message}`);
+    return null;
+  }
+  return (await hub.git(["rev-parse", ref])).trim();
+}
+
+/** The merge that the next iteration works on. One that has conflicts is seen through before another is begun. */
+export async function takeInMain(session: Session, story: StoryState, main: string | null): Promise<Intake | null> {
+  const { hub, state, loaded } = session;
+  const pending = story.walk?.intake?.onto === state.head ? story.walk.intake : null;
+  if (main === null || pending?.conflicts.length) return pending;
+  const parent = pending?.commit ?? state.head;
+  const common = await hub.mergeBase(parent, main);
+  if (common === null) recordTrouble(session, "main.unreachable", "The main branch shares no history with this run.");
+  if (common === null || common === main) return pending;
+  if (common === parent) return { commit: main, onto: state.head, conflicts: [] };
+  const { tree, conflicts } = await mergeCommits(hub, parent, main);
+  // Work that has not landed lies on the old base, and would conflict with the markers themselves.
+  if (conflicts.length > 0 && story.work?.digest) return pending;
+  const message = `Merge the main branch into ${loaded.row.branch}`;
+  return { commit: await buildCommit(hub, { tree, parent, merged: main, message }), onto: state.head, conflicts };
+}

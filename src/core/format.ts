@@ -23,6 +23,13 @@ export function parseDuration(text: string): number | null {
   return consumed > 0 && consumed === duration.length ? Math.round(ms) : null;
 }
 
+/** "09:00" in local time, with the day if that is not today. */
+export function formatClock(at: number, now = Date.now()): string {
+  const date = new Date(at);
+  const time = date.toTimeString().slice(0, 5);
+  return date.toDateString() === new Date(now).toDateString() ? time : `${time} on ${date.toDateString().slice(0, 10)}`;
+}
+
 export function formatCost(costUsd: number | null): string {
   if (costUsd === null) return "unknown";
   if (costUsd > 0 && costUsd < 0.005) return "<$0.01";

@@ -1,5 +1,6 @@
 import type { Check } from "@/core/checks";
 import type { Hold } from "@/core/engine/state";
+import type { Forecast } from "@/core/money/forecast";
 import type { Spend } from "@/core/money/spend";
 import type { Billing, Route } from "@/core/profiles/route";
 import type { SettingSources, Settings } from "@/core/settings";
@@ -146,6 +147,7 @@ export interface RunPlan {
   /** In the order in which they would start, one at a time. */
   stories: { key: string; title: string; dependsOn: string[]; alreadyDone: boolean }[];
   notices: string[];
+  forecast: Forecast | null;
   firstPrompt: string | null;
 }
 

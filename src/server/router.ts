@@ -1,6 +1,7 @@
 import { accountRouter } from "./account/router";
 import { auditRouter } from "./audit/router";
 import { conversationRouter } from "./conversation/router";
+import { credentialRouter } from "./credential/router";
 import { diffRouter } from "./diff/router";
 import { evidenceRouter } from "./evidence/router";
 import { homeRouter } from "./home/router";
@@ -8,10 +9,12 @@ import { insightsRouter } from "./insights/router";
 import { learningRouter } from "./learning/router";
 import { logRouter } from "./log/router";
 import { memberRouter } from "./member/router";
+import { moneyRouter } from "./money/router";
 import { networkRouter } from "./network/router";
 import { peopleRouter } from "./people/router";
 import { prdRouter } from "./prd/router";
 import { previewRun } from "./preview/run";
+import { profileRouter } from "./profile/router";
 import { projectRouter } from "./project/router";
 import { pushRouter } from "./push/router";
 import { retentionRouter } from "./retention/router";
@@ -32,6 +35,7 @@ export const appRouter = router({
   account: accountRouter,
   conversation: conversationRouter,
   audit: auditRouter,
+  credential: credentialRouter,
   diff: diffRouter,
   evidence: evidenceRouter,
   home: homeRouter,
@@ -39,10 +43,12 @@ export const appRouter = router({
   learning: learningRouter,
   log: logRouter,
   member: memberRouter,
+  money: moneyRouter,
   network: networkRouter,
   people: peopleRouter,
   prd: prdRouter,
   preview: router({ run: mutation(previewRun) }),
+  profile: profileRouter,
   project: projectRouter,
   push: pushRouter,
   retention: retentionRouter,

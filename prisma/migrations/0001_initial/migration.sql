@@ -390,6 +390,7 @@ CREATE TABLE "Credential" (
     "name" TEXT NOT NULL,
     "agent" TEXT NOT NULL,
     "kind" TEXT NOT NULL,
+    "provider" TEXT,
     "sealed" TEXT,
     "workerId" TEXT,
     "baseUrl" TEXT,

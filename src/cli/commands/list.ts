@@ -1,4 +1,5 @@
-import { formatCost, formatDuration } from "@/core/format";
+import { formatDuration } from "@/core/format";
+import { formatSpend } from "@/core/money/spend";
 import type { RunSummary } from "@/protocol/views";
 import { connect } from "../connection/connect";
 import { EXIT } from "../exit";
@@ -36,7 +37,7 @@ function rowOf(run: RunSummary): Part[] {
     run.projectName,
     statusPart(run.status),
     storyProgress(run),
-    formatCost(run.costUsd),
+    formatSpend(run.costUsd, run.spend),
     `${age} ago`,
   ];
 }

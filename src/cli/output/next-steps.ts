@@ -1,5 +1,6 @@
 import { findAgent } from "@/core/agents";
-import { formatDuration } from "@/core/format";
+import { formatClock, formatDuration } from "@/core/format";
+import { explainSpend } from "@/core/money/spend";
 import { isAtRest } from "@/core/statuses";
 import { shellWord } from "@/core/text";
 import type { RunDetail, StoryView } from "@/protocol/views";
@@ -14,9 +15,16 @@ const MAX_STORIES_NAMED = 3;
 
 /** Why the run is where it is, and the commands that take it further. */
 export function outcomeLines(detail: RunDetail): Part[][] {
-  const { status, reason } = detail.run;
-  if (status === "completed") return [];
-  return [...(reason ? [[reason]] : []), ...stepLines(isAtRest(status) ? nextSteps(detail) : [followStep(detail)])];
+  const { status, reason, spend, waitingUntil } = detail.run;
+  const money = explainSpend(spend).map((text): Part[] => [["dim", text]]);
+  if (status === "completed") return money;
+  const wait = waitingUntil === null ? [] : [[`Waiting until ${formatClock(waitingUntil)}. A resume tries again now.`]];
+  return [
+    ...money,
+    ...(reason ? [[reason]] : []),
+    ...wait,
+    ...stepLines(isAtRest(status) ? nextSteps(detail) : [followStep(detail)]),
+  ];
 }
 
 export function stepLines(steps: Step[]): Part[][] {
@@ -42,6 +50,8 @@ function nextSteps({ run, settings, stories }: RunDetail): Step[] {
       return [raise("--max-iterations", 2 * Math.max(run.iterations, 1))];
     case "cost_limit":
       return [raise("--max-cost", Math.ceil(2 * Math.max(run.costUsd ?? 0, settings.maxCostUsd)))];
+    case "monthly_budget":
+      return [[["budget", "--set", "USD"], "raise the budget"], resume("go on")];
     case "time_limit":
       return [raise("--max-runtime", formatDuration(2 * Math.max(workedMs(run), 30_000)).replace(" ", ""))];
     case "red_base":
@@ -52,7 +62,7 @@ function nextSteps({ run, settings, stories }: RunDetail): Step[] {
     case "infrastructure":
       return [[["doctor"], "find the cause"], resume("try again")];
     case "not_signed_in": {
-      const agent = findAgent(run.agent);
+      const agent = findAgent(run.route?.agent ?? run.agent);
       const key = agent?.credentialVariables[0] ?? "NAME";
       const share: Step[] = agent?.login ? [[["agent", "share-login", agent.name], "or use this machine's login"]] : [];
       return [resume("go on with the key in that variable", "--env", key), ...share];

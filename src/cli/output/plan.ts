@@ -1,3 +1,4 @@
+import { describeForecast } from "@/core/money/forecast";
 import type { RunPlan } from "@/protocol/views";
 import { noticeLines, settingRows } from "./run-text";
 import { table } from "./table";
@@ -11,7 +12,12 @@ export function planLines(plan: RunPlan): Part[][] {
     ["dim", alreadyDone ? "done already" : dependsOn.length > 0 ? `after ${dependsOn.join(", ")}` : ""],
   ]);
   return [
-    ...table([["Run", plan.name], ["Branch", branch], ...settingRows({ ...plan.settings, checks: plan.checks })]),
+    ...table([
+      ["Run", plan.name],
+      ["Branch", branch],
+      ...settingRows({ ...plan.settings, checks: plan.checks }),
+      ["Forecast", describeForecast(plan.forecast)],
+    ]),
     ...noticeLines(plan.notices),
     [],
     [["bold", "Stories, in order"]],

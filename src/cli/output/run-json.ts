@@ -23,6 +23,9 @@ export function summaryJson(run: RunSummary, serverUrl: string) {
     model: run.model,
     iterations: run.iterations,
     costUsd: run.costUsd,
+    spend: run.spend,
+    route: run.route,
+    waitingUntil: run.waitingUntil === null ? null : new Date(run.waitingUntil).toISOString(),
     storyCounts: run.storyCounts,
     unverified: run.unverified,
     createdAt: new Date(run.createdAt).toISOString(),
@@ -34,7 +37,7 @@ export function runJson({ run, stories, notices }: RunDetail, serverUrl: string)
   return {
     ...summaryJson(run, serverUrl),
     notices,
-    stories: stories.map(({ key, title, status, iterations, commit, proof, costUsd, detail, hold }) => ({
+    stories: stories.map(({ key, title, status, iterations, commit, proof, costUsd, spend, detail, hold }) => ({
       id: key,
       title,
       status,
@@ -42,6 +45,7 @@ export function runJson({ run, stories, notices }: RunDetail, serverUrl: string)
       commit,
       proof,
       costUsd,
+      spend,
       detail,
       hold,
     })),

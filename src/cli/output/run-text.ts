@@ -1,5 +1,6 @@
 import { checkName } from "@/core/check-name";
 import { formatCost, formatDuration, pluralise } from "@/core/format";
+import { formatSpend } from "@/core/money/spend";
 import type { Settings } from "@/core/settings";
 import type { RunStatus, StoryStatus } from "@/core/statuses";
 import type { RunDetail, RunSummary, StoryView } from "@/protocol/views";
@@ -37,7 +38,11 @@ export function storyProgress({ storyCounts, unverified }: RunSummary): string {
 }
 
 export function headline(run: RunSummary): Part[] {
-  const cost = run.costUsd === null ? "cost unknown" : formatCost(run.costUsd);
+  const spent = formatSpend(run.costUsd, run.spend);
+  const cost =
+    spent === formatCost(null)
+      ? "cost unknown"
+      : `${spent}${run.spend.subscriptionIterations > 0 ? " and a subscription" : ""}`;
   const figures = [storyProgress(run), pluralise(run.iterations, "iteration"), cost, formatDuration(workedMs(run))];
   return [["bold", run.name], " ", statusPart(run.status), `: ${figures.join(", ")}`];
 }
@@ -65,13 +70,18 @@ export function settingRows(settings: Settings): Part[][] {
     `${pluralise(settings.maxStoryIterations, "iteration")} a story`,
     `the same failure ${pluralise(settings.maxFailures, "time")}`,
     formatCost(settings.maxCostUsd),
+    ...(settings.maxStoryCostUsd === null ? [] : [`${formatCost(settings.maxStoryCostUsd)} a story`]),
     `${formatDuration(settings.maxRuntimeMs)} of work`,
     `${formatDuration(settings.iterationTimeoutMs)} an iteration`,
     `${formatDuration(settings.idleTimeoutMs)} of silence`,
   ];
   const agent = [
+    settings.ladder.length > 0
+      ? `the ladder ${settings.ladder.join(" > ")}`
+      : settings.profile !== settings.agent && settings.profile,
     settings.agent ?? "the first that a worker has",
     settings.model,
+    settings.fallbackProfiles.length > 0 && `falling back to ${settings.fallbackProfiles.join(" or ")}`,
     `${settings.parallel ?? 1} at a time`,
     settings.review && "with review",
     settings.sandbox ? "in a sandbox" : "NO SANDBOX",

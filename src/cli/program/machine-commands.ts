@@ -16,14 +16,6 @@ export function addMachineCommands(program: Command): void {
     .option(...JSON_FLAG)
     .action(lazy(() => import("../commands/doctor")));
   program
-    .command("agent")
-    .description("manage this machine's agents")
-    .command("share-login")
-    .description("let runs use the login that an agent has on this machine")
-    .argument("<name>", "the agent, such as claude")
-    .option("--revoke", "take that back")
-    .action(lazy(() => import("../commands/share-login")));
-  program
     .command("prd")
     .description("work with PRD files")
     .command("convert")

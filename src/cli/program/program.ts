@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import { Command, InvalidArgumentError } from "commander";
 import { packageVersion } from "@/node/package";
 import { addAccessCommands } from "./access-commands";
+import { addAgentCommands } from "./agent-commands";
 import { addDataCommands } from "./data-commands";
 import { addMachineCommands } from "./machine-commands";
 import { addProjectCommands } from "./project-commands";
@@ -22,6 +23,7 @@ export function createProgram(): Command {
   addStoryCommands(program);
   addProjectCommands(program);
   addDataCommands(program);
+  addAgentCommands(program);
   addMachineCommands(program);
   addSkillCommands(program);
   addAccessCommands(program);

@@ -1,5 +1,6 @@
 import { type Command, Option } from "commander";
 import type { SettingsLayer } from "@/core/settings";
+import { addProfileFlags, type ProfileFlags } from "./profile-flags";
 import { commaSeparated, dollars, duration, filled, repeated, timeLimit, wholeNumber } from "./values";
 
 type NamedLikeItsFlag =
@@ -21,7 +22,7 @@ type NamedLikeItsFlag =
   | "network"
   | "sandbox";
 
-export interface SettingFlags extends Pick<SettingsLayer, NamedLikeItsFlag> {
+export interface SettingFlags extends Pick<SettingsLayer, NamedLikeItsFlag>, ProfileFlags {
   env?: string[];
   allowHost?: string[];
   forward?: string[];
@@ -49,7 +50,7 @@ const count = wholeNumber(1, 1_000_000);
 
 /** What can be set at the start, and changed on a resume. */
 export function addAdjustableFlags(command: Command): Command {
-  return command
+  return addProfileFlags(command)
     .optionsGroup("Agent:")
     .addOption(new Option("--agent <name>", "the agent, such as claude").conflicts("agentCommand"))
     .option("--agent-command <shell>", "any command as the agent, with the prompt on stdin", filled)

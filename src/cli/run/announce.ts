@@ -1,3 +1,4 @@
+import { describeForecast } from "@/core/money/forecast";
 import type { RunDetail } from "@/protocol/views";
 import { EXIT, type ExitCode } from "../exit";
 import { outcomeLines } from "../output/next-steps";
@@ -14,13 +15,16 @@ export async function announce(
 ): Promise<ExitCode> {
   const { server, detail, flags } = attendance;
   const output = progressOutput(flags);
-  const [{ publicUrl, setupUrl }, workers] = await Promise.all([
+  const [{ publicUrl, setupUrl }, workers, forecast] = await Promise.all([
     server.api.system.status.query(),
     server.api.worker.list.query({}),
+    // Only a person who is watching has a use for it.
+    process.stderr.isTTY ? server.api.money.forecast.query({ run: detail.run.id }) : undefined,
   ]);
   const slots = workers.reduce((sum, { connected, description }) => sum + (connected ? description.slots : 0), 0);
   output.lines([
     ...runHeader(detail, runUrl(publicUrl, detail.run)),
+    ...(forecast === undefined ? [] : [[`Forecast: ${describeForecast(forecast)}`]]),
     ...noticeLines([...notices, ...slotNotices(detail, slots)]),
     ...(setupUrl ? [[setupAdvice(setupUrl)]] : []),
     [],

@@ -15,13 +15,16 @@ interface Sending extends Repository {
   own?: string;
 }
 
-/** Makes or finds the repository's project, and sends it the commits with all that their checkouts need. */
-export async function sendRepository(server: Server, { root, path, defaultBranch, head, own }: Sending) {
+export async function ensureProject(server: Server, { root, path }: Repository, defaultBranch: string) {
   const name = basename(path).replace(/(.)\.git$/, "$1");
   // On a team's server, everyone's clone belongs to the one project.
   const shared = server.home === null ? await findProjectId(server.api, { root, path }) : undefined;
-  const projectId =
-    shared ?? (await server.api.project.ensure.mutate({ name, path, host: hostname(), defaultBranch })).id;
+  return shared ?? (await server.api.project.ensure.mutate({ name, path, host: hostname(), defaultBranch })).id;
+}
+
+/** Makes or finds the repository's project, and sends it the commits with all that their checkouts need. */
+export async function sendRepository(server: Server, { root, path, defaultBranch, head, own }: Sending) {
+  const projectId = await ensureProject(server, { root, path }, defaultBranch);
   const commits = [head, own].filter((commit) => typeof commit === "string");
   if (commits.length > 0) await pushCommits(root, hubOf(server, projectId), commits);
   for (const commit of commits) await sendContent(root, server, projectId, commit);

@@ -1,4 +1,5 @@
 import type { SettingsLayer } from "@/core/settings";
+import { profileLayer } from "../program/profile-flags";
 import type { SettingFlags } from "../program/setting-flags";
 
 /** The run's own layer of settings: the --settings file, and the flags over it. */
@@ -10,6 +11,7 @@ export async function readSettings(flags: SettingFlags): Promise<SettingsLayer> 
     ...{ setup, onFailure, reviewAgent, reviewAgentCommand, reviewModel },
     agent: agentCommand === undefined ? flags.agent : "command",
     maxQuestions: flags.maxQuestions,
+    ...profileLayer(flags),
     maxCostUsd: flags.maxCost,
     maxRuntimeMs: flags.maxRuntime,
     iterationTimeoutMs: flags.iterationTimeout,

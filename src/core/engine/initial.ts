@@ -73,6 +73,7 @@ export function initialState({ id, head, settings, workflow, once, stories, firs
     heldBack: null,
     route: null,
     spend: NO_SPEND,
+    meteredPayers: [],
     dearestUsd: 0,
     iterations: 0,
     costUsd: null,

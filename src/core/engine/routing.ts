@@ -1,6 +1,6 @@
 import { needsOf } from "../fleet/needs";
 import { choiceFor, namedChoice } from "../profiles/choice";
-import { type Choice, isSameRoute, type Route } from "../profiles/route";
+import { type Choice, isSameRoute, type Payer, type Route } from "../profiles/route";
 import type { CoolDown } from "../quota/cool-downs";
 import type { World } from "./events";
 import type { ActiveJob, RunState, StoryState } from "./state";
@@ -21,7 +21,8 @@ export function findRoute(run: RunState, world: World, story: StoryState, step: 
       if (isFallback) continue;
       return found;
     }
-    const route: Route = { ...found, isFallback };
+    const payer: Payer = run.meteredPayers.includes(found.payer.key) ? { ...found.payer, billing: "api" } : found.payer;
+    const route: Route = { ...found, payer, isFallback };
     if (isFallback && world.whyNoWorker(needsOf(run, { route })) !== null) continue;
     const coolDown = world.coolDown(route.payer.key);
     if (!coolDown || coolDown.until <= world.now) return { route, choice };

@@ -34,6 +34,9 @@ export function bookIteration(
   // Turned away before its first reply, it used nothing.
   if (failure && failure.kind !== "other" && !costUsd && !usage) return;
   const charge = chargeFor(job, event);
+  const payer = job.route?.payer;
+  if (payer?.billing === "subscription" && !charge.isSubscription)
+    run.meteredPayers = [...new Set([...run.meteredPayers, payer.key])];
   run.costUsd = addUsd(run.costUsd, charge.costUsd);
   run.spend = addCharge(run.spend, charge);
   draft.update(story.key, { costUsd: addUsd(story.costUsd, charge.costUsd), spend: addCharge(story.spend, charge) });

@@ -168,6 +168,8 @@ export interface Bookkeeping {
   /** That of the iteration that started last. */
   route: Route | null;
   spend: Spend;
+  /** Logins that were taken for a plan's, and turned out to be billed by the token. */
+  meteredPayers: string[];
   /** What its dearest iteration needed. */
   dearestUsd: number;
   workMs: number;

@@ -1,8 +1,8 @@
 import { findAgent, isModelCredential } from "../agents";
-import { variableFor } from "../agents/credentials";
+import { billingOf, slotsFor } from "../agents/credentials";
 import type { AgentDefinition } from "../agents/definition";
-import { type Credential, mayUse, type Recipe } from "./profile";
-import type { Payer } from "./route";
+import { type Credential, fits, mayUse, type Recipe } from "./profile";
+import type { Billing, Payer } from "./route";
 
 export interface KeyedVariable {
   name: string;
@@ -26,8 +26,13 @@ export type Found = Payer | { problem: string };
 
 export const loginKey = (agent: string, workerId: string | null) => `login:${agent}:${workerId ?? ""}`;
 
-export function payerOf({ id, name, ownerName, kind, key, workerId }: Credential): Payer {
-  const billing = kind === "api_key" ? "api" : "subscription";
+/** A login is taken for a plan's if the agent knows plans. The worker says afterwards what it really was. */
+function loginBilling(agentName: string): Billing {
+  return findAgent(agentName)?.credentials.some(({ kind }) => kind === "subscription") ? "subscription" : "api";
+}
+
+function payerOf({ id, name, ownerName, agent, kind, key, workerId }: Credential): Payer {
+  const billing = kind === "worker_login" ? loginBilling(agent) : kind === "api_key" ? "api" : "subscription";
   return {
     key,
     label: `${ownerName}'s credential "${name}"`,
@@ -38,15 +43,20 @@ export function payerOf({ id, name, ownerName, kind, key, workerId }: Credential
   };
 }
 
-function fromVariables(agent: AgentDefinition, variables: readonly KeyedVariable[], source: "run" | "project") {
-  const names = [...agent.providerVariables, ...agent.credentials.map(({ variable }) => variable)];
+function fromVariables(
+  agent: AgentDefinition,
+  model: string | null,
+  variables: readonly KeyedVariable[],
+  source: "run" | "project",
+) {
+  const names = [...agent.providerVariables, ...slotsFor(agent, model).map(({ variable }) => variable)];
   // A custom command may wrap any agent.
   const found =
     names.length === 0
       ? variables.find(({ name }) => isModelCredential(name))
       : names.map((wanted) => variables.find(({ name }) => name === wanted)).find(Boolean);
   if (!found) return null;
-  const isPlan = agent.credentials.some(({ variable, kind }) => variable === found.name && kind === "subscription");
+  const isPlan = billingOf(agent, [found.name], model) === "subscription";
   const label = `the ${source}'s ${found.name}`;
   const billing = isPlan ? "subscription" : "api";
   return { key: found.key(), label, billing, source, credentialId: null, workerId: null } satisfies Payer;
@@ -64,7 +74,7 @@ function unassignedLogin(agent: AgentDefinition, { personId, credentials, worker
   }
   const label = `the worker's ${agent.label} login`;
   const key = loginKey(agent.name, workerId);
-  return { key, label, billing: "subscription", source: "worker", credentialId: null, workerId };
+  return { key, label, billing: loginBilling(agent.name), source: "worker", credentialId: null, workerId };
 }
 
 /** In order: the profile's credential, the run's variables, its starter's own, the project's, a shared one, a worker's login. */
@@ -72,24 +82,26 @@ export function findPayer(recipe: Recipe, means: Means): Found {
   const { credentials, personId } = means;
   if (recipe.credentialId !== null) {
     const named = credentials.find(({ id }) => id === recipe.credentialId);
-    if (named && mayUse(named, personId)) return payerOf(named);
-    return { problem: "The profile's credential is no longer shared. Choose another profile, then resume." };
+    const advice = "Choose another profile, then resume.";
+    if (!named || !mayUse(named, personId))
+      return { problem: `The profile's credential is no longer shared. ${advice}` };
+    return fits(named, recipe)
+      ? payerOf(named)
+      : { problem: `"${named.name}" is no key for ${recipe.model}. ${advice}` };
   }
   const agent = findAgent(recipe.agent);
-  const fits = ({ agent: name, kind }: Credential) =>
-    name === agent?.name && (kind === "worker_login" || variableFor(agent, kind, recipe.model) !== null);
   const stored = (matches: (credential: Credential) => boolean) => {
-    const credential = credentials.find((each) => fits(each) && matches(each));
+    const credential = credentials.find((each) => fits(each, recipe) && matches(each));
     return credential ? payerOf(credential) : null;
   };
   const payer =
     agent &&
-    (fromVariables(agent, means.runVariables, "run") ??
+    (fromVariables(agent, recipe.model, means.runVariables, "run") ??
       stored(({ ownerId }) => ownerId === personId) ??
-      fromVariables(agent, means.projectVariables, "project") ??
+      fromVariables(agent, recipe.model, means.projectVariables, "project") ??
       stored(({ isShared }) => isShared));
   if (payer) return payer;
-  if (agent?.login) return unassignedLogin(agent, means);
+  if (agent?.login && slotsFor(agent, recipe.model).length > 0) return unassignedLogin(agent, means);
   const key = `run:${means.runId}:${recipe.agent}`;
   return { key, label: "the agent", billing: "none", source: "none", credentialId: null, workerId: null };
 }

@@ -1,5 +1,5 @@
 import { findAgent } from "../agents";
-import type { CredentialKind } from "../agents/credentials";
+import { type CredentialKind, slotsFor } from "../agents/credentials";
 import type { PromptVia } from "../agents/definition";
 import type { Choice } from "./route";
 
@@ -15,6 +15,8 @@ export interface Owned {
 export interface Credential extends Owned {
   agent: string;
   kind: CredentialKind;
+  /** Whose key it is, for an agent that serves several providers. */
+  provider: string | null;
   workerId: string | null;
   baseUrl: string | null;
   /** Its payer's key. */
@@ -38,6 +40,20 @@ export function mayUse({ ownerId, isShared }: Owned, personId: string | null): b
   return isShared || ownerId === personId;
 }
 
+/** Whether it signs this agent in for this model. One provider's key is never sent to another. */
+export function fits({ agent: name, kind, provider }: Credential, recipe: Pick<Recipe, "agent" | "model">): boolean {
+  const agent = name === recipe.agent && findAgent(name);
+  if (!agent) return false;
+  const slot = slotsFor(agent, recipe.model).find((each) => each.kind === kind);
+  return kind === "worker_login" || (slot !== undefined && (slot.provider ?? null) === provider);
+}
+
+/** The providers that an agent takes such a secret of. Null stands for its own service. */
+export function providersFor(agentName: string, kind: CredentialKind): (string | null)[] {
+  const slots = findAgent(agentName)?.credentials.filter((slot) => slot.kind === kind) ?? [];
+  return [...new Set(slots.map(({ provider }) => provider ?? null))];
+}
+
 /** A person's own goes before a shared one of the same name. */
 export function findProfile(profiles: readonly Profile[], name: string, personId: string | null): Profile | undefined {
   const named = profiles.filter((profile) => profile.name === name && mayUse(profile, personId));
@@ -57,3 +73,9 @@ export function recipeFor(profiles: readonly Profile[], choice: Choice, personId
 export function unknownProfile(name: string | null): string {
   return `There is no profile "${name}" that is shared or belongs to whoever starts the run. \`ralph-fleet agent list\` shows them.`;
 }
+
+export const CREDENTIAL_KIND_LABELS: Record<CredentialKind, string> = {
+  api_key: "API key",
+  subscription: "Subscription token",
+  worker_login: "Worker's login",
+};

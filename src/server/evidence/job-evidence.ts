@@ -2,6 +2,7 @@ import type { TokenUsage } from "@/core/agents/events";
 import type { CheckResult } from "@/core/checks";
 import type { Verdict } from "@/core/engine/state";
 import { UserError } from "@/core/errors";
+import type { Billing } from "@/core/profiles/route";
 import type { IterationOutcome, JobStatus } from "@/core/statuses";
 import type { Database } from "../database/client";
 import type { Prisma } from "../database/generated/client";
@@ -34,6 +35,11 @@ function toJobEvidence(job: Prisma.JobGetPayload<{ include: typeof jobEvidenceIn
       verdicts: iteration.verdicts as Verdict[] | null,
       usage: iteration.usage as TokenUsage | null,
       costUsd: iteration.costUsd,
+      isEstimate: iteration.isEstimate,
+      subscriptionUsd: iteration.subscriptionUsd,
+      billing: iteration.billing as Billing | null,
+      payer: iteration.payer,
+      profile: iteration.profile,
     },
   };
 }

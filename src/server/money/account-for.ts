@@ -6,11 +6,11 @@ import { toJson } from "../engine/rows";
 import type { Services } from "../services";
 
 /** A credential's page shows whether its provider last refused it. Stored only when that changes. */
-async function noteRefusal({ db, accounting: { catalog } }: Services, id: string | null, isRefused: boolean) {
+async function noteRefusal({ accounting: { catalog } }: Services, id: string | null, isRefused: boolean) {
   const credential = catalog.credentials.find((own) => own.id === id);
   if (!credential || (credential.refusedAt !== null) === isRefused) return;
   const data = { refusedAt: isRefused ? new Date() : null };
-  await catalog.change(() => db.credential.updateMany({ where: { id: credential.id }, data }));
+  await catalog.change((tx) => tx.credential.updateMany({ where: { id: credential.id }, data }));
 }
 
 /** Prices a result, and tells the fleet what it says about its credential, before the engine sees it. */

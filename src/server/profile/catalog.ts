@@ -4,6 +4,7 @@ import type { PromptVia } from "@/core/agents/definition";
 import { loginKey } from "@/core/profiles/payer";
 import type { Credential, Profile } from "@/core/profiles/profile";
 import type { Actor } from "../auth/actor";
+import type { Transaction } from "../database/client";
 import { KeyedLock } from "../keyed-lock";
 import type { Platform } from "../services";
 
@@ -25,7 +26,13 @@ export class Catalog {
   serverOwnerId: string | null = null;
   readonly #lock = new KeyedLock();
 
-  constructor(private readonly platform: Platform) {}
+  constructor(private readonly platform: Platform) {
+    // Someone who has been deactivated no longer shares anything.
+    platform.bus.on("changed", (topic) => {
+      if (topic === "people")
+        this.load().catch((err) => platform.logger.warn({ err }, "Credentials could not be read"));
+    });
+  }
 
   /** How the catalog names a person: null for the server's owner. */
   personId(userId: string | null): string | null {
@@ -40,9 +47,9 @@ export class Catalog {
   }
 
   /** One change at a time, so that what it checks against the catalog still holds when it is stored. */
-  async change<Result>(write: () => Promise<Result>): Promise<Result> {
+  async change<Result>(write: (tx: Transaction) => Promise<Result>): Promise<Result> {
     const result = await this.#lock.run("change", async () => {
-      const written = await write();
+      const written = await this.platform.db.$transaction(write);
       await this.load();
       return written;
     });

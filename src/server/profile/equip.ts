@@ -66,8 +66,8 @@ export function withOwnEndpoint(variables: Variable[], { route, credential }: Eq
   ]);
   const { kind, baseUrl } = credential;
   // A worker says itself where its login may go.
-  const variable = kind === "worker_login" ? null : variableFor(agent, kind, route.model);
-  const provider = PROVIDERS.find(({ keyVariables }) => keyVariables.some((name) => name === variable));
-  const own = provider && baseUrl ? [{ name: provider.baseUrlVariable, value: baseUrl, isSecret: false }] : [];
+  const keys = kind === "worker_login" ? agent.credentialVariables : [variableFor(agent, kind, route.model)];
+  const providers = PROVIDERS.filter(({ keyVariables }) => keyVariables.some((name) => keys.includes(name)));
+  const own = baseUrl ? providers.map(({ baseUrlVariable: name }) => ({ name, value: baseUrl, isSecret: false })) : [];
   return [...variables.filter(({ name }) => !dropped.has(name)), ...own];
 }

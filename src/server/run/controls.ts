@@ -28,7 +28,7 @@ export async function controlRun(
   return change.run;
 }
 
-async function adjust(context: Context, session: Session, requested: AdjustableSettings): Promise<void> {
+export async function adjust(context: Context, session: Session, requested: AdjustableSettings): Promise<void> {
   const personId = context.accounting.catalog.personId(session.loaded.row.startedById);
   const agent = profileAgent(context, { profile: requested.profile }, personId);
   const settings = withImpliedAgents({ ...requested, ...(agent && { agent }) });

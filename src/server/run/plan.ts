@@ -4,6 +4,7 @@ import { findStep } from "@/core/workflow/schema";
 import { startRunSchema } from "@/protocol/inputs";
 import type { RunPlan } from "@/protocol/views";
 import { selectLearnings } from "../job/select-learnings";
+import { forecastFor } from "../money/forecast";
 import { defineOperation } from "../operation";
 import { readPromptFile } from "../workflow/prompt-files";
 import { prepareRun } from "./prepare";
@@ -39,6 +40,7 @@ export const planRun = defineOperation({
         alreadyDone: status === "done",
       })),
       notices,
+      forecast: await forecastFor(context.db, project.id, state),
       firstPrompt: story
         ? renderPrompt({ run: state, story, prd, progressPath, learnings, conflicts: [], promptFile })
         : null,

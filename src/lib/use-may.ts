@@ -1,15 +1,21 @@
 import { useQuery } from "@tanstack/react-query";
-import { allows, type Permission } from "@/core/access";
+import { createContext, use } from "react";
+import { allows, allowsAnywhere, type Permission } from "@/core/access";
 import { useTRPC } from "./trpc";
+
+/** The project that this part of the page is about, for controls that are not handed one. */
+export const ProjectScope = createContext<string | undefined>(undefined);
 
 export function useMe() {
   return useQuery({ ...useTRPC().account.me.queryOptions(), staleTime: 60_000 }).data;
 }
 
-/** For a list whose rows belong to different projects. Allows nothing until the answer has come. */
+/** Outside any project, a permission in one of them is enough. Allows nothing until the answer has come. */
 export function usePermissions(): (permission: Permission, projectId?: string) => boolean {
-  const me = useMe();
-  return (permission, projectId) => me !== undefined && allows(me.grants, permission, projectId);
+  const grants = useMe()?.grants;
+  const scope = use(ProjectScope);
+  return (permission, projectId = scope) =>
+    grants !== undefined && (projectId ? allows(grants, permission, projectId) : allowsAnywhere(grants, permission));
 }
 
 /** Whether to show a control. The server decides again when it is used. */

@@ -3,6 +3,7 @@
 import { History, Search } from "lucide-react";
 import Link from "next/link";
 import { Choice } from "@/components/common/choice";
+import { IfMay } from "@/components/common/if-may";
 import { PageBody, PageHeader } from "@/components/common/page-header";
 import { SearchInput } from "@/components/common/search-input";
 import { EmptyState } from "@/components/common/states";
@@ -42,9 +43,11 @@ export function HistoryPage() {
       title="No runs yet"
       description="Every run is kept here, with its stories, output and cost."
       action={
-        <Button asChild>
-          <Link href="/new">Start a run</Link>
-        </Button>
+        <IfMay permission="run:start">
+          <Button asChild>
+            <Link href="/new">Start a run</Link>
+          </Button>
+        </IfMay>
       }
     />
   );

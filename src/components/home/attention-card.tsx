@@ -2,6 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { X } from "lucide-react";
 import Link from "next/link";
 import { Cost } from "@/components/common/cost";
+import { IfMay } from "@/components/common/if-may";
 import { RunStatusBadge, StoryStatusIcon } from "@/components/common/status";
 import { totalStories } from "@/components/common/story-progress-bar";
 import { RunAttention } from "@/components/run/run-attention";
@@ -14,6 +15,7 @@ import { runPath, storyPath } from "@/core/page-paths";
 import { hasEnded } from "@/core/statuses";
 import { useLatestRun } from "@/lib/latest-runs";
 import { useTRPC } from "@/lib/trpc";
+import { ProjectScope } from "@/lib/use-may";
 import { isLive, type OverviewRun } from "./use-overview";
 
 export function AttentionCard({ entry }: { entry: OverviewRun }) {
@@ -38,15 +40,17 @@ export function AttentionCard({ entry }: { entry: OverviewRun }) {
         </span>
         {run.status === "needs_attention" && <RunControls run={run} compact />}
         {hasEnded(run.status) && (
-          <Button
-            variant="ghost"
-            size="icon-sm"
-            aria-label={`Dismiss ${run.name}`}
-            title="Dismiss"
-            onClick={() => dismiss.mutate({ run: run.id })}
-          >
-            <X />
-          </Button>
+          <IfMay permission="run:control" projectId={run.projectId}>
+            <Button
+              variant="ghost"
+              size="icon-sm"
+              aria-label={`Dismiss ${run.name}`}
+              title="Dismiss"
+              onClick={() => dismiss.mutate({ run: run.id })}
+            >
+              <X />
+            </Button>
+          </IfMay>
         )}
       </div>
       {hasOwnQuestion && (
@@ -61,7 +65,9 @@ export function AttentionCard({ entry }: { entry: OverviewRun }) {
             <span className="shrink-0 font-mono text-muted-foreground text-xs">{story.key}</span>
             <span className="truncate">{story.title}</span>
           </Link>
-          <StoryAttention runId={run.id} story={story} />
+          <ProjectScope value={run.projectId}>
+            <StoryAttention runId={run.id} story={story} />
+          </ProjectScope>
         </div>
       ))}
       {more > 0 && (

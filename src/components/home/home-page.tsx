@@ -2,6 +2,7 @@
 
 import { Moon, Plus } from "lucide-react";
 import Link from "next/link";
+import { IfMay } from "@/components/common/if-may";
 import { PageBody, PageHeader } from "@/components/common/page-header";
 import { Section } from "@/components/common/section";
 import { EmptyState, QueryBoundary } from "@/components/common/states";
@@ -16,12 +17,14 @@ import { isLive, type Overview, useOverview } from "./use-overview";
 
 function NewRunButton(props: ButtonProps) {
   return (
-    <Button {...props} asChild>
-      <Link href="/new">
-        <Plus />
-        New run
-      </Link>
-    </Button>
+    <IfMay permission="run:start">
+      <Button {...props} asChild>
+        <Link href="/new">
+          <Plus />
+          New run
+        </Link>
+      </Button>
+    </IfMay>
   );
 }
 

@@ -1,6 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { FlaskConical } from "lucide-react";
 import { useRouter } from "next/navigation";
+import { IfMay } from "@/components/common/if-may";
 import { Button, type ButtonProps } from "@/components/ui/button";
 import { runPath } from "@/core/page-paths";
 import { useTRPC } from "@/lib/trpc";
@@ -12,9 +13,11 @@ export function SampleButton(props: ButtonProps) {
   );
   const busy = start.isPending || start.isSuccess;
   return (
-    <Button disabled={busy} onClick={() => start.mutate()} {...props}>
-      <FlaskConical />
-      {busy ? "Starting the sample…" : "Try the sample project"}
-    </Button>
+    <IfMay permission="project:add-path">
+      <Button disabled={busy} onClick={() => start.mutate()} {...props}>
+        <FlaskConical />
+        {busy ? "Starting the sample…" : "Try the sample project"}
+      </Button>
+    </IfMay>
   );
 }

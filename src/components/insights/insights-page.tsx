@@ -4,6 +4,7 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { ChartColumn, X } from "lucide-react";
 import dynamic from "next/dynamic";
 import Link from "next/link";
+import { IfMay } from "@/components/common/if-may";
 import { PageBody, PageHeader } from "@/components/common/page-header";
 import { Section } from "@/components/common/section";
 import { EmptyState, QueryBoundary } from "@/components/common/states";
@@ -106,9 +107,11 @@ export function InsightsPage() {
                   title={`No work in the last ${days} days`}
                   description="Choose a longer period, or start a run."
                   action={
-                    <Button asChild>
-                      <Link href="/new">Start a run</Link>
-                    </Button>
+                    <IfMay permission="run:start">
+                      <Button asChild>
+                        <Link href="/new">Start a run</Link>
+                      </Button>
+                    </IfMay>
                   }
                 />
               </Card>

@@ -5,6 +5,7 @@ import { useInstalledAgents } from "@/components/common/agent-picker";
 import { Choice } from "@/components/common/choice";
 import { Field } from "@/components/common/field";
 import { FormDialog } from "@/components/common/form-dialog";
+import { IfMay } from "@/components/common/if-may";
 import { Button } from "@/components/ui/button";
 import { Input } from "@/components/ui/input";
 import { type AgentDefinition, findAgent } from "@/core/agents";
@@ -68,10 +69,12 @@ export function AgentSignIn({ projectId, agentName }: { projectId: string; agent
           worker to use the login there.
         </p>
       </div>
-      <Button variant="outline" onClick={() => setAdding(true)}>
-        <KeyRound />
-        Add a key
-      </Button>
+      <IfMay permission="project:configure">
+        <Button variant="outline" onClick={() => setAdding(true)}>
+          <KeyRound />
+          Add a key
+        </Button>
+      </IfMay>
       {adding && <KeyDialog projectId={projectId} agent={agent} onClose={() => setAdding(false)} />}
     </div>
   );

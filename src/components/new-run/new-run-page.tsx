@@ -8,10 +8,12 @@ import { ProjectPicker } from "@/components/project/project-picker";
 import { Card } from "@/components/ui/card";
 import { useTRPC } from "@/lib/trpc";
 import { useUrlState } from "@/lib/url-state";
+import { ProjectScope, usePermissions } from "@/lib/use-may";
 import { RunForm } from "./run-form";
 
 export function NewRunPage() {
   const [params, update] = useUrlState();
+  const may = usePermissions();
   const projects = useQuery(useTRPC().project.list.queryOptions());
   return (
     <>
@@ -19,7 +21,8 @@ export function NewRunPage() {
       <PageBody>
         <QueryBoundary query={projects}>
           {(list) => {
-            const projectId = params.get("project") ?? list.find(({ isArchived }) => !isArchived)?.id;
+            const projectId =
+              params.get("project") ?? list.find(({ id, isArchived }) => !isArchived && may("run:start", id))?.id;
             if (!projectId)
               return (
                 <Card>
@@ -29,11 +32,16 @@ export function NewRunPage() {
             const picker = (
               <ProjectPicker
                 aria-label="Project"
+                permission="run:start"
                 value={projectId}
                 onChange={(project) => update({ project, path: null, prd: null })}
               />
             );
-            return <RunForm key={projectId} projectId={projectId} projectPicker={picker} />;
+            return (
+              <ProjectScope value={projectId}>
+                <RunForm key={projectId} projectId={projectId} projectPicker={picker} />
+              </ProjectScope>
+            );
           }}
         </QueryBoundary>
       </PageBody>

@@ -10,9 +10,11 @@ import { SettingRow, type SettingsDraft } from "@/components/settings/setting-ro
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Input } from "@/components/ui/input";
+import { isMemberSetting } from "@/core/member-settings";
 import { resolveSettings, type SettingName, type SettingsLayer } from "@/core/settings";
 import { splitList, submitWith } from "@/lib/form";
 import { useTRPC } from "@/lib/trpc";
+import { useMay } from "@/lib/use-may";
 import { AgentSignIn } from "./agent-sign-in";
 import { PlanPreview } from "./plan-preview";
 import { PrdPicker } from "./prd-picker";
@@ -67,10 +69,12 @@ export function RunForm({ projectId, projectPicker }: { projectId: string; proje
     Object.assign(settings, { [name]: plan.settings[name] });
     sources[name] = "repository";
   }
+  const isMaintainer = useMay("project:configure", projectId);
   const draft: SettingsDraft = {
     layer,
     settings,
     sources,
+    mayChange: (name) => isMaintainer || isMemberSetting(name),
     change: (name, value) => setLayer({ ...layer, [name]: value }),
   };
   const agent = settings.agent ?? installed?.find(({ name }) => name !== "command")?.name;

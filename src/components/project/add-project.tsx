@@ -3,6 +3,7 @@ import { Plus } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { useState } from "react";
 import { Field, FormError } from "@/components/common/field";
+import { IfMay } from "@/components/common/if-may";
 import { Button } from "@/components/ui/button";
 import {
   Dialog,
@@ -15,10 +16,12 @@ import {
 import { Input } from "@/components/ui/input";
 import { submitWith } from "@/lib/form";
 import { useTRPC } from "@/lib/trpc";
+import { useMay } from "@/lib/use-may";
 import { CredentialFields, readCredential } from "./credential";
 
 export function AddProjectForm({ onAdded }: { onAdded?: (projectId: string) => void }) {
   const [source, setSource] = useState("");
+  const label = useMay("project:add-path") ? "Git URL or path on the server" : "Git URL";
   const add = useMutation(
     useTRPC().project.add.mutationOptions({ meta: { inlineError: true }, onSuccess: ({ id }) => onAdded?.(id) }),
   );
@@ -34,7 +37,7 @@ export function AddProjectForm({ onAdded }: { onAdded?: (projectId: string) => v
       )}
     >
       <div className="grid gap-3 md:grid-cols-[2fr_1fr]">
-        <Field label="Git URL or path on the server">
+        <Field label={label}>
           {(id) => (
             <Input
               id={id}
@@ -68,20 +71,22 @@ export function AddProjectForm({ onAdded }: { onAdded?: (projectId: string) => v
 export function AddProjectDialog() {
   const router = useRouter();
   return (
-    <Dialog>
-      <DialogTrigger asChild>
-        <Button>
-          <Plus />
-          Add project
-        </Button>
-      </DialogTrigger>
-      <DialogContent>
-        <DialogHeader>
-          <DialogTitle>Add a project</DialogTitle>
-          <DialogDescription>The server keeps its own copy. Your checkout is never touched.</DialogDescription>
-        </DialogHeader>
-        <AddProjectForm onAdded={(id) => router.push(`/projects/${id}?tab=prds`)} />
-      </DialogContent>
-    </Dialog>
+    <IfMay permission="project:create">
+      <Dialog>
+        <DialogTrigger asChild>
+          <Button>
+            <Plus />
+            Add project
+          </Button>
+        </DialogTrigger>
+        <DialogContent>
+          <DialogHeader>
+            <DialogTitle>Add a project</DialogTitle>
+            <DialogDescription>The server keeps its own copy. Your checkout is never touched.</DialogDescription>
+          </DialogHeader>
+          <AddProjectForm onAdded={(id) => router.push(`/projects/${id}?tab=prds`)} />
+        </DialogContent>
+      </Dialog>
+    </IfMay>
   );
 }

@@ -4,6 +4,7 @@ import { useState } from "react";
 import { ConfirmDialog } from "@/components/common/confirm-dialog";
 import { Field } from "@/components/common/field";
 import { FormDialog } from "@/components/common/form-dialog";
+import { IfMay } from "@/components/common/if-may";
 import { DeleteButton } from "@/components/common/row-actions";
 import { Section } from "@/components/common/section";
 import { Button } from "@/components/ui/button";
@@ -69,17 +70,21 @@ export function RemoteAccess({
         <span className="flex-1">
           {hasCredential ? `A ${kind} is stored.` : "None. A public repository needs none."}
         </span>
-        <Button variant="outline" size="sm" onClick={() => setEditing(true)}>
-          {hasCredential ? "Replace" : "Add"} {kind}
-        </Button>
+        <IfMay permission="project:configure">
+          <Button variant="outline" size="sm" onClick={() => setEditing(true)}>
+            {hasCredential ? "Replace" : "Add"} {kind}
+          </Button>
+        </IfMay>
         {hasCredential && (
-          <ConfirmDialog
-            trigger={<DeleteButton what={`the ${kind}`} />}
-            title={`Delete the ${kind}?`}
-            description="No new run can fetch a private repository without it."
-            confirmLabel="Delete"
-            onConfirm={() => remove.mutate({ projectId, credential: null })}
-          />
+          <IfMay permission="project:configure">
+            <ConfirmDialog
+              trigger={<DeleteButton what={`the ${kind}`} />}
+              title={`Delete the ${kind}?`}
+              description="No new run can fetch a private repository without it."
+              confirmLabel="Delete"
+              onConfirm={() => remove.mutate({ projectId, credential: null })}
+            />
+          </IfMay>
         )}
       </Card>
       {editing && (

@@ -4,6 +4,7 @@ import Link from "next/link";
 import { useState } from "react";
 import { ConfirmDialog } from "@/components/common/confirm-dialog";
 import { FormDialog } from "@/components/common/form-dialog";
+import { IfMay } from "@/components/common/if-may";
 import { DeleteButton, EditButton } from "@/components/common/row-actions";
 import { Section } from "@/components/common/section";
 import { EmptyState, QueryBoundary } from "@/components/common/states";
@@ -81,14 +82,16 @@ function LearningRow({
           · <RelativeTime at={createdAt} />
         </p>
       </div>
-      <EditButton what="learning" onClick={onEdit} />
-      <ConfirmDialog
-        trigger={<DeleteButton what="learning" />}
-        title="Delete this learning?"
-        description="Later prompts will no longer include it."
-        confirmLabel="Delete"
-        onConfirm={() => remove.mutate({ id })}
-      />
+      <IfMay permission="learning:edit">
+        <EditButton what="learning" onClick={onEdit} />
+        <ConfirmDialog
+          trigger={<DeleteButton what="learning" />}
+          title="Delete this learning?"
+          description="Later prompts will no longer include it."
+          confirmLabel="Delete"
+          onConfirm={() => remove.mutate({ id })}
+        />
+      </IfMay>
     </li>
   );
 }
@@ -103,10 +106,12 @@ export function Learnings({ projectId }: { projectId: string }) {
       title="Learnings"
       description="What agents found out about this project. A selection goes into every later prompt."
       actions={
-        <Button variant="outline" onClick={() => setEditing("new")}>
-          <Plus />
-          Add learning
-        </Button>
+        <IfMay permission="learning:edit">
+          <Button variant="outline" onClick={() => setEditing("new")}>
+            <Plus />
+            Add learning
+          </Button>
+        </IfMay>
       }
     >
       <Card>

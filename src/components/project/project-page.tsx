@@ -5,15 +5,17 @@ import { GitBranch, History, Plus } from "lucide-react";
 import Link from "next/link";
 import { useParams } from "next/navigation";
 import { AuditLog } from "@/components/audit/audit-log";
+import { IfMay } from "@/components/common/if-may";
 import { PageBody, PageHeader } from "@/components/common/page-header";
 import { PageTabs } from "@/components/common/page-tabs";
 import { EmptyState, QueryBoundary } from "@/components/common/states";
 import { RunTable } from "@/components/history/run-table";
+import { Members } from "@/components/people/members";
 import { SettingsForm } from "@/components/settings/settings-form";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { useTRPC } from "@/lib/trpc";
-import { useMay } from "@/lib/use-may";
+import { ProjectScope, useMay } from "@/lib/use-may";
 import { RemoteAccess } from "./credential";
 import { Learnings } from "./learnings";
 import { ManageProject } from "./manage-project";
@@ -27,12 +29,14 @@ export function ProjectPage() {
   const project = useQuery(useTRPC().project.get.queryOptions({ projectId }));
   const mayConfigure = useMay("project:configure", projectId);
   const newRun = !project.data?.isArchived && (
-    <Button asChild>
-      <Link href={`/new?project=${projectId}`}>
-        <Plus />
-        New run
-      </Link>
-    </Button>
+    <IfMay permission="run:start" projectId={projectId}>
+      <Button asChild>
+        <Link href={`/new?project=${projectId}`}>
+          <Plus />
+          New run
+        </Link>
+      </Button>
+    </IfMay>
   );
   const noRuns = (
     <EmptyState
@@ -51,52 +55,55 @@ export function ProjectPage() {
       >
         {project.data?.isArchived && <Badge variant="outline">Archived</Badge>}
       </PageHeader>
-      <PageBody className="gap-2">
-        <QueryBoundary query={project}>
-          {({ source, defaultBranch }) => (
-            <>
-              <p className="flex items-center gap-1.5 font-mono text-muted-foreground text-xs">
-                <span className="mr-2 truncate" title={source}>
-                  {source}
-                </span>
-                <GitBranch className="size-3.5 shrink-0" />
-                <span className="max-w-1/2 shrink-0 truncate">{defaultBranch}</span>
-              </p>
-              <PageTabs
-                tabs={[
-                  { id: "runs", label: "Runs", content: <RunTable filter={{ projectId }} empty={noRuns} /> },
-                  { id: "prds", label: "PRDs", content: <Prds projectId={projectId} /> },
-                  { id: "learnings", label: "Learnings", content: <Learnings projectId={projectId} /> },
-                  {
-                    id: "variables",
-                    label: "Variables",
-                    content: (
-                      <div className="flex flex-col gap-8">
-                        <Variables projectId={projectId} />
-                        <SecretFiles projectId={projectId} />
-                        {project.data?.sourceKind === "url" && <RemoteAccess project={project.data} />}
-                      </div>
-                    ),
-                  },
-                  { id: "test", label: "Test", content: <ProjectTest projectId={projectId} /> },
-                  { id: "activity", label: "Activity", content: <AuditLog projectId={projectId} /> },
-                  {
-                    id: "settings",
-                    label: "Settings",
-                    content: (
-                      <>
-                        <SettingsForm projectId={projectId} />
-                        {mayConfigure && project.data && <ManageProject project={project.data} />}
-                      </>
-                    ),
-                    keepMounted: true,
-                  },
-                ]}
-              />
-            </>
-          )}
-        </QueryBoundary>
-      </PageBody>
+      <ProjectScope value={projectId}>
+        <PageBody className="gap-2">
+          <QueryBoundary query={project}>
+            {({ source, defaultBranch }) => (
+              <>
+                <p className="flex items-center gap-1.5 font-mono text-muted-foreground text-xs">
+                  <span className="mr-2 truncate" title={source}>
+                    {source}
+                  </span>
+                  <GitBranch className="size-3.5 shrink-0" />
+                  <span className="max-w-1/2 shrink-0 truncate">{defaultBranch}</span>
+                </p>
+                <PageTabs
+                  tabs={[
+                    { id: "runs", label: "Runs", content: <RunTable filter={{ projectId }} empty={noRuns} /> },
+                    { id: "prds", label: "PRDs", content: <Prds projectId={projectId} /> },
+                    { id: "learnings", label: "Learnings", content: <Learnings projectId={projectId} /> },
+                    {
+                      id: "variables",
+                      label: "Variables",
+                      content: (
+                        <div className="flex flex-col gap-8">
+                          <Variables projectId={projectId} />
+                          <SecretFiles projectId={projectId} />
+                          {project.data?.sourceKind === "url" && <RemoteAccess project={project.data} />}
+                        </div>
+                      ),
+                    },
+                    { id: "test", label: "Test", content: <ProjectTest projectId={projectId} /> },
+                    { id: "members", label: "Members", content: <Members projectId={projectId} /> },
+                    { id: "activity", label: "Activity", content: <AuditLog projectId={projectId} /> },
+                    {
+                      id: "settings",
+                      label: "Settings",
+                      content: (
+                        <>
+                          <SettingsForm projectId={projectId} />
+                          {mayConfigure && project.data && <ManageProject project={project.data} />}
+                        </>
+                      ),
+                      keepMounted: true,
+                    },
+                  ]}
+                />
+              </>
+            )}
+          </QueryBoundary>
+        </PageBody>
+      </ProjectScope>
     </>
   );
 }

@@ -2,6 +2,7 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { FlaskConical } from "lucide-react";
 import Link from "next/link";
 import { FormError } from "@/components/common/field";
+import { IfMay } from "@/components/common/if-may";
 import { Notice, Section } from "@/components/common/section";
 import { EmptyState, QueryBoundary } from "@/components/common/states";
 import { RunStatusIcon } from "@/components/common/status";
@@ -71,14 +72,18 @@ export function ProjectTest({ projectId }: { projectId: string }) {
       description="Runs the set-up, the services and the checks on a worker. No model is used."
       actions={
         active ? (
-          <Button variant="outline" onClick={() => stop.mutate({ run: active, force: true })}>
-            Stop the test
-          </Button>
+          <IfMay permission="run:control">
+            <Button variant="outline" onClick={() => stop.mutate({ run: active, force: true })}>
+              Stop the test
+            </Button>
+          </IfMay>
         ) : (
-          <Button variant="outline" disabled={start.isPending} onClick={() => start.mutate({ projectId })}>
-            <FlaskConical />
-            Test this project
-          </Button>
+          <IfMay permission="run:start">
+            <Button variant="outline" disabled={start.isPending} onClick={() => start.mutate({ projectId })}>
+              <FlaskConical />
+              Test this project
+            </Button>
+          </IfMay>
         )
       }
     >

@@ -4,6 +4,7 @@ import { useState } from "react";
 import { ConfirmDialog } from "@/components/common/confirm-dialog";
 import { Field } from "@/components/common/field";
 import { FormDialog } from "@/components/common/form-dialog";
+import { IfMay } from "@/components/common/if-may";
 import { DeleteButton, EditButton } from "@/components/common/row-actions";
 import { Section } from "@/components/common/section";
 import { EmptyState, QueryBoundary } from "@/components/common/states";
@@ -82,10 +83,12 @@ export function SecretFiles({ projectId }: { projectId: string }) {
       title="Secret files"
       description="Put into each workspace, and never committed. Credentials in them are redacted from output."
       actions={
-        <Button variant="outline" onClick={() => setEditing({})}>
-          <Plus />
-          Add file
-        </Button>
+        <IfMay permission="project:configure">
+          <Button variant="outline" onClick={() => setEditing({})}>
+            <Plus />
+            Add file
+          </Button>
+        </IfMay>
       }
     >
       <Card className="divide-y">
@@ -102,14 +105,16 @@ export function SecretFiles({ projectId }: { projectId: string }) {
                 <div key={path} className="flex items-center gap-1 py-2 pr-2 pl-4">
                   <span className="min-w-0 flex-1 truncate font-medium font-mono text-xs">{path}</span>
                   <RelativeTime at={updatedAt} className="w-24 px-2 text-right text-muted-foreground text-xs" />
-                  <EditButton what={path} onClick={() => setEditing({ existing: path })} />
-                  <ConfirmDialog
-                    trigger={<DeleteButton what={path} />}
-                    title={`Delete ${path}?`}
-                    description="Its content cannot be restored. Jobs that start from now on do without it."
-                    confirmLabel="Delete"
-                    onConfirm={() => remove.mutate({ projectId, path })}
-                  />
+                  <IfMay permission="project:configure">
+                    <EditButton what={path} onClick={() => setEditing({ existing: path })} />
+                    <ConfirmDialog
+                      trigger={<DeleteButton what={path} />}
+                      title={`Delete ${path}?`}
+                      description="Its content cannot be restored. Jobs that start from now on do without it."
+                      confirmLabel="Delete"
+                      onConfirm={() => remove.mutate({ projectId, path })}
+                    />
+                  </IfMay>
                 </div>
               ))
             )

@@ -4,6 +4,7 @@ import { useState } from "react";
 import { ConfirmDialog } from "@/components/common/confirm-dialog";
 import { Field } from "@/components/common/field";
 import { FormDialog } from "@/components/common/form-dialog";
+import { IfMay } from "@/components/common/if-may";
 import { DeleteButton, EditButton } from "@/components/common/row-actions";
 import { Section } from "@/components/common/section";
 import { EmptyState, QueryBoundary } from "@/components/common/states";
@@ -90,10 +91,12 @@ export function Variables({ projectId }: { projectId: string }) {
       title="Variables and secrets"
       description="Agents and checks inherit nothing from the server’s environment. All values are encrypted at rest."
       actions={
-        <Button variant="outline" onClick={() => setEditing({})}>
-          <Plus />
-          Add variable
-        </Button>
+        <IfMay permission="project:configure">
+          <Button variant="outline" onClick={() => setEditing({})}>
+            <Plus />
+            Add variable
+          </Button>
+        </IfMay>
       }
     >
       <Card className="divide-y">
@@ -123,14 +126,16 @@ export function Variables({ projectId }: { projectId: string }) {
                     at={variable.updatedAt}
                     className="w-24 px-2 text-right text-muted-foreground text-xs max-md:hidden"
                   />
-                  <EditButton what={variable.name} onClick={() => setEditing({ existing: variable })} />
-                  <ConfirmDialog
-                    trigger={<DeleteButton what={variable.name} />}
-                    title={`Delete ${variable.name}?`}
-                    description="Its value cannot be restored. Runs that have already started keep their copy."
-                    confirmLabel="Delete"
-                    onConfirm={() => remove.mutate({ projectId, name: variable.name })}
-                  />
+                  <IfMay permission="project:configure">
+                    <EditButton what={variable.name} onClick={() => setEditing({ existing: variable })} />
+                    <ConfirmDialog
+                      trigger={<DeleteButton what={variable.name} />}
+                      title={`Delete ${variable.name}?`}
+                      description="Its value cannot be restored. Runs that have already started keep their copy."
+                      confirmLabel="Delete"
+                      onConfirm={() => remove.mutate({ projectId, name: variable.name })}
+                    />
+                  </IfMay>
                 </div>
               ))
             )

@@ -1,6 +1,7 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { ShieldBan } from "lucide-react";
 import { useState } from "react";
+import { IfMay } from "@/components/common/if-may";
 import { Button } from "@/components/ui/button";
 import { useSocketEvent } from "@/lib/socket";
 import { useTRPC } from "@/lib/trpc";
@@ -30,7 +31,7 @@ export function BlockedHosts({ runId, className }: { runId: string; className: s
         <span>
           Blocked by the sandbox.{" "}
           <span className="text-muted-foreground">
-            {mayAllow ? "Allowing a host opens it for the whole project." : "This run has no network."}
+            {mayAllow ? "A maintainer can allow a host for the whole project." : "This run has no network."}
           </span>
         </span>
       </p>
@@ -42,15 +43,17 @@ export function BlockedHosts({ runId, className }: { runId: string; className: s
               {name && <span className="text-muted-foreground"> (internal address of {name})</span>}
             </span>
             {mayAllow && (
-              <Button
-                size="sm"
-                variant="outline"
-                aria-label={`Allow ${host}`}
-                disabled={allow.isPending}
-                onClick={() => allow.mutate({ run: runId, host })}
-              >
-                Allow
-              </Button>
+              <IfMay permission="project:configure">
+                <Button
+                  size="sm"
+                  variant="outline"
+                  aria-label={`Allow ${host}`}
+                  disabled={allow.isPending}
+                  onClick={() => allow.mutate({ run: runId, host })}
+                >
+                  Allow
+                </Button>
+              </IfMay>
             )}
           </li>
         ))}

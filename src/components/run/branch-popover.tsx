@@ -1,4 +1,5 @@
 import { Download, GitBranch } from "lucide-react";
+import Link from "next/link";
 import { CopyCommand } from "@/components/common/copy";
 import { Button } from "@/components/ui/button";
 import { Popover, PopoverContent, PopoverTrigger } from "@/components/ui/popover";
@@ -40,7 +41,11 @@ function WaysToGet({ run }: { run: RunSummary }) {
         <p className="font-medium">With git</p>
         <CopyCommand command={`git fetch ${location.origin}/git/${run.projectId}.git ${refspec}`} />
         <p className={remark}>
-          Any user name will do. The password is the file <code>owner-token</code> in the server's data folder.
+          Any user name will do. The password is a{" "}
+          <Link href="/account" className="underline underline-offset-2">
+            personal token
+          </Link>
+          .
         </p>
       </div>
       <div className={way}>

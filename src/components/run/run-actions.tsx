@@ -3,6 +3,7 @@ import { Bot, Ellipsis, FileText, MessageSquarePlus, SlidersHorizontal } from "l
 import Link from "next/link";
 import { useState } from "react";
 import { useCommands } from "@/components/commands/use-commands";
+import { IfMay } from "@/components/common/if-may";
 import { Button } from "@/components/ui/button";
 import {
   DropdownMenu,
@@ -13,6 +14,7 @@ import {
 import { Kbd } from "@/components/ui/kbd";
 import { prdPath } from "@/core/page-paths";
 import { useTRPC } from "@/lib/trpc";
+import { useMay } from "@/lib/use-may";
 import { BranchPopover } from "./branch-popover";
 import { NoteDialog } from "./note-dialog";
 import { useRun } from "./run-context";
@@ -31,6 +33,7 @@ export function RunActions() {
   const { run, prds } = useRun();
   const controls = useRunControls(run);
   const [dialog, setDialog] = useState<(typeof DIALOGS)[number]["name"] | null>(null);
+  const dialogs = useMay("run:control") ? DIALOGS : [];
   const close = () => setDialog(null);
   useCommands([
     {
@@ -40,7 +43,7 @@ export function RunActions() {
       keys: "p",
       run: () => (controls.canPause || controls.canResume) && controls.ask(controls.canPause ? "pause" : "run"),
     },
-    ...DIALOGS.map(({ name, label, keys }) => ({
+    ...dialogs.map(({ name, label, keys }) => ({
       id: `run.${name}`,
       group: "Run",
       label,
@@ -52,30 +55,32 @@ export function RunActions() {
     <>
       <RunControlButtons run={run} controls={controls} />
       <BranchPopover run={run} />
-      <DropdownMenu>
-        <DropdownMenuTrigger asChild>
-          <Button variant="outline" size="icon-sm" aria-label="More about the run">
-            <Ellipsis />
-          </Button>
-        </DropdownMenuTrigger>
-        <DropdownMenuContent align="end">
-          {DIALOGS.map(({ name, label, keys, Icon }) => (
-            <DropdownMenuItem key={name} onSelect={() => setDialog(name)}>
-              <Icon />
-              <span className="mr-4 flex-1">{label}</span>
-              <Kbd className="max-md:hidden">{keys}</Kbd>
-            </DropdownMenuItem>
-          ))}
-          {prds.map(({ prdId, path }) => (
-            <DropdownMenuItem key={prdId} asChild>
-              <Link href={prdPath(prdId, run.id)}>
-                <FileText />
-                Edit the stories{prds.length > 1 && ` of ${path}`}
-              </Link>
-            </DropdownMenuItem>
-          ))}
-        </DropdownMenuContent>
-      </DropdownMenu>
+      <IfMay permission="run:control">
+        <DropdownMenu>
+          <DropdownMenuTrigger asChild>
+            <Button variant="outline" size="icon-sm" aria-label="More about the run">
+              <Ellipsis />
+            </Button>
+          </DropdownMenuTrigger>
+          <DropdownMenuContent align="end">
+            {DIALOGS.map(({ name, label, keys, Icon }) => (
+              <DropdownMenuItem key={name} onSelect={() => setDialog(name)}>
+                <Icon />
+                <span className="mr-4 flex-1">{label}</span>
+                <Kbd className="max-md:hidden">{keys}</Kbd>
+              </DropdownMenuItem>
+            ))}
+            {prds.map(({ prdId, path }) => (
+              <DropdownMenuItem key={prdId} asChild>
+                <Link href={prdPath(prdId, run.id)}>
+                  <FileText />
+                  Edit the stories{prds.length > 1 && ` of ${path}`}
+                </Link>
+              </DropdownMenuItem>
+            ))}
+          </DropdownMenuContent>
+        </DropdownMenu>
+      </IfMay>
       {dialog === "followUp" ? (
         <FollowUpDialog runId={run.id} onClose={close} />
       ) : (

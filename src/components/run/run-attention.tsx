@@ -10,6 +10,7 @@ import { Input } from "@/components/ui/input";
 import { Label } from "@/components/ui/label";
 import { findAgent } from "@/core/agents";
 import { type RouterInputs, useTRPC } from "@/lib/trpc";
+import { useMay } from "@/lib/use-may";
 import type { RunSummary } from "@/protocol/views";
 
 /** A new limit is proposed in whole steps. */
@@ -28,6 +29,7 @@ interface Resuming {
 /** Why a run is not moving, with the way to move it on. */
 export function RunAttention({ run }: { run: RunSummary }) {
   const resuming = useMutation(useTRPC().run.resume.mutationOptions());
+  const mayAnswer = useMay("run:control", run.projectId);
   if (!run.reason) return null;
   const answer = answerTo(run, {
     resume: (changes) => resuming.mutate({ run: run.id, ...changes }),
@@ -43,7 +45,7 @@ export function RunAttention({ run }: { run: RunSummary }) {
           </span>
         )}
       </p>
-      {answer && <div className="flex min-w-0 flex-wrap items-center gap-2">{answer}</div>}
+      {mayAnswer && answer && <div className="flex min-w-0 flex-wrap items-center gap-2">{answer}</div>}
     </div>
   );
 }

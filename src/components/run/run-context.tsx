@@ -6,6 +6,7 @@ import { PageHeader } from "@/components/common/page-header";
 import { QueryBoundary } from "@/components/common/states";
 import { useOnConnect, useSocketEvent } from "@/lib/socket";
 import { useTRPC } from "@/lib/trpc";
+import { ProjectScope } from "@/lib/use-may";
 import type { RunChange } from "@/protocol/realtime";
 import type { RunDetail } from "@/protocol/views";
 import { applyChanges } from "./apply-change";
@@ -61,7 +62,12 @@ export function RunProvider({ idOrName, children }: { idOrName: string; children
     if (settledAt) afterFetch();
   }, [settledAt]);
 
-  if (query.data) return <RunContext value={query.data}>{children}</RunContext>;
+  if (query.data)
+    return (
+      <ProjectScope value={query.data.run.projectId}>
+        <RunContext value={query.data}>{children}</RunContext>
+      </ProjectScope>
+    );
   return (
     <>
       <PageHeader breadcrumbs={[{ label: "Runs", href: "/runs" }]} title="Run" />

@@ -7,6 +7,7 @@ import { FIELDS, type TextFormat } from "@/components/settings/fields";
 import { Input } from "@/components/ui/input";
 import type { AdjustableSettings } from "@/core/settings";
 import { useTRPC } from "@/lib/trpc";
+import { useMay } from "@/lib/use-may";
 import { cn } from "@/lib/utils";
 import { useRun } from "./run-context";
 
@@ -42,8 +43,13 @@ export function RunSettingsDialog({ part, onClose }: { part: "agent" | "limits";
   // Only what was edited is sent, so that a time shown rounded stays as it was.
   const changes = Object.fromEntries(Object.entries(edits).map(([name, text]) => [name, read(name as Name, text)]));
   const agent = edits.agent ?? run.agent;
+  const mayCommand = useMay("project:configure");
   const names: Name[] =
-    part === "limits" ? LIMITS : agent === "command" ? ["agent", "model", "agentCommand"] : ["agent", "model"];
+    part === "limits"
+      ? LIMITS
+      : agent === "command" && mayCommand
+        ? ["agent", "model", "agentCommand"]
+        : ["agent", "model"];
 
   function field(name: Name) {
     const format = formatOf(name);

@@ -1,11 +1,13 @@
 import { useMutation } from "@tanstack/react-query";
 import { hasEnded, isAtRest, isLimit, type RunIntent } from "@/core/statuses";
 import { useTRPCClient } from "@/lib/trpc";
+import { useMay } from "@/lib/use-may";
 import type { RunSummary } from "@/protocol/views";
 
 /** What a person may ask of a run now. A request shows in `intent` at once, before the server has answered. */
 export function useRunControls(known: RunSummary) {
   const client = useTRPCClient();
+  const isAllowed = useMay("run:control", known.projectId);
   const request = useMutation({
     mutationFn(intent: RunIntent) {
       const run = known.id;
@@ -22,9 +24,9 @@ export function useRunControls(known: RunSummary) {
     ask: request.mutate,
     /** Asked for, but the work in flight has yet to end. */
     awaited: isMoving && intent !== "run" ? intent : null,
-    canPause: isMoving && intent === "run",
-    canResume: isMoving ? intent === "pause" || intent === "stop" : isHalted,
-    canStop: !hasEnded(run.status) && intent !== "abort",
+    canPause: isAllowed && isMoving && intent === "run",
+    canResume: isAllowed && (isMoving ? intent === "pause" || intent === "stop" : isHalted),
+    canStop: isAllowed && !hasEnded(run.status) && intent !== "abort",
   };
 }
 export type RunControlState = ReturnType<typeof useRunControls>;

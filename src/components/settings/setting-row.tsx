@@ -8,6 +8,7 @@ import { Button } from "@/components/ui/button";
 import { Label } from "@/components/ui/label";
 import { Switch } from "@/components/ui/switch";
 import type { SettingName, SettingSource, SettingSources, Settings, SettingsLayer } from "@/core/settings";
+import { useMay } from "@/lib/use-may";
 import { cn } from "@/lib/utils";
 import { ChecksEditor } from "./checks-editor";
 import { FIELDS } from "./fields";
@@ -21,6 +22,8 @@ export interface SettingsDraft {
   sources: SettingSources;
   /** Undefined goes back to the inherited value. */
   change(name: SettingName, value: unknown): void;
+  /** What the person may not change is shown all the same. */
+  mayChange(name: SettingName): boolean;
 }
 
 const SOURCE_LABELS: Record<SettingSource, string> = {
@@ -79,12 +82,14 @@ export function SettingRow({ name, draft }: { name: SettingName; draft: Settings
   const [resets, setResets] = useState(0);
   const { label, help, control } = FIELDS[name];
   const isOwn = draft.layer[name] !== undefined;
+  const maySandbox = useMay("sandbox:disable");
+  const mayChange = draft.mayChange(name) && (name !== "sandbox" || maySandbox);
   function reset() {
     draft.change(name, undefined);
     setResets(resets + 1);
   }
   return (
-    <div data-setting={name} className="@container px-4 py-3">
+    <fieldset data-setting={name} disabled={!mayChange} className="@container min-w-0 px-4 py-3">
       <div
         className={cn(
           "grid grid-cols-1 items-center gap-x-6 gap-y-2",
@@ -103,7 +108,7 @@ export function SettingRow({ name, draft }: { name: SettingName; draft: Settings
             >
               {SOURCE_LABELS[draft.sources[name]]}
             </Badge>
-            {isOwn && (
+            {isOwn && mayChange && (
               <Button
                 variant="ghost"
                 size="icon-sm"
@@ -122,6 +127,6 @@ export function SettingRow({ name, draft }: { name: SettingName; draft: Settings
           <Control key={resets} id={id} name={name} draft={draft} />
         </div>
       </div>
-    </div>
+    </fieldset>
   );
 }

@@ -9,6 +9,7 @@ import { pluralise } from "@/core/format";
 import { resolveSettings, type SettingName, type SettingsLayer } from "@/core/settings";
 import { submitWith } from "@/lib/form";
 import { type RouterOutputs, useTRPC, useTRPCClient } from "@/lib/trpc";
+import { useMay } from "@/lib/use-may";
 import { GROUPS } from "./fields";
 import { SettingRow, type SettingsDraft } from "./setting-row";
 
@@ -37,9 +38,11 @@ function Form({ projectId, stored, onDiscard }: FormProps) {
 
   const own = projectId ? "project" : "server";
   const layer = { ...stored[own], ...changes };
+  const mayChange = useMay(projectId ? "project:configure" : "server:configure", projectId);
   const draft: SettingsDraft = {
     layer,
     ...resolveSettings({ ...stored, [own]: layer }),
+    mayChange: () => mayChange,
     change: (name, value) => setChanges({ ...changes, [name]: value }),
   };
   return (

@@ -1,5 +1,6 @@
 import {
   ChartColumn,
+  CircleUser,
   FolderGit2,
   History,
   House,
@@ -8,13 +9,18 @@ import {
   ScrollText,
   Settings,
   Smartphone,
+  Users,
 } from "lucide-react";
+import type { Permission } from "@/core/access";
+import { usePermissions } from "@/lib/use-may";
 
 export interface Page {
   href: string;
   label: string;
   icon: LucideIcon;
   keys?: string;
+  /** Without it, the page is not offered. */
+  permission?: Permission;
 }
 
 export const PAGES = {
@@ -23,10 +29,17 @@ export const PAGES = {
   history: { href: "/runs", label: "History", icon: History, keys: "g r" },
   insights: { href: "/insights", label: "Insights", icon: ChartColumn, keys: "g i" },
   audit: { href: "/audit", label: "Audit", icon: ScrollText },
-  newRun: { href: "/new", label: "New run", icon: Plus, keys: "n" },
+  newRun: { href: "/new", label: "New run", icon: Plus, keys: "n", permission: "run:start" },
+  people: { href: "/people", label: "People", icon: Users, permission: "server:configure" },
+  account: { href: "/account", label: "Account", icon: CircleUser },
   settings: { href: "/settings", label: "Settings", icon: Settings, keys: "," },
   phone: { href: "/phone", label: "Open on phone", icon: Smartphone },
 } satisfies Record<string, Page>;
+
+export function useOffered(): (page: Page) => boolean {
+  const may = usePermissions();
+  return ({ permission }) => permission === undefined || may(permission);
+}
 
 export function isCurrent(href: string, pathname: string): boolean {
   return pathname === href || (href !== PAGES.history.href && pathname.startsWith(`${href}/`));

@@ -1,5 +1,5 @@
-import { useQuery } from "@tanstack/react-query";
 import { ChevronsUpDown, Keyboard, LogOut, Search } from "lucide-react";
+import Link from "next/link";
 import { type ReactNode, useSyncExternalStore } from "react";
 import { RunStatusIcon } from "@/components/common/status";
 import { totalStories } from "@/components/common/story-progress-bar";
@@ -15,12 +15,12 @@ import { Kbd } from "@/components/ui/kbd";
 import { runPath } from "@/core/page-paths";
 import { hasEnded } from "@/core/statuses";
 import { useLatestRun } from "@/lib/latest-runs";
-import { useTRPC } from "@/lib/trpc";
+import { useMe } from "@/lib/use-may";
 import { cn } from "@/lib/utils";
 import type { RunSummary } from "@/protocol/views";
 import { Logo } from "./logo";
 import { NavLink } from "./nav-link";
-import { PAGES, type Page } from "./pages";
+import { PAGES, type Page, useOffered } from "./pages";
 import { useSignOut } from "./use-sign-out";
 
 const ROW =
@@ -36,7 +36,9 @@ function Row({ href, children }: { href: string; children: ReactNode }) {
   );
 }
 
-function PageRow({ page: { href, label, icon: Icon }, children }: { page: Page; children?: ReactNode }) {
+function PageRow({ page, children }: { page: Page; children?: ReactNode }) {
+  const { href, label, icon: Icon } = page;
+  if (!useOffered()(page)) return null;
   return (
     <Row href={href}>
       <Icon strokeWidth={1.75} />
@@ -60,7 +62,7 @@ function RunRow({ fetched }: { fetched: RunSummary }) {
 }
 
 function AccountMenu({ onShowKeys }: { onShowKeys: () => void }) {
-  const name = useQuery(useTRPC().account.me.queryOptions()).data?.name ?? "Account";
+  const name = useMe()?.name ?? "Account";
   const signOut = useSignOut();
   return (
     <DropdownMenu>
@@ -75,6 +77,12 @@ function AccountMenu({ onShowKeys }: { onShowKeys: () => void }) {
         <ChevronsUpDown className="p-px" />
       </DropdownMenuTrigger>
       <DropdownMenuContent side="top" align="start" className="w-52">
+        <DropdownMenuItem asChild>
+          <Link href={PAGES.account.href}>
+            <PAGES.account.icon />
+            Account and tokens
+          </Link>
+        </DropdownMenuItem>
         <DropdownMenuItem onSelect={onShowKeys}>
           <Keyboard />
           Keyboard shortcuts<Kbd className="ml-auto">?</Kbd>
@@ -134,6 +142,7 @@ export function Sidebar({ indicator, onSearch, onShowKeys }: SidebarProps) {
           ))}
         </div>
         <PageRow page={PAGES.phone} />
+        <PageRow page={PAGES.people} />
         <PageRow page={PAGES.settings} />
         <AccountMenu onShowKeys={onShowKeys} />
       </nav>

@@ -10,7 +10,7 @@ import {
   DropdownMenuTrigger,
 } from "@/components/ui/dropdown-menu";
 import { NavLink } from "./nav-link";
-import { PAGES } from "./pages";
+import { PAGES, useOffered } from "./pages";
 import { useSignOut } from "./use-sign-out";
 
 const TAB =
@@ -19,23 +19,26 @@ const TAB =
 /** The navigation on a phone, within reach of a thumb. */
 export function TabBar({ indicator, onSearch }: { indicator: ReactNode; onSearch: () => void }) {
   const needsPerson = useOverview().data?.needsPerson;
+  const isOffered = useOffered();
   const signOut = useSignOut();
   return (
     <nav
       aria-label="Main"
       className="relative flex shrink-0 border-t bg-sidebar pb-[env(safe-area-inset-bottom)] md:hidden"
     >
-      {[PAGES.home, PAGES.projects, PAGES.newRun, PAGES.history].map(({ href, label, icon: Icon }) => (
-        <NavLink key={href} href={href} className={TAB}>
-          <Icon strokeWidth={1.75} />
-          {label}
-          {href === "/" && needsPerson ? (
-            <span className="absolute top-1 ml-7 min-w-4 rounded-full bg-status-attention px-1 text-center font-medium text-background">
-              {needsPerson}
-            </span>
-          ) : null}
-        </NavLink>
-      ))}
+      {[PAGES.home, PAGES.projects, PAGES.newRun, PAGES.history]
+        .filter(isOffered)
+        .map(({ href, label, icon: Icon }) => (
+          <NavLink key={href} href={href} className={TAB}>
+            <Icon strokeWidth={1.75} />
+            {label}
+            {href === "/" && needsPerson ? (
+              <span className="absolute top-1 ml-7 min-w-4 rounded-full bg-status-attention px-1 text-center font-medium text-background">
+                {needsPerson}
+              </span>
+            ) : null}
+          </NavLink>
+        ))}
       <DropdownMenu>
         <DropdownMenuTrigger className={TAB}>
           <Menu strokeWidth={1.75} />
@@ -46,14 +49,16 @@ export function TabBar({ indicator, onSearch }: { indicator: ReactNode; onSearch
             <Search />
             Search
           </DropdownMenuItem>
-          {[PAGES.insights, PAGES.audit, PAGES.settings, PAGES.phone].map(({ href, label, icon: Icon }) => (
-            <DropdownMenuItem key={href} asChild>
-              <Link href={href}>
-                <Icon />
-                {label}
-              </Link>
-            </DropdownMenuItem>
-          ))}
+          {[PAGES.insights, PAGES.audit, PAGES.people, PAGES.account, PAGES.settings, PAGES.phone]
+            .filter(isOffered)
+            .map(({ href, label, icon: Icon }) => (
+              <DropdownMenuItem key={href} asChild>
+                <Link href={href}>
+                  <Icon />
+                  {label}
+                </Link>
+              </DropdownMenuItem>
+            ))}
           <DropdownMenuSeparator />
           <DropdownMenuItem onSelect={signOut}>
             <LogOut />

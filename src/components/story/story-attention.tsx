@@ -4,6 +4,7 @@ import { useMutation } from "@tanstack/react-query";
 import Link from "next/link";
 import { useState } from "react";
 import { CopyCommand } from "@/components/common/copy";
+import { IfMay } from "@/components/common/if-may";
 import { OpenQuestion } from "@/components/conversation/open-question";
 import { storyPath } from "@/components/run/paths";
 import { Button } from "@/components/ui/button";
@@ -57,22 +58,26 @@ export function StoryAttention({ runId, story }: { runId: string; story: StoryVi
             <Button size="sm" variant="outline" asChild>
               <Link href={`${storyPath(runId, key)}#changes`}>See the change</Link>
             </Button>
-            <Button {...small} onClick={() => setDialog("reject")}>
-              Reject
-            </Button>
-            <Button {...small} variant="default" onClick={() => approving.mutate({ ...input, commit: work?.commit })}>
-              {approving.isPending ? "Approving…" : "Approve"}
-            </Button>
+            <IfMay permission="run:control">
+              <Button {...small} onClick={() => setDialog("reject")}>
+                Reject
+              </Button>
+            </IfMay>
+            <IfMay permission="run:approve">
+              <Button {...small} variant="default" onClick={() => approving.mutate({ ...input, commit: work?.commit })}>
+                {approving.isPending ? "Approving…" : "Approve"}
+              </Button>
+            </IfMay>
           </>
         ) : (
-          <>
+          <IfMay permission="run:control">
             <Button {...small} onClick={() => setDialog("skip")}>
               Skip
             </Button>
             <Button {...small} onClick={() => retrying.mutate(input)}>
               {hold ? "Give back to the agent" : "Retry"}
             </Button>
-          </>
+          </IfMay>
         )}
       </div>
       {dialog && <StoryDialog runId={runId} storyKey={key} action={dialog} onClose={() => setDialog(null)} />}

@@ -9,6 +9,7 @@ import {
   DropdownMenuTrigger,
 } from "@/components/ui/dropdown-menu";
 import { reachDependents } from "@/core/engine/graph";
+import { useMay } from "@/lib/use-may";
 import type { StoryView } from "@/protocol/views";
 import { type StoryAction, StoryDialog } from "./story-dialogs";
 
@@ -31,7 +32,7 @@ function actionsFor({ status, commit, hold }: StoryView) {
 export function StoryMenu({ story, variant }: { story: StoryView; variant: "ghost" | "outline" }) {
   const { run, stories } = useRun();
   const [dialog, setDialog] = useState<StoryAction | null>(null);
-  const actions = actionsFor(story);
+  const actions = useMay("run:control") ? actionsFor(story) : [];
   const dependents = () => {
     const nodes = stories.map(({ key, dependsOn }) => ({ key, definition: { dependsOn } }));
     return [...reachDependents(nodes, [story.key]).keys()];

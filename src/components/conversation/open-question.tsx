@@ -1,4 +1,5 @@
 import Link from "next/link";
+import { IfMay } from "@/components/common/if-may";
 import { Markdown } from "@/components/transcript/markdown";
 import type { Question } from "@/core/conversation/types";
 import { storyPath } from "@/core/page-paths";
@@ -9,7 +10,9 @@ export function OpenQuestion({ runId, storyKey, question }: { runId: string; sto
   return (
     <div className="grid min-w-0 max-w-3xl grid-cols-1 gap-2">
       <Markdown text={question.text} />
-      <AnswerForm runId={runId} storyKey={storyKey} question={question} />
+      <IfMay permission="run:control">
+        <AnswerForm runId={runId} storyKey={storyKey} question={question} />
+      </IfMay>
       <Link
         href={storyPath(runId, storyKey)}
         className="justify-self-start py-1 text-muted-foreground text-xs underline underline-offset-4 hover:text-foreground"

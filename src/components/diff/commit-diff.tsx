@@ -1,5 +1,6 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { FileDiff as FileDiffIcon } from "lucide-react";
+import { IfMay } from "@/components/common/if-may";
 import { EmptyState, QueryBoundary } from "@/components/common/states";
 import { useRun } from "@/components/run/run-context";
 import { pluralise } from "@/core/format";
@@ -38,7 +39,9 @@ export default function CommitDiff({ runId, storyKey, from, to }: CommitDiffProp
             <p className="flex flex-wrap items-center gap-x-3 text-muted-foreground text-xs">
               {pluralise(fileCount, "file")}
               <LineCounts added={added} removed={removed} />
-              <span className="md:ml-auto">Choose a line's number to comment on it.</span>
+              <IfMay permission="run:control">
+                <span className="md:ml-auto">Choose a line's number to comment on it.</span>
+              </IfMay>
             </p>
           )}
           {files

@@ -4,6 +4,7 @@ import { Fragment, type ReactNode, useCallback, useRef, useState } from "react";
 import { QueryBoundary } from "@/components/common/states";
 import { Badge } from "@/components/ui/badge";
 import { useTRPC } from "@/lib/trpc";
+import { useMay } from "@/lib/use-may";
 import { cn } from "@/lib/utils";
 import type { ChangedFile } from "@/server/diff/list-files";
 import { CommentBox } from "./comment-box";
@@ -84,6 +85,7 @@ function FileHunks({ runId, file, comments, waiting }: FileDiffProps & { waiting
   const { path, before, after } = file;
   const version = versionOf(file);
   const diff = useQuery(useTRPC().diff.file.queryOptions({ run: runId, before, after }, { staleTime: "static" }));
+  const mayComment = useMay("run:control");
   const own = comments.all.filter((comment) => comment.version === version && comment.path === path);
   const placeOf = ({ oldNumber, newNumber }: DiffLine): CommentPlace =>
     newNumber ? { version, path, side: "new", line: newNumber } : { version, path, side: "old", line: oldNumber ?? 0 };
@@ -116,7 +118,7 @@ function FileHunks({ runId, file, comments, waiting }: FileDiffProps & { waiting
                   ⋯ {hunk.heading}
                 </p>
               )}
-              <HunkView hunk={hunk} path={path} onComment={startComment} below={below} />
+              <HunkView hunk={hunk} path={path} onComment={mayComment ? startComment : undefined} below={below} />
             </Fragment>
           ))}
           {cut && <Remark>A file's diff is shown up to 5,000 lines or 1 MB. Get the branch for the rest.</Remark>}

@@ -123,7 +123,7 @@ export function SettingRow({ name, draft }: { name: SettingName; draft: Settings
           </div>
           <p className="text-muted-foreground text-xs">{help}</p>
         </div>
-        <div className="min-w-0">
+        <div className={cn("min-w-0", !mayChange && "pointer-events-none")}>
           <Control key={resets} id={id} name={name} draft={draft} />
         </div>
       </div>

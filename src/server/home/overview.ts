@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { ENDED_STATUSES, hasEnded, LIMIT_REASONS, RUN_STATUSES } from "@/core/statuses";
 import type { RunSummary } from "@/protocol/views";
-import { visibleProjects } from "../auth/actor";
+import { may, visibleProjects } from "../auth/actor";
 import type { Database } from "../database/client";
 import type { Prisma } from "../database/generated/client";
 import { defineOperation } from "../operation";
@@ -56,14 +56,14 @@ async function findWaitingStories(db: Database, { id, storyCounts }: RunSummary)
   return rows.map(toStoryView);
 }
 
-/** How far a newcomer has come. Null once a project other than the sample has a run. */
-async function findFirstUse(db: Database, visible: Prisma.ProjectWhereInput) {
-  const own = { ...visible, NOT: { source: { endsWith: `/${SAMPLE_FOLDER}` } } };
+/** How far a new admin has come. Null once a project other than the sample has a run. */
+async function findFirstUse(db: Database) {
+  const own = { NOT: { source: { endsWith: `/${SAMPLE_FOLDER}` } } };
   if (await db.project.findFirst({ where: { ...own, runs: { some: { isTest: false } } }, select: { id: true } }))
     return null;
   const [project, sampleRuns] = await Promise.all([
     db.project.findFirst({ where: own, select: { id: true, name: true } }),
-    db.run.count({ where: { isTest: false, project: visible } }),
+    db.run.count({ where: { isTest: false } }),
   ]);
   return { project, triedSample: sampleRuns > 0 };
 }
@@ -80,7 +80,7 @@ export const getOverview = defineOperation({
         where: { status: { in: ["running", "checking"] }, run: { project } },
         select: { runId: true, key: true, title: true },
       }),
-      findFirstUse(db, project),
+      may(actor, "project:add-path") ? findFirstUse(db) : null,
       totalsSince(db, project, new Date(Date.now() - DAY_MS)),
     ]);
     // A run that changes between the two reads is in both.

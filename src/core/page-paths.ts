@@ -28,3 +28,7 @@ export function subjectPath(runId: string, storyKey: string | null): string {
 export function prdPath(prdId: string, runId?: string): string {
   return `/prds/${prdId}${runId ? `?run=${runId}` : ""}`;
 }
+
+export function chatPath(runId: string): string {
+  return `/chats/${runId}`;
+}

@@ -8,7 +8,7 @@ function isBranchName(name: string): boolean {
   return !forbidden.test(name) && !name.split("/").some(badPart);
 }
 
-function slug(text: string): string {
+export function slug(text: string): string {
   const words = text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
   return [...words.join("-")].slice(0, 50).join("").replace(/-$/, "") || "run";
 }

@@ -69,6 +69,8 @@ const settingsSchema = z.strictObject({
   delayMs: z.number().int().min(0).max(MAX_DURATION_MS),
   /** Null: progress.txt beside the first PRD. */
   progressPath: repositoryPathSchema.nullable(),
+  /** The folder of a SKILL.md that guides a PRD chat. Null: our own. */
+  prdSkill: repositoryPathSchema.nullable(),
   sandbox: z.boolean(),
   /** Jobs go only to workers that have all of these. */
   workerLabels: labelsSchema,
@@ -133,6 +135,7 @@ export const DEFAULT_SETTINGS: Settings = {
   checkTimeoutMs: 30 * MINUTE_MS,
   delayMs: 0,
   progressPath: null,
+  prdSkill: null,
   sandbox: true,
   workerLabels: [],
   ...DEFAULT_PROFILE_SETTINGS,

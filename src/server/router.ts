@@ -30,6 +30,7 @@ import { mutation, router } from "./trpc/procedures";
 import { variableRouter } from "./variable/router";
 import { workerRouter } from "./worker/router";
 import { workerTokenRouter } from "./worker-token/router";
+import { writingRouter } from "./writing/router";
 
 export const appRouter = router({
   account: accountRouter,
@@ -63,6 +64,7 @@ export const appRouter = router({
   variable: variableRouter,
   worker: workerRouter,
   workerToken: workerTokenRouter,
+  writing: writingRouter,
 });
 
 export type AppRouter = typeof appRouter;

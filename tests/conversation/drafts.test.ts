@@ -26,7 +26,7 @@ test.each([
   ['[{"id":"A"}]', "0.dependsOn"],
   [proposal({ A: [], B: ["Z"], C: [] }), "no story Z"],
   [proposal({ A: [], B: [] }), "leaves out C"],
-  [proposal({ A: ["B"], B: ["A"], C: [] }), "cycle, which holds up A, B"],
+  [proposal({ A: ["B"], B: ["A"], C: [] }), "cycle: A -> B -> A"],
   [proposal({ A: ["A"], B: [], C: [] }), "cycle"],
 ])("the proposal %s is refused: %s", (draft, cause) => {
   expect(() => applyParallel(LOOSE, draft)).toThrow(cause);

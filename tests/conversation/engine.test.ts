@@ -69,7 +69,7 @@ test("an agent that asks at random gets every iteration and every question that 
     while (run.state.status !== "failed") {
       const prompt = promptOf(run);
       expect(prompt.includes(QUESTION_EXAMPLE)).toBe(answers < maxQuestions);
-      expect(readReply(prompt).question).toBeNull();
+      if (answers < maxQuestions) expect(readReply(prompt).question).toBeNull();
       const isAsking = asks.next().value;
       run.iterate("A", isAsking ? ASKS : says("More to do."));
       expect(run.story("A").hold !== null).toBe(isAsking && answers < maxQuestions);

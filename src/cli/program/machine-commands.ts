@@ -2,6 +2,7 @@ import { type Command, Option } from "commander";
 import { addFleetCommands, addServeFlags } from "./fleet-commands";
 import { lazy } from "./lazy";
 import { JSON_FLAG } from "./run-flags";
+import { addCreateCommand } from "./writing-commands";
 
 export function addMachineCommands(program: Command): void {
   program.commandsGroup("This machine:");
@@ -15,9 +16,9 @@ export function addMachineCommands(program: Command): void {
     .description("check git, the sandbox, the database, the queue and the agents")
     .option(...JSON_FLAG)
     .action(lazy(() => import("../commands/doctor")));
-  program
-    .command("prd")
-    .description("work with PRD files")
+  const prd = program.command("prd").description("work with PRD files");
+  addCreateCommand(prd);
+  prd
     .command("convert")
     .description("print a PRD in the common JSON form, or as Markdown")
     .argument("<file>")

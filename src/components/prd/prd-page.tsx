@@ -6,6 +6,7 @@ import { useParams } from "next/navigation";
 import { PageBody, PageHeader } from "@/components/common/page-header";
 import { PageTabs } from "@/components/common/page-tabs";
 import { LoadingState, QueryBoundary } from "@/components/common/states";
+import { FindParallel } from "@/components/writing/find-parallel";
 import { pluralise } from "@/core/format";
 import { useTRPC } from "@/lib/trpc";
 import { useMay } from "@/lib/use-may";
@@ -29,6 +30,7 @@ function Editor({ prd }: { prd: StoredPrd }) {
       </p>
       {description && <p className="wrap-anywhere line-clamp-3 max-w-3xl">{description}</p>}
       <RunNotices {...props} />
+      {props.mayEdit && <FindParallel prdId={prd.prdId} stories={stories} />}
       <PageTabs
         tabs={[
           { id: "stories", label: "Stories", content: <StoryRows {...props} /> },

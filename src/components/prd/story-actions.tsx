@@ -1,4 +1,4 @@
-import { ArrowDown, ArrowUp, CheckCheck, Ellipsis, Pencil, RotateCcw, Trash2 } from "lucide-react";
+import { ArrowDown, ArrowUp, CheckCheck, Ellipsis, Pencil, RotateCcw, Split, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { ConfirmDialog } from "@/components/common/confirm-dialog";
 import { Button } from "@/components/ui/button";
@@ -8,6 +8,7 @@ import {
   DropdownMenuItem,
   DropdownMenuTrigger,
 } from "@/components/ui/dropdown-menu";
+import { useProposal } from "@/components/writing/use-proposal";
 import type { StoryStatus } from "@/core/statuses";
 import { listSome } from "@/core/text";
 import { type Change, type StoredPrd, type StoredStory, usePrdEdit } from "./use-prd-edit";
@@ -24,6 +25,7 @@ interface StoryActionsProps {
 
 export function StoryActions({ prd, story, status, up, down, onEdit }: StoryActionsProps) {
   const edit = usePrdEdit(prd);
+  const proposing = useProposal();
   /** The version that was on the page when the person chose to delete. */
   const [deletingAt, setDeletingAt] = useState<number | null>(null);
   const { id } = story;
@@ -32,6 +34,11 @@ export function StoryActions({ prd, story, status, up, down, onEdit }: StoryActi
     { label: "Edit", Icon: Pencil, act: onEdit },
     up !== undefined && { label: "Move up", Icon: ArrowUp, act: make({ type: "move", id, before: up }) },
     down !== undefined && { label: "Move down", Icon: ArrowDown, act: make({ type: "move", id, before: down }) },
+    status !== "done" && {
+      label: "Split this story",
+      Icon: Split,
+      act: () => proposing.mutate({ prdId: prd.prdId, storyId: id }),
+    },
     status !== "done" && { label: "Mark done", Icon: CheckCheck, act: make({ type: "done", id }) },
     status !== "pending" && { label: "Reset", Icon: RotateCcw, act: make({ type: "reset", id }) },
   ].filter((action) => action !== false);

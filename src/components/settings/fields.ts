@@ -165,6 +165,12 @@ export const FIELDS: Record<SettingName, SettingField> = {
   hookOnIteration: { label: "onIteration", help: "Before each agent. A failure ends the run.", control: LINES },
   hookOnComplete: { label: "onComplete", help: "When the run completes.", control: LINES },
   hookOnFailure: { label: "onFailure", help: "When the run fails, or reaches a limit.", control: LINES },
+  prdSkill: {
+    label: "PRD skill",
+    help: "A folder of the repository with a SKILL.md, which guides the agent in a PRD chat.",
+    control: WORD,
+    unset: "The built-in one",
+  },
   progressPath: {
     label: "Progress file",
     help: "Where learnings are written on the run branch.",
@@ -238,7 +244,7 @@ export const GROUPS = {
     "checkTimeoutMs",
   ],
   Review: ["review", "reviewAgent", "reviewAgentCommand", "reviewModel"],
-  Running: ["parallel", "onFailure", "delayMs", "workerLabels", "progressPath"],
+  Running: ["parallel", "onFailure", "delayMs", "workerLabels", "progressPath", "prdSkill"],
   Steering: ["approval", "steeringPath", "stopPath"],
   Hooks: ["hooksEnabled", "hookOnStart", "hookOnIteration", "hookOnComplete", "hookOnFailure"],
   "Prompt modes": ["mainBranch", "push", "landOnMain", "tag"],

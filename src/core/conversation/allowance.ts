@@ -1,11 +1,11 @@
 import type { RunState, StoryState } from "../engine/state";
+import { findStep } from "../workflow/schema";
 
 /** Of one story's conversation, whoever wrote them. */
 export const MAX_MESSAGES = 200;
 
 export function isChatting({ workflow }: RunState, { step }: StoryState): boolean {
-  const own = workflow.steps[step];
-  return own !== undefined && "interactive" in own && own.interactive === true;
+  return findStep(workflow, step)?.interactive === true;
 }
 
 /** A question costs its story no iteration, so questions have a limit of their own. */

@@ -23,6 +23,8 @@ export interface Conversation {
   asked: number;
   /** The latest version of the document that the conversation is about. */
   draft: string | null;
+  /** The PRD that the draft went into. */
+  acceptedAs?: string;
 }
 
 /** What a chat about a PRD is to produce. `version` is that of the PRD when the chat began. */

@@ -76,6 +76,7 @@ export type RunControl =
 export type StoryControl =
   | { type: "retry"; storyKey: string; note?: string }
   | { type: "answer"; storyKey: string; question?: number; text: string; files: string[] }
+  | { type: "acceptDraft"; storyKey: string; prdId: string }
   | { type: "skip"; storyKey: string }
   | { type: "markDone"; storyKey: string }
   | { type: "approve"; storyKey: string; commit?: string }

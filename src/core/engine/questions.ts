@@ -77,3 +77,17 @@ export function answerQuestion(
   draft.recordAct("story.answered", `Answered the question of ${key}`, key);
   reopen(draft);
 }
+
+/** Ends a chat about a PRD. A turn that the agent is taking is no longer wanted. */
+export function acceptDraft(draft: Draft, { key, definition, conversation }: StoryState, prdId: string): void {
+  const { now, actorName } = draft.world;
+  draft.cancelJobs((job) => job.storyKey === key);
+  draft.update(key, {
+    status: "done",
+    hold: null,
+    detail: `Accepted by ${actorName}.`,
+    conversation: { ...conversation, acceptedAs: prdId },
+    endedAt: now,
+  });
+  draft.recordAct("chat.accepted", `Accepted the draft of "${definition.title}"`, key);
+}

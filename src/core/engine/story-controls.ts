@@ -5,7 +5,7 @@ import type { Draft } from "./draft";
 import type { StoryControl } from "./events";
 import { truncateQueue } from "./merge-queue";
 import { hasIteration } from "./predicates";
-import { answerQuestion } from "./questions";
+import { acceptDraft, answerQuestion } from "./questions";
 import { freshAllowance, reopen } from "./run-controls";
 import type { StoryState } from "./state";
 
@@ -98,6 +98,9 @@ export function applyStoryControl(draft: Draft, control: StoryControl): void {
       return;
     case "answer":
       answerQuestion(draft, story, control);
+      return;
+    case "acceptDraft":
+      acceptDraft(draft, story, control.prdId);
       return;
     case "skip":
       requireStatus(story, UNFINISHED, "skipped");

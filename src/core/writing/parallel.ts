@@ -1,8 +1,8 @@
 import { z } from "zod";
+import { describeCycle, findCycle } from "../prd/graph";
 import type { PrdStory } from "../prd/types";
 import { listSome, oneLine } from "../text";
 import { badDraft, readJsonDraft } from "./json-draft";
-import { planRounds } from "./saving";
 
 const FILES_LABEL = "Likely files:";
 
@@ -33,13 +33,6 @@ function refuseGaps(stories: PrdStory[], findings: Finding[]): void {
   if (missing.length > 0) throw badDraft(`The draft leaves out ${listSome(missing)}.`);
 }
 
-function refuseCycle(stories: PrdStory[]): void {
-  const all = stories.map((story) => ({ ...story, passes: false }));
-  const reached = new Set(planRounds(all, all.length).flat());
-  const stuck = all.map(({ id }) => id).filter((id) => !reached.has(id));
-  if (stuck.length > 0) throw badDraft(`The dependencies form a cycle, which holds up ${listSome(stuck)}.`);
-}
-
 /** The stories with the proposed dependencies, and the likely files in their notes. Done ones stay as they are. */
 export function applyParallel(before: PrdStory[], draft: string): { stories: PrdStory[]; findings: Finding[] } {
   const findings = readJsonDraft(draftSchema, draft);
@@ -50,7 +43,8 @@ export function applyParallel(before: PrdStory[], draft: string): { stories: Prd
     if (!finding) return story;
     return { ...story, dependsOn: [...new Set(finding.dependsOn)], notes: withFiles(story.notes, finding.files) };
   });
-  refuseCycle(stories);
+  const cycle = findCycle(new Map(stories.map(({ id, dependsOn }) => [id, dependsOn])));
+  if (cycle) throw badDraft(describeCycle(cycle));
   return { stories, findings };
 }
 

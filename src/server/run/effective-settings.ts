@@ -13,7 +13,7 @@ import { authorizeRunSettings } from "../settings/authorize-run";
 import { firstInstalledAgent } from "./agent-choice";
 import { loadSettingLayers } from "./setting-layers";
 
-const GRAPH_PARALLEL = 3;
+export const GRAPH_PARALLEL = 3;
 
 interface Facts {
   project: Project;

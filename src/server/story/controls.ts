@@ -4,7 +4,7 @@ import { commitSchema } from "@/protocol/worker";
 import { type Context, defineOperation } from "../operation";
 import { controlRun } from "../run/controls";
 
-type Simple = Exclude<StoryControl, { type: "handback" | "answer" }>["type"];
+type Simple = Exclude<StoryControl, { type: "handback" | "answer" | "acceptDraft" }>["type"];
 
 function control(type: Simple) {
   return (context: Context, { run, story, ...rest }: { run: string; story: string; note?: string; commit?: string }) =>

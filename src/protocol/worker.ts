@@ -120,6 +120,8 @@ export interface IterationJob extends JobBase {
   base: string;
   /** If set, `commit` lies on an older base, and the agent finds `git merge base` in progress with its conflicts. */
   mergeInProgress: boolean;
+  /** The sandbox lets the agent read the repository, and no more. */
+  readOnly?: boolean;
   /** The name of the branch that HEAD is on inside the workspace. */
   branch: string;
   /** The PRD and progress files: part of each snapshot even if ignored. */

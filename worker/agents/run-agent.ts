@@ -53,7 +53,7 @@ export async function runAgent(context: JobContext<IterationJob>, launch: Launch
   const inUse = Object.keys(variables).filter((name) => variables[name]);
   const account = new Account(job.agent, billingOf(agent, inUse, job.agent.model), observer, traffic);
 
-  const box = workspace.takeBox(launch.shown);
+  const box = job.readOnly ? workspace.openReadingBox(launch.shown) : workspace.takeBox(launch.shown);
   const limit = context.limits.watch(box);
   // Ahead of the log's writers, which have to know the gateway's tokens.
   const environment = context.network.connect(

@@ -204,6 +204,14 @@ export class Workspace {
     return spare.box;
   }
 
+  /** One in which the tree cannot be written. */
+  openReadingBox(shown: string[]): OpenBox {
+    const mounts = this.commandMounts.map((mount) =>
+      mount.source === this.tree ? { ...mount, writable: false } : mount,
+    );
+    return this.launcher.open({ mounts, shown, network: true });
+  }
+
   private openBox(shown: string[]): OpenBox {
     return this.launcher.open({ mounts: this.commandMounts, shown, network: true });
   }

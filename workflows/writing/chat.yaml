@@ -3,7 +3,8 @@ version: 1
 workflow_id: chat
 title: Write or rework a PRD with a person
 entrypoint: prd
-stories: { rework: prd, conflict: prd, review: prd }
+request:
+  runtime: { argv: true }
 
 partials:
   desk: |
@@ -18,10 +19,11 @@ prompts:
     title: Write a PRD
     kind: read
     is_interactive: true
+    fallback-route: no-route-ok
     prompt: |
       You are helping a person turn an idea into a PRD: a list of stories that coding agents will build unattended.
 
-      {{> desk}}
+      {ralph-partial:desk}
 
       Give a first draft in your first turn, however short, and let it grow with each answer. When nothing that matters is
       open, say that it is ready and ask nothing.
@@ -32,17 +34,18 @@ prompts:
 
       # The guide
 
-      {{taskDescription}}
+      {ralph-request}
 
   parallel:
     title: Find what can run in parallel
     kind: read
     is_interactive: true
+    fallback-route: no-route-ok
     prompt: |
       Find out which stories of this PRD can be built at the same time. Each goes to an agent of its own, which starts from
       the code as it is once the story's dependencies have landed, and sees nothing of the stories that run beside it.
 
-      {{> desk}}
+      {ralph-partial:desk}
 
       For each open story, find in the code which files it will add or change. It depends on another story if it needs
       code, data or behaviour that the other one adds, or if both rewrite the same lines. Being listed later is no reason,
@@ -53,17 +56,18 @@ prompts:
 
       [{"id": "US-002", "dependsOn": ["US-001"], "files": ["src/export.ts"], "why": "It calls the writer of US-001."}]
 
-      {{taskDescription}}
+      {ralph-request}
 
   split:
     title: Split a story
     kind: read
     is_interactive: true
+    fallback-route: no-route-ok
     prompt: |
       One story of this PRD is too large for one sitting of a coding agent. Split it into as few parts as will do, from 2
       to 12.
 
-      {{> desk}}
+      {ralph-partial:desk}
 
       Read the code that it touches first. Cut by behaviour, so that each part can land with its own tests and every check
       passing. Each part goes to an agent that sees neither the original nor the other parts, so its description must
@@ -75,4 +79,4 @@ prompts:
 
       [{"title": "Download a month", "description": "…", "acceptanceCriteria": ["…"], "after": [1]}]
 
-      {{taskDescription}}
+      {ralph-request}

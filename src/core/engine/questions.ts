@@ -38,6 +38,8 @@ export function askPerson(draft: Draft, key: string, reply: Reply): void {
   const message = { author: null, text: keepEnd(said, MESSAGE_BYTES), files: [], at: draft.world.now };
   draft.update(key, {
     forgiven: story.forgiven + 1,
+    // Each turn of a chat about a PRD stands alone, so a failed one leaves nothing to mend.
+    ...(story.definition.writing && { forgiven: story.iterations, failure: null, streak: null }),
     conversation: {
       messages: [...messages, message],
       asked: isChat ? asked : asked + 1,

@@ -126,6 +126,7 @@ export function describeIteration(
     commit: start.commit,
     base: start.base,
     mergeInProgress: start.conflicts.length > 0,
+    readOnly: story.definition.writing !== undefined,
     branch: loaded.row.branch,
     ownedPaths: story.walk ? state.workflow.documents : session.ownedPaths,
     loop: story.walk ? describeLoop(state.workflow, story) : undefined,

@@ -2,6 +2,7 @@ import type { Message, WritingTask } from "@/core/conversation/types";
 import { initialState } from "@/core/engine/initial";
 import { DEFAULT_SETTINGS } from "@/core/settings";
 import { storableDeep } from "@/core/text";
+import { standingStory } from "@/core/workflow/standing-story";
 import type { TrialInput } from "@/protocol/inputs";
 import type { RunDetail } from "@/protocol/views";
 import { recordAudit } from "../audit/record";
@@ -30,11 +31,6 @@ const READING_ONLY = {
   ...{ approval: DEFAULT_SETTINGS.approval, onFailure: DEFAULT_SETTINGS.onFailure, delayMs: 0, maxIterations: null },
 };
 
-async function loadWorkflow(packageRoot: string, step: WritingTask["kind"]) {
-  const { workflow } = await loadBuiltIn(packageRoot, "writing/chat");
-  return { ...workflow, entrypoint: step, routes: { rework: step, conflict: step, review: step } };
-}
-
 /** A chat is a hidden run with one story, which stays in one interactive step that only reads. */
 export async function openChat(
   context: Context,
@@ -48,15 +44,15 @@ export async function openChat(
   const personId = await context.accounting.catalog.personOf(actor);
   const agent =
     profileAgent(context, trial.settings, personId) ?? trial.settings.agent ?? (await firstInstalledAgent(context));
-  const blank = { acceptanceCriteria: [], dependsOn: [], notes: "", labels: [], checks: [], priority: 1 };
-  const definition = { ...blank, id: CHAT_STORY, title, description: brief, passes: false, prdPath: null };
+  const { workflow } = await loadBuiltIn(config.packageRoot, "writing/chat");
+  const { definition } = standingStory(workflow, brief);
   const fresh = initialState({
     id: newRunId(),
     head: commit,
     settings: { ...trial.settings, ...READING_ONLY, agent },
-    workflow: await loadWorkflow(config.packageRoot, task.kind),
+    workflow: { ...workflow, entrypoint: task.kind },
     once: false,
-    stories: [{ key: CHAT_STORY, definition: { ...definition, writing: task } }],
+    stories: [{ key: CHAT_STORY, definition: { ...definition, id: CHAT_STORY, title, writing: task } }],
   });
   const stories = fresh.stories.map((story) => ({ ...story, conversation: { ...story.conversation, messages } }));
   const state = { ...fresh, stories };

@@ -1,0 +1,108 @@
+// npm run bench:fleet -- [--slots N] [--seconds N]. See docs/benchmarks.md.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { rmSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import { parseArgs } from "node:util";
+import { prdOf } from "../tests/engine/scenario";
+import { makeRepository, startServer, type TestServer, temporaryFolder, waitFor } from "../tests/support";
+import { LINES_PER_SECOND, simulateWorker } from "./fleet/simulated-worker";
+import { watchLogs } from "./fleet/viewer";
+
+const option = (byDefault: string) => ({ type: "string", default: byDefault }) as const;
+const { values } = parseArgs({ options: { slots: option("500"), seconds: option("30") } });
+const [slots, seconds] = [Number(values.slots), Number(values.seconds)];
+/** Each has a run of its own, and a worker has as many slots as a run has stories. */
+const VIEWERS = 50;
+const perRun = slots / VIEWERS;
+assert.ok(Number.isInteger(perRun) && perRun > 0, `--slots takes a multiple of ${VIEWERS}.`);
+
+function summarise(samples: number[]): string {
+  const sorted = samples.toSorted((a, b) => a - b);
+  const at = (share: number) => Math.round(sorted[Math.ceil(share * sorted.length) - 1] ?? Number.NaN);
+  return `median ${at(0.5)} ms, p95 ${at(0.95)} ms, p99 ${at(0.99)} ms, slowest ${at(1)} ms, of ${sorted.length}`;
+}
+
+function usageOf(pid: number) {
+  const [time = "", kilobytes] = execFileSync("ps", ["-o", "time=,rss=", "-p", String(pid)], { encoding: "utf8" })
+    .trim()
+    .split(/\s+/);
+  const cpuSeconds = time.split(":").reduce((sum, part) => sum * 60 + Number(part), 0);
+  return { cpuSeconds, megabytes: Math.round(Number(kilobytes) / 1024) };
+}
+
+async function startRuns({ api }: TestServer): Promise<string[]> {
+  const stories = Array.from({ length: perRun }, (_, at) => `S${at}`);
+  const { id: projectId } = await api.project.add.mutate({ source: makeRepository({ "prd.json": prdOf(stories) }) });
+  const settings = { agentCommand: "true", checks: [], parallel: perRun };
+  const runs = [];
+  for (let number = 0; number < VIEWERS; number++) {
+    const input = { projectId, prds: [{ path: "prd.json" }], settings, branch: `ralph/bench-${number}` };
+    runs.push((await api.run.start.mutate(input)).run.id);
+  }
+  return runs;
+}
+
+/** Pauses and resumes one run after another, ten controls a second. A pause lets running agents go on. */
+async function timeControls({ api }: TestServer, runs: string[]): Promise<number[]> {
+  const times = [];
+  for (let turn = 0, until = Date.now() + seconds * 1_000; Date.now() < until; turn++) {
+    for (const control of [api.run.pause, api.run.resume]) {
+      const started = performance.now();
+      await control.mutate({ run: runs[turn % runs.length] });
+      times.push(performance.now() - started);
+      await sleep(100);
+    }
+  }
+  return times;
+}
+
+async function measure(server: TestServer): Promise<void> {
+  const { api } = server;
+  const runs = await startRuns(server);
+  const { secret } = await api.workerToken.create.mutate({ name: "bench" });
+  const printed = new Map<string, number>();
+  const joinedAt = performance.now();
+  const workers = runs.map(() => simulateWorker(server.url, secret, perRun, printed));
+  await waitFor(() => printed.size === slots);
+  console.log(`${slots} slots were printing ${Math.round(performance.now() - joinedAt)} ms after their workers joined.`);
+
+  let delays: number[] = [];
+  const viewers = await Promise.all(runs.map((run) => watchLogs(server, run, (ms) => delays.push(ms))));
+  await sleep(2_000);
+  delays = [];
+  const before = usageOf(server.pid);
+  const controls = await timeControls(server, runs);
+  const [measured, after] = [[...delays], usageOf(server.pid)];
+  for (const run of runs) await api.run.stop.mutate({ run, force: true });
+  await Promise.all(workers);
+  await Promise.all(viewers.map((viewer) => viewer.close()));
+
+  const seen = new Map(viewers.flatMap((viewer) => [...viewer.seen]));
+  for (const [jobId, count] of printed) {
+    const numbers = [];
+    while (numbers.length < count) {
+      const { lines } = await api.log.lines.query({ jobId, from: numbers.length, count: 2_000 });
+      assert.ok(lines.length > 0, `${jobId} has lost lines`);
+      numbers.push(...lines.map(({ text }) => Number(text.split(" ")[1])));
+    }
+    assert.deepEqual(numbers, Array.from({ length: count }, (_, at) => at + 1));
+    assert.equal(seen.get(jobId), count, `The viewer of ${jobId} missed its end`);
+  }
+  const total = [...printed.values()].reduce((sum, count) => sum + count);
+  console.log(`All ${total} lines are stored, in order, at ${slots * LINES_PER_SECOND} a second.`);
+  console.log(`From line to viewer: ${summarise(measured)}`);
+  console.log(`Controls: ${summarise(controls)}`);
+  const share = Math.round((100 * (after.cpuSeconds - before.cpuSeconds)) / seconds);
+  console.log(`The server's process: ${share}% of a core, ${after.megabytes} MB`);
+}
+
+const root = temporaryFolder("ralph-bench");
+process.env.RALPH_TEST_ROOT = root;
+const server = await startServer({ slots: 0 });
+try {
+  await measure(server);
+} finally {
+  await server.stop();
+  rmSync(root, { recursive: true, force: true });
+}

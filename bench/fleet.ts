@@ -65,7 +65,9 @@ async function measure(server: TestServer): Promise<void> {
   const joinedAt = performance.now();
   const workers = runs.map(() => simulateWorker(server.url, secret, perRun, printed));
   await waitFor(() => printed.size === slots);
-  console.log(`${slots} slots were printing ${Math.round(performance.now() - joinedAt)} ms after their workers joined.`);
+  console.log(
+    `${slots} slots were printing ${Math.round(performance.now() - joinedAt)} ms after their workers joined.`,
+  );
 
   let delays: number[] = [];
   const viewers = await Promise.all(runs.map((run) => watchLogs(server, run, (ms) => delays.push(ms))));
@@ -86,7 +88,10 @@ async function measure(server: TestServer): Promise<void> {
       assert.ok(lines.length > 0, `${jobId} has lost lines`);
       numbers.push(...lines.map(({ text }) => Number(text.split(" ")[1])));
     }
-    assert.deepEqual(numbers, Array.from({ length: count }, (_, at) => at + 1));
+    assert.deepEqual(
+      numbers,
+      Array.from({ length: count }, (_, at) => at + 1),
+    );
     assert.equal(seen.get(jobId), count, `The viewer of ${jobId} missed its end`);
   }
   const total = [...printed.values()].reduce((sum, count) => sum + count);

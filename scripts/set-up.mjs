@@ -4,7 +4,10 @@ import { installWhenStale } from "./lib/install.mjs";
 import { installMissingPrograms } from "./lib/system-packages.mjs";
 
 const forSandbox = process.platform === "linux" ? ["bwrap", "socat"] : [];
-const forTests = process.argv.includes("--tests") ? ["chromium", "redis-server", "git-lfs", "ssh", "pytest"] : [];
+const forFleetTests = process.platform === "linux" ? ["ip", "systemd-analyze"] : [];
+const forTests = process.argv.includes("--tests")
+  ? ["chromium", "redis-server", "git-lfs", "ssh", "pytest", ...forFleetTests]
+  : [];
 
 await installMissingPrograms(["git", ...forSandbox, ...forTests]);
 installWhenStale();

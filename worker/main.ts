@@ -125,6 +125,8 @@ async function work(options: WorkerOptions, stopping: AbortController, drain: Ab
       const finished = track(runner.run(job));
       if (stop.aborted) runner.interrupt();
       await finished;
+      // The server hears of a full disk only at the next housekeeping, and would send job after job until then.
+      while (diskProblem() && !leave.aborted) await sleep(1_000, null, { ref: false });
     }
   }
   void track(runner.salvage()).then(() => {

@@ -64,7 +64,6 @@ describe.skipIf(!canBrowse)("on every page", () => {
     await page.setViewportSize(viewport);
     for (const [path, text] of [
       ["/phone", "A phone cannot open it, so push is unavailable"],
-      ["/settings?tab=workers", "sandbox works"],
       ["/settings?tab=theme", "Solarized light"],
       ["/settings?tab=notifications", "Notify this device"],
       [`/projects/${projectId}`, "tidy-up"],

@@ -1,6 +1,6 @@
 import { Redis } from "ioredis";
-import { binPath } from "@/node/package";
 import { readOwnerToken } from "@/node/home";
+import { binPath } from "@/node/package";
 import { addMachine, mountDisk } from "../fleet/machines";
 import { startPostgres, startRedis } from "../fleet/stores";
 import { connectTo, startProgram, waitFor } from "../support";
@@ -29,7 +29,8 @@ function keep(name: string, start: () => ReturnType<typeof startProgram>, proble
       isMeantToEnd = true;
       if (current.child.kill(signal)) await new Promise((resolve) => current.child.once("exit", resolve));
     },
-    printed: (text: string) => waitFor(() => problems.length || (current.seen.stdout + current.seen.stderr).includes(text)),
+    printed: (text: string) =>
+      waitFor(() => problems.length || (current.seen.stdout + current.seen.stderr).includes(text)),
     output: () => started.map(({ seen }) => seen.stdout + seen.stderr).join(`--- ${name} started again\n`),
   };
   kept.start();

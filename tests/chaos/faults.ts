@@ -115,7 +115,10 @@ const KINDS = {
 /** Rounds in which each kind comes once, so that even a short plan has them all. */
 export function planFaults(seed: number, count: number, hasRedis: boolean): Fault[] {
   const kinds = Object.keys(KINDS).filter((kind) => hasRedis || !kind.includes("Redis"));
-  const rounds = fc.sample(fc.noBias(fc.shuffledSubarray(kinds, { minLength: kinds.length })), { seed, numRuns: count });
+  const rounds = fc.sample(fc.noBias(fc.shuffledSubarray(kinds, { minLength: kinds.length })), {
+    seed,
+    numRuns: count,
+  });
   const details = fc.record({
     worker: fc.nat(WORKERS - 1),
     lastsMs: fc.nat(2_000),

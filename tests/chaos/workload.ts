@@ -62,7 +62,11 @@ export async function startWorkload(cluster: Cluster) {
   }
   // A request fails whenever it meets a fault.
   const tending = (async () => {
-    while (!isEnding) await tend().then(() => sleep(250), () => sleep(250));
+    while (!isEnding)
+      await tend().then(
+        () => sleep(250),
+        () => sleep(250),
+      );
   })();
 
   return {
@@ -102,5 +106,10 @@ export async function verifyRun(cluster: Cluster, run, seen: Map<string, Map<num
     const expected = iteration?.outcome === "claimed" ? OUTPUT : OUTPUT.slice(0, printed.length);
     if (iteration) assert.deepEqual(printed, expected, `The output of ${jobId}`);
   }
-  return { stories: ids.length, jobs: jobs.length, lost: jobs.filter(({ status }) => status === "lost").length, seenLines };
+  return {
+    stories: ids.length,
+    jobs: jobs.length,
+    lost: jobs.filter(({ status }) => status === "lost").length,
+    seenLines,
+  };
 }

@@ -1,7 +1,7 @@
 // Runs within startInOwnWorld. Arguments: the seed, the number of faults, and "redis" or "postgres" for the queue.
 import assert from "node:assert/strict";
-import { listProcesses } from "../support/processes";
 import { git, waitFor } from "../support";
+import { listProcesses } from "../support/processes";
 import { startCluster } from "./cluster";
 import { injectFaults, planFaults } from "./faults";
 import { AGENT_MARK, startWorkload, verifyRun } from "./workload";
@@ -43,7 +43,9 @@ await verify().catch(async (error) => {
   for (const { id, status, reason } of await workload.listRuns().catch(() => [])) {
     if (status === "completed") continue;
     const jobs = await cluster.api.run.jobs.query({ run: id });
-    const lines = jobs.map((job) => `${job.id} ${job.storyKey} ${job.kind} ${job.status} ${job.fault ?? job.iteration?.summary}`);
+    const lines = jobs.map(
+      (job) => `${job.id} ${job.storyKey} ${job.kind} ${job.status} ${job.fault ?? job.iteration?.summary}`,
+    );
     console.error(`=== Run ${id} is ${status}: ${reason}\n${lines.join("\n")}`);
   }
   console.error(error);

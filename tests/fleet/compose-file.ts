@@ -7,7 +7,8 @@ import { cleanEnvironment, requireProgram } from "../support";
 
 /** Docker's own Compose, or else conda-forge's. Reading a file needs no Docker engine. */
 export function findCompose(): string[] | null {
-  if (spawnSync("docker", ["compose", "version"], { env: cleanEnvironment() }).status === 0) return ["docker", "compose"];
+  if (spawnSync("docker", ["compose", "version"], { env: cleanEnvironment() }).status === 0)
+    return ["docker", "compose"];
   const folder = join(envPaths("ralph-fleet-tests", { suffix: "" }).cache, "docker-compose");
   const program = join(folder, "bin/docker-compose");
   if (existsSync(program)) return [program];

@@ -21,7 +21,8 @@ describe.skipIf(!compose || !["bwrap", "ip", "redis-server"].every(requireProgra
 
   test("its commands, run as plain processes with its variables and volumes, land a story", async () => {
     const services = JSON.stringify(readCompose(compose).services);
-    const { stdout, stderr } = await startInOwnWorld(new URL("./compose-services.ts", import.meta.url), [services]).finished;
+    const { stdout, stderr } = await startInOwnWorld(new URL("./compose-services.ts", import.meta.url), [services])
+      .finished;
     expect(stdout, stderr).not.toBe("");
     const outcome = { status: "completed", reason: null, database: "external", queue: "redis", connectedWorkers: 2 };
     expect(JSON.parse(stdout)).toEqual(outcome);

@@ -8,7 +8,8 @@ export function shareFleet(env = {}) {
   const fleet = {
     server: null,
     api: null,
-    listed: async (name) => (await fleet.api.worker.list.query({})).find(({ description }) => description.name === name),
+    listed: async (name) =>
+      (await fleet.api.worker.list.query({})).find(({ description }) => description.name === name),
     /** With a token of the same name. */
     async join(name, { projects = [], flags = [] } = {}) {
       const { secret } = await fleet.api.workerToken.create.mutate({ name, projects });

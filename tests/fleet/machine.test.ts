@@ -10,22 +10,34 @@ import { keepAwake } from "@/node/keep-awake";
 import { whenWorkerIsMissing } from "@/server/push/missing-worker";
 import { startServerForTest } from "../platform/helpers";
 import { requireProgram, runCli, runProgram, temporaryFolder, waitFor } from "../support";
-import { startPostgres } from "./stores";
+import { startOwnPostgres } from "../support/services";
 
 const AWKWARD = 'a "b" 100% $HOME <&>\\';
 
 test.skipIf(!requireProgram("systemd-analyze"))("service install writes units that systemd accepts", async () => {
   const HOME = temporaryFolder("user");
-  const env = { HOME, RALPH_FLEET_WORKER_TOKEN: "rfw_secret", ANTHROPIC_API_KEY: "dummy", RALPH_FLEET_MIN_FREE_MB: "9" };
+  const env = {
+    HOME,
+    RALPH_FLEET_WORKER_TOKEN: "rfw_secret",
+    ANTHROPIC_API_KEY: "dummy",
+    RALPH_FLEET_MIN_FREE_MB: "9",
+  };
   const install = (...args) => runCli(["service", "install", ...args], { env });
   const installed = await install("worker", "--url", "https://example.com", "--name", AWKWARD, "--label", "gpu");
   expect(installed.stdout).toContain("systemctl --user enable ralph-fleet-worker.service");
   await install("server", "--port", "8000");
-  const [worker, server] = ["worker", "server"].map((role) => `${HOME}/.config/systemd/user/ralph-fleet-${role}.service`);
-  expect(await runProgram("systemd-analyze", ["verify", "--man=no", worker, server])).toMatchObject({ code: 0, stderr: "" });
+  const [worker, server] = ["worker", "server"].map(
+    (role) => `${HOME}/.config/systemd/user/ralph-fleet-${role}.service`,
+  );
+  expect(await runProgram("systemd-analyze", ["verify", "--man=no", worker, server])).toMatchObject({
+    code: 0,
+    stderr: "",
+  });
 
   const unit = readFileSync(worker, "utf8");
-  expect(unit).toContain('"worker" "--url=https://example.com" "--name=a \\"b\\" 100%% $$HOME <&>\\\\" "--label=gpu"\n');
+  expect(unit).toContain(
+    '"worker" "--url=https://example.com" "--name=a \\"b\\" 100%% $$HOME <&>\\\\" "--label=gpu"\n',
+  );
   expect(unit).toContain('Environment="RALPH_FLEET_WORKER_TOKEN=rfw_secret"');
   expect(unit).toContain('Environment="RALPH_FLEET_MIN_FREE_MB=9"');
   expect(unit).not.toContain("dummy");
@@ -54,7 +66,9 @@ test("the machine is kept awake while there is work, and no longer", async () =>
   isBusy = false;
   await waitFor(() => !existsSync(flag));
 
-  const complaint = new Promise((report) => keepAwake({ isBusy: () => true, report, inhibitor: ["false"], intervalMs: 10 }));
+  const complaint = new Promise((report) =>
+    keepAwake({ isBusy: () => true, report, inhibitor: ["false"], intervalMs: 10 }),
+  );
   expect(await complaint).toContain("may fall asleep");
 });
 
@@ -73,11 +87,9 @@ test("a lack of workers is told once, with its latest reason, and not at all if 
 });
 
 test("a second server on one database is refused, also after the first has lost its connection", async () => {
-  const postgres = await startPostgres();
-  onTestFinished(postgres.stop);
-  const env = { RALPH_FLEET_DATABASE_URL: postgres.url };
+  const env = { RALPH_FLEET_DATABASE_URL: await startOwnPostgres() };
   const first = await startServerForTest({ slots: 0, env });
-  const client = new pg.Client(postgres.url);
+  const client = new pg.Client(env.RALPH_FLEET_DATABASE_URL);
   await client.connect();
   const holder = async () => (await client.query("SELECT pid FROM pg_locks WHERE locktype = 'advisory'")).rows[0]?.pid;
   const earlier = await holder();
@@ -86,7 +98,10 @@ test("a second server on one database is refused, also after the first has lost 
   await client.end();
 
   const second = await runCli(["serve", "--port", "0", "--slots", "0"], { env });
-  expect(second).toMatchObject({ code: 2, stderr: expect.stringContaining("Another Ralph Fleet server is using this database") });
+  expect(second).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("Another Ralph Fleet server is using this database"),
+  });
   await first.kill();
   await startServerForTest({ slots: 0, env });
 });

@@ -32,7 +32,13 @@ export async function addMachine(number: number, hidden: string[]) {
   run("ip", "link", "add", "name", cable, "type", "veth", "peer", "name", "eth0", "netns", enter[1]);
   run("ip", "address", "add", `${serverAddress}/24`, "dev", cable);
   run("ip", "link", "set", cable, "up");
-  run("nsenter", ...enter, "sh", "-ec", `ip address add 10.77.${number}.2/24 dev eth0; ip link set eth0 up; ip link set lo up`);
+  run(
+    "nsenter",
+    ...enter,
+    "sh",
+    "-ec",
+    `ip address add 10.77.${number}.2/24 dev eth0; ip link set eth0 up; ip link set lo up`,
+  );
   return {
     serverAddress,
     start: (command: string[], env = {}) => startProgram("nsenter", [...enter, ...command], { env }),

@@ -17,7 +17,11 @@ const tryToken = (token) => tryToConnect(fleet.server.url + WORKER_NAMESPACE, { 
 
 /** Speaks the protocol call by call. */
 async function greet(token, hello = {}) {
-  const socket = io(fleet.server.url + WORKER_NAMESPACE, { auth: { token }, transports: ["websocket"], forceNew: true });
+  const socket = io(fleet.server.url + WORKER_NAMESPACE, {
+    auth: { token },
+    transports: ["websocket"],
+    forceNew: true,
+  });
   onTestFinished(() => void socket.close());
   const description = await describeWorker(temporaryFolder(), 1, async () => null);
   const greeting = { protocolVersion: PROTOCOL_VERSION, key: randomUUID(), leases: [], isLeaving: false, ...hello };
@@ -36,7 +40,10 @@ test("a token comes with a command to paste, and is stored nowhere", async () =>
   expect(stderr).toContain("Other machines cannot reach");
   expect(await tryToken(secret)).toBe("connected");
   const sql = 'SELECT t::text FROM "WorkerToken" t UNION ALL SELECT a::text FROM "AuditEntry" a';
-  const stored = JSON.stringify([await queryDatabase(fleet.server.home, sql), await fleet.api.workerToken.list.query()]);
+  const stored = JSON.stringify([
+    await queryDatabase(fleet.server.home, sql),
+    await fleet.api.workerToken.list.query(),
+  ]);
   expect(stored).toContain("worker_token.created");
   expect(stored).not.toContain(secret.slice(4));
   await expect(create("box")).rejects.toThrow("already");
@@ -68,7 +75,9 @@ test("a lease serves only the worker that got it, and only while its token cover
   const oid = "0".repeat(64);
   expect(await fetchObjects(holder, lease)).toBe(200);
   expect(await holder.statusOf("GET", workerRoutes.lfs(lease, oid))).toBe(404);
-  expect(await holder.statusOf("GET", `/git/${scenario.input.projectId}.git/info/refs?service=git-upload-pack`)).toBe(403);
+  expect(await holder.statusOf("GET", `/git/${scenario.input.projectId}.git/info/refs?service=git-upload-pack`)).toBe(
+    403,
+  );
 
   for (const [token, key] of [
     [secret, randomUUID()],
@@ -79,7 +88,11 @@ test("a lease serves only the worker that got it, and only while its token cover
     expect(await neighbour.call("appendLog", { lease, chunks: [] })).toMatchObject({ error: "stale" });
     expect(await fetchObjects(neighbour, lease)).toBe(409);
     expect(await neighbour.statusOf("GET", workerRoutes.lfs(lease, oid))).toBe(409);
-    for (const path of [workerRoutes.snapshot(lease, commit), workerRoutes.lfs(lease, oid), workerRoutes.evidence(lease, 0)])
+    for (const path of [
+      workerRoutes.snapshot(lease, commit),
+      workerRoutes.lfs(lease, oid),
+      workerRoutes.evidence(lease, 0),
+    ])
       expect(await neighbour.statusOf("PUT", path, "")).toBe(409);
   }
   expect(await scenario.iterations("A")).toMatchObject([{ status: "running" }]);

@@ -8,6 +8,7 @@ import { planLaunch } from "../agents/launch";
 import { Ledger } from "../agents/ledger";
 import { Fault } from "../fault";
 import { ifPresent, listFolder, readRecord } from "../files";
+import { blameFullDisk } from "../limits/blame-disk";
 import { emptyTrash, isDisused, moveToTrash } from "../limits/disk";
 import { JobLimits } from "../limits/job-limits";
 import { Refusal } from "../link/connection";
@@ -120,13 +121,14 @@ export class JobRunner {
           throw error;
         }),
     );
-    const result = await this.perform(job, log, stop).catch((error): JobResult | null => {
+    const outcome = await this.perform(job, log, stop).catch((error): JobResult | null => {
       // Unreported, the job is still this worker's when it starts again and salvages the work.
       if (stop.reason === "interrupted" && error instanceof Fault && error.code === "workspace") return null;
       if (stop.aborted && !(error instanceof Fault)) return stop.reason === "cancelled" ? CANCELLED : INTERRUPTED;
       const message = lastChars(log.redact(messageOf(error)), MAX_FAULT_CHARS);
       return { kind: "fault", code: error instanceof Fault ? error.code : "workspace", message };
     });
+    const result = outcome && blameFullDisk(outcome, this.options.folder);
     ifPresent(() => utimesSync(this.folderOf(job.projectId), new Date(), new Date()));
     this.active.delete(job.lease);
     await log.flush();

@@ -32,7 +32,13 @@ function TokenRow({ token }: { token: Token }) {
         </p>
       </div>
       <EditButton what={`the projects of ${name}`} onClick={() => setDialog("limit")} />
-      <Button variant="ghost" size="icon-sm" aria-label={`Rotate ${name}`} title="Rotate" onClick={() => setDialog("rotate")}>
+      <Button
+        variant="ghost"
+        size="icon-sm"
+        aria-label={`Rotate ${name}`}
+        title="Rotate"
+        onClick={() => setDialog("rotate")}
+      >
         <RotateCw />
       </Button>
       <ConfirmDialog

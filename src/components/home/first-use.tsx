@@ -67,7 +67,7 @@ export function FirstSteps({ project }: Progress) {
             <>
               <p className="text-muted-foreground">
                 No worker has one yet. Install it on the worker’s machine and{" "}
-                <Link href="/settings?tab=workers" className="text-foreground underline underline-offset-4">
+                <Link href="/fleet" className="text-foreground underline underline-offset-4">
                   look again
                 </Link>
                 , or use any shell command as the agent.

@@ -92,7 +92,7 @@ function answerTo(run: RunSummary, resuming: Resuming): ReactNode {
     case "backoff":
       return again("Retry now");
     case "no_worker":
-      return <span className="text-muted-foreground">It goes on as soon as one connects.</span>;
+      return <span className="text-muted-foreground">It goes on as soon as a worker can take it.</span>;
     case "still_red":
       return <span className="text-muted-foreground">Send a follow-up that asks for the repair.</span>;
     default:

@@ -7,7 +7,6 @@ import { Notifications } from "@/components/push/notifications";
 import { ThemeSettings } from "@/components/theme/theme-settings";
 import { useMay } from "@/lib/use-may";
 import { SettingsForm } from "./settings-form";
-import { Workers } from "./workers";
 
 export function SettingsPage() {
   const isAdmin = useMay("server:configure");
@@ -26,7 +25,6 @@ export function SettingsPage() {
         <PageTabs
           tabs={[
             { id: "defaults", label: "Defaults", content: defaults, keepMounted: true },
-            { id: "workers", label: "Workers", content: <Workers /> },
             { id: "theme", label: "Theme", content: <ThemeSettings /> },
             { id: "notifications", label: "Notifications", content: <Notifications /> },
             ...(isAdmin ? [{ id: "data", label: "Data", content: <DataSettings /> }] : []),

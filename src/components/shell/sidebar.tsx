@@ -133,6 +133,7 @@ export function Sidebar({ indicator, onSearch, onShowKeys }: SidebarProps) {
         <PageRow page={PAGES.projects} />
         <PageRow page={PAGES.history} />
         <PageRow page={PAGES.insights} />
+        <PageRow page={PAGES.fleet} />
         <PageRow page={PAGES.audit} />
         <PageRow page={PAGES.newRun} />
         <div className="mt-4 flex min-h-0 flex-1 flex-col gap-px overflow-y-auto">

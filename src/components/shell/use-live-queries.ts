@@ -32,7 +32,7 @@ export function useLiveQueries(): void {
         trpc.token.pathFilter(),
         trpc.account.security.pathFilter(),
       ),
-      agents: every(250, trpc.worker.pathFilter()),
+      agents: every(250, trpc.worker.pathFilter(), trpc.workerToken.pathFilter()),
       workers: every(250, trpc.worker.pathFilter()),
     };
   });

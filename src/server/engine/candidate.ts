@@ -7,6 +7,7 @@ import { appendProgress } from "@/core/progress";
 import { keepStart, oneLine } from "@/core/text";
 import { buildCommit, type Edits } from "../hub/commit-builder";
 import { diffTrees } from "../hub/diff-trees";
+import { rethrowIfDiskIsFull } from "../hub/full-disk";
 import { mergeWork } from "../hub/merge";
 import { buildStepCommit } from "../workflow/step-commit";
 import { seedPrds } from "./owned-files";
@@ -79,9 +80,8 @@ async function build(session: Session, story: StoryState, parent: string): Promi
 
 /** The story's commit in its final form: this very commit is checked, and lands. */
 export function buildCandidate(session: Session, story: StoryState, parent: string): Promise<BuildEvent> {
-  return build(session, story, parent).catch((error) => ({
-    type: "buildFailed",
-    storyKey: story.key,
-    message: messageOf(error),
-  }));
+  return build(session, story, parent).catch((error) => {
+    rethrowIfDiskIsFull(error);
+    return { type: "buildFailed", storyKey: story.key, message: messageOf(error) };
+  });
 }

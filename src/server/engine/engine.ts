@@ -1,5 +1,6 @@
 import type { RunEvent } from "@/core/engine/events";
 import { nextBuild } from "@/core/engine/merge-queue";
+import { UserError } from "@/core/errors";
 import { isAtRest, RUN_STATUSES } from "@/core/statuses";
 import type { RunSummary } from "@/protocol/views";
 import { type Actor, SYSTEM } from "../auth/actor";
@@ -51,8 +52,9 @@ export class Engine {
   ) {
     const attempt = () => this.#attempt(runId, actor, prepare);
     const retryIfStale = (error: unknown) => {
+      // A write whose answer was lost may have been stored all the same.
+      if (!(error instanceof UserError)) this.#moving.delete(runId);
       if (!(error instanceof StaleRunError)) throw error;
-      this.#moving.delete(runId);
       return attempt();
     };
     return this.#lock.run(runId, () => attempt().catch(retryIfStale), { urgent });

@@ -1,4 +1,6 @@
+import PQueue from "p-queue";
 import { SYSTEM } from "../auth/actor";
+import { repairBranches } from "../hub/repair-branches";
 import { loseJob } from "../job/finish";
 import type { Services } from "../services";
 
@@ -11,6 +13,11 @@ export async function supervise(services: Services): Promise<() => void> {
     logger.warn({ err }, "A run could not be brought up to date; it will be tried again");
   const forEachRun = async (task: (runId: string) => Promise<unknown>) => {
     for (const runId of await engine.movingRunIds()) await task(runId).catch(complain);
+  };
+  /** Calls that come while the task runs make it run once more, however many they are. */
+  const inTurn = (task: () => Promise<unknown>) => {
+    const turns = new PQueue({ concurrency: 1 });
+    return () => void (turns.size === 0 && turns.add(task).catch(complain));
   };
   const tick = (runId: string) => engine.apply(runId, SYSTEM, { type: "tick" });
   const reconcileAll = () => forEachRun((runId) => engine.reconcile(runId));
@@ -29,18 +36,21 @@ export async function supervise(services: Services): Promise<() => void> {
     for (const lease of leases.expired()) {
       // Or the job would go straight to another of the silent worker's slots.
       workers.dismiss(lease.workerId);
-      await loseJob(services, lease, "The worker stopped answering.");
+      await loseJob(services, lease, "The worker stopped answering.").catch(complain);
     }
     await leases.adoptStrays();
   }
 
   const onDue = (runId: string) => void tick(runId).catch(complain);
-  const onChanged = (topic: string) =>
-    (topic === "workers" || topic === "agents") && void forEachRun(tick).catch(complain);
+  const tickAll = inTurn(() => forEachRun(tick));
+  const onChanged = (topic: string) => (topic === "workers" || topic === "agents") && tickAll();
   queue.on("due", onDue);
   bus.on("changed", onChanged);
   const timers = [
-    setInterval(() => reconcileAll().catch(complain), config.leaseMs / RECONCILES_PER_LEASE),
+    setInterval(
+      inTurn(() => reconcileAll().then(() => repairBranches(services))),
+      config.leaseMs / RECONCILES_PER_LEASE,
+    ),
     setInterval(() => sweepLeases().catch(complain), sweepEveryMs),
   ];
   return () => {

@@ -8,6 +8,7 @@ import type { JobSpec } from "@/protocol/worker";
 import { SYSTEM } from "../auth/actor";
 import { redactSecrets } from "../engine/leaks";
 import type { Session } from "../engine/session";
+import { rethrowIfDiskIsFull } from "../hub/full-disk";
 import { describeAgent, type Equipment, findEquipment, withOwnEndpoint } from "../profile/equip";
 import type { Ticket } from "../queue/lane";
 import type { Services } from "../services";
@@ -104,6 +105,7 @@ export async function claimJob(
       session.writes.job = { id: jobId, ...data };
       return described;
     } catch (error) {
+      rethrowIfDiskIsFull(error);
       // Counted as a fault, so that a job which can never be described does not come round for ever.
       services.logger.error({ err: error, jobId }, "A job could not be prepared");
       const message = `The server could not prepare the job. ${messageOf(error)}`;

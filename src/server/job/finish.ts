@@ -10,6 +10,7 @@ import { SYSTEM } from "../auth/actor";
 import { toJson } from "../engine/rows";
 import type { Session } from "../engine/session";
 import { inspectSnapshot } from "../engine/work";
+import { rethrowIfDiskIsFull } from "../hub/full-disk";
 import { accountFor, spendingColumns, spendingOf } from "../money/account-for";
 import type { Services } from "../services";
 import type { Lease } from "../worker/leases";
@@ -88,6 +89,7 @@ export async function finishJob(services: Services, lease: Lease, reported: JobR
     if (!job) return;
     let result = await accountFor(services, job, storableDeep(reported));
     const snapshot = await readSnapshot(session, job, lease, result).catch((error) => {
+      rethrowIfDiskIsFull(error);
       logger.error({ err: error, jobId: job.id }, "A snapshot could not be read");
       const message = `Its work could not be read. ${messageOf(error)}`;
       result = { kind: "fault", code: "workspace", message, spending: spendingOf(result) };

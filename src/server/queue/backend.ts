@@ -3,21 +3,30 @@ import pg from "pg";
 import { UserError } from "@/core/errors";
 import type { Platform } from "../services";
 
+/** While its store is away, each part of the queue fails several times a second. */
+const QUIET_MS = 10_000;
+
 export interface Backend {
   options: QueueOptions;
   /** BullMQ's types tie each class to one backend; both backends have the same interface. */
   factory: undefined;
   /** For a BullMQ Worker that never waits for a job, and so needs no connection of its own. */
   askingFactory: undefined;
+  complain(error: Error): void;
   close(): Promise<void>;
 }
 
 export async function connectBackend({ config, connection, logger }: Platform): Promise<Backend> {
-  const onError = (error: Error) => logger.warn({ err: error }, "The queue lost a connection");
+  let quietUntil = 0;
+  function complain(err: Error): void {
+    if (Date.now() < quietUntil) return;
+    quietUntil = Date.now() + QUIET_MS;
+    logger.warn({ err }, "The queue failed");
+  }
   const defaultJobOptions = { removeOnComplete: true, removeOnFail: true };
   if (config.redisUrl) {
     const { Redis } = await import("ioredis");
-    const redis = new Redis(config.redisUrl, { maxRetriesPerRequest: null, lazyConnect: true }).on("error", onError);
+    const redis = new Redis(config.redisUrl, { maxRetriesPerRequest: null, lazyConnect: true }).on("error", complain);
     await redis.connect().catch((cause) => {
       redis.disconnect();
       throw new UserError("bad_input", "Redis does not answer at RALPH_FLEET_REDIS_URL.", { cause });
@@ -26,13 +35,14 @@ export async function connectBackend({ config, connection, logger }: Platform): 
       options: { connection: redis, prefix: "ralph-fleet", defaultJobOptions },
       factory: undefined,
       askingFactory: undefined,
+      complain,
       close: async () => redis.disconnect(),
     };
   }
   // The queue holds nothing that the reconciler cannot put back, so it need not wait for the disk.
   const options = `${connection.options ?? ""} -c search_path=bullmq -c synchronous_commit=off`;
-  const pool = new pg.Pool({ ...connection, options, max: 5 }).on("error", onError);
-  pool.on("connect", (client) => client.on("error", onError));
+  const pool = new pg.Pool({ ...connection, options, max: 5 }).on("error", complain);
+  pool.on("connect", (client) => client.on("error", complain));
   const client = await pool.connect();
   await runMigrations(client).finally(() => client.release());
   const askingFactory: BackendFactory = (name, queueOptions) => createPostgresBackend(name, queueOptions as never);
@@ -40,6 +50,7 @@ export async function connectBackend({ config, connection, logger }: Platform): 
     options: { connection: pool as never, defaultJobOptions },
     factory: createPostgresBackend as never,
     askingFactory: askingFactory as never,
+    complain,
     close: () => pool.end(),
   };
 }

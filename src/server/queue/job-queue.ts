@@ -12,21 +12,20 @@ export class JobQueue extends EventEmitter<{ added: []; due: [runId: string] }> 
   readonly #lanes = new Map<string, Lane>();
   readonly #timers: Queue<{ runId: string }>;
   readonly #clock: Worker<{ runId: string }>;
-  readonly #complain = (err: Error) => this.platform.logger.warn({ err }, "The queue failed");
 
   private constructor(
     private readonly backend: Backend,
     private readonly platform: Platform,
   ) {
     super();
-    const { options, factory } = backend;
-    this.#timers = new Queue<{ runId: string }>("timers", options, factory).on("error", this.#complain);
+    const { options, factory, complain } = backend;
+    this.#timers = new Queue<{ runId: string }>("timers", options, factory).on("error", complain);
     this.#clock = new Worker<{ runId: string }>(
       "timers",
       async (job) => void this.emit("due", job.data.runId),
       { ...options, drainDelay: 60 },
       factory,
-    ).on("error", this.#complain);
+    ).on("error", complain);
   }
 
   static async open(platform: Platform): Promise<JobQueue> {
@@ -78,7 +77,7 @@ export class JobQueue extends EventEmitter<{ added: []; due: [runId: string] }> 
     const known = this.#lanes.get(name);
     if (known) return known;
     const stallMs = Math.ceil(this.platform.config.leaseMs / STALLS_PER_LEASE);
-    const lane = new Lane(needs, this.backend, stallMs, this.#complain);
+    const lane = new Lane(needs, this.backend, stallMs);
     this.#lanes.set(name, lane);
     lane.ready().catch(() => {
       this.#lanes.delete(name);

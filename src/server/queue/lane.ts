@@ -29,18 +29,17 @@ export class Lane {
   /** A job that was taken but never marked done, as when the database died between the two, returns after `stallMs`. */
   constructor(
     readonly needs: ProjectNeeds,
-    { options, factory, askingFactory }: Backend,
+    { options, factory, askingFactory, complain }: Backend,
     stallMs: number,
-    onError: (error: Error) => void,
   ) {
     const name = laneName(needs);
     const stalls = { lockDuration: stallMs, stalledInterval: stallMs, maxStalledCount: 1_000_000 };
     const manual = { ...options, ...stalls, autorun: false, skipLockRenewal: true };
-    this.#queue = new Queue<Ticket>(name, options, factory).on("error", onError);
-    this.#taker = new Worker<Ticket>(name, null, manual, askingFactory).on("error", onError);
+    this.#queue = new Queue<Ticket>(name, options, factory).on("error", complain);
+    this.#taker = new Worker<Ticket>(name, null, manual, askingFactory).on("error", complain);
     // What an earlier server left is added again from the runs, if it is still wanted.
     this.#ready = this.#queue.obliterate({ force: true });
-    this.#ready.then(() => this.#taker.startStalledCheckTimer()).catch(onError);
+    this.#ready.then(() => this.#taker.startStalledCheckTimer()).catch(complain);
   }
 
   /** Rejects if it could not be opened. BullMQ does not try again, so such a lane is of no further use. */

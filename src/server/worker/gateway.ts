@@ -11,7 +11,7 @@ import {
   type Reply,
 } from "@/protocol/worker";
 import { finishJob } from "../job/finish";
-import { appendLog } from "../log/append";
+import { LogWriter } from "../log/writer";
 import { recordBlocked } from "../network/blocked";
 import { hasForwardTurn } from "../network/forward-turn";
 import { parseInput } from "../operation";
@@ -23,7 +23,7 @@ import type { ConnectedWorker, WorkerSocket } from "./workers";
 
 const HEARTBEATS_PER_LEASE = 6;
 
-function serveWorker(socket: WorkerSocket, services: Services, dispatcher: Dispatcher): void {
+function serveWorker(socket: WorkerSocket, services: Services, dispatcher: Dispatcher, logs: LogWriter): void {
   const { leases, workers, logger, db } = services;
   let self: ConnectedWorker | null = null;
 
@@ -93,7 +93,7 @@ function serveWorker(socket: WorkerSocket, services: Services, dispatcher: Dispa
   socket.on(
     "appendLog",
     handler(appendLogSchema, async ({ lease, chunks }) => {
-      await appendLog(services, held(lease).jobId, chunks);
+      await logs.append(held(lease).jobId, chunks);
       return null;
     }),
   );
@@ -134,5 +134,6 @@ function serveWorker(socket: WorkerSocket, services: Services, dispatcher: Dispa
 /** The caller has authenticated the namespace's sockets as workers. */
 export function attachWorkerGateway(namespace: Namespace, services: Services): void {
   const dispatcher = new Dispatcher(services);
-  namespace.on("connection", (socket) => serveWorker(socket, services, dispatcher));
+  const logs = new LogWriter(services);
+  namespace.on("connection", (socket) => serveWorker(socket, services, dispatcher, logs));
 }

@@ -95,7 +95,7 @@ export async function verifyRun(cluster: Cluster, run, seen: Map<string, Map<num
   assert.equal((await actions()).filter((action) => action === "story.landed").length, ids.length);
 
   const jobs = await cluster.api.run.jobs.query({ run: run.id });
-  let seenLines = 0;
+  let [seenLines, claims] = [0, 0];
   for (const { id: jobId, status, iteration } of jobs) {
     assert.ok(status !== "running" && status !== "queued", `${jobId} is still ${status}`);
     const { lines, lineCount } = await cluster.api.log.lines.query({ jobId, from: 0, count: 2_000 });
@@ -103,9 +103,12 @@ export async function verifyRun(cluster: Cluster, run, seen: Map<string, Map<num
     for (const [at, text] of seen.get(jobId) ?? []) assert.equal(lines[at]?.text, text, `Line ${at} of ${jobId}`);
     seenLines += seen.get(jobId)?.size ?? 0;
     const printed = lines.filter(({ stream }) => stream === "stdout").map(({ text }) => text);
-    const expected = iteration?.outcome === "claimed" ? OUTPUT : OUTPUT.slice(0, printed.length);
+    const isClaimed = iteration && (await cluster.api.evidence.job.query({ jobId })).iteration.outcome === "claimed";
+    claims += Number(isClaimed);
+    const expected = isClaimed ? OUTPUT : OUTPUT.slice(0, printed.length);
     if (iteration) assert.deepEqual(printed, expected, `The output of ${jobId}`);
   }
+  assert.ok(claims >= ids.length, `${run.name} has only ${claims} iterations that claimed a story`);
   return {
     stories: ids.length,
     jobs: jobs.length,

@@ -43,9 +43,9 @@ await verify().catch(async (error) => {
   for (const { id, status, reason } of await workload.listRuns().catch(() => [])) {
     if (status === "completed") continue;
     const jobs = await cluster.api.run.jobs.query({ run: id });
-    const lines = jobs.map(
-      (job) => `${job.id} ${job.storyKey} ${job.kind} ${job.status} ${job.fault ?? job.iteration?.summary}`,
-    );
+    const lines = jobs.map((job) => `${job.id} ${job.storyKey} ${job.kind} ${job.status} on ${job.workerId}`);
+    for (const { summary } of (await cluster.api.run.activity.query({ run: id, limit: 30 })).entries)
+      lines.push(summary);
     console.error(`=== Run ${id} is ${status}: ${reason}\n${lines.join("\n")}`);
   }
   console.error(error);

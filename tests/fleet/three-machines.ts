@@ -34,7 +34,8 @@ const { run } = await scenario.rest();
 assert.equal(run.status, "completed", run.reason);
 assert.equal(scenario.file("all.txt"), "A\nB\nC");
 const names = new Map((await api.worker.list.query({})).map(({ id, description }) => [id, description.name]));
-const landed = (await scenario.iterations()).filter(({ iteration }) => iteration.outcome === "claimed");
+const landed = await scenario.iterations();
+assert.equal(landed.length, stories.length, "A story took a second iteration");
 console.log([...new Set(landed.map(({ workerId }) => names.get(workerId)))].sort().join(" "));
 // The world ends with this process.
 process.stdout.write("", () => process.exit());

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { startScenario, WORK } from "../engine/scenario";
+import { startScenario, statuses, WORK } from "../engine/scenario";
 import { requireProgram, waitFor } from "../support";
 import { startWorker } from "../support/worker";
 import { processesWith, uniqueSleep } from "../worker/rig";
@@ -60,7 +60,8 @@ describe.skipIf(!requireProgram("bwrap"))("a fleet", () => {
     await waitFor(async () => (await fleet.listed("box")).state === "leaving");
     scenario.release();
     expect((await worker.finished).code).toBe(0);
-    expect((await scenario.iterations()).map(({ iteration }) => iteration.outcome)).toEqual(["claimed"]);
+    expect(statuses(await scenario.get())).toEqual({ A: "done", B: expect.not.stringMatching("done") });
+    expect(await scenario.iterations()).toMatchObject([{ status: "finished" }]);
   });
 
   test("a paused worker hands its work on at once, and a removed one ends", async () => {
@@ -81,7 +82,7 @@ describe.skipIf(!requireProgram("bwrap"))("a fleet", () => {
     const worker = await fleet.join("box");
     const scenario = await startHeldRun();
     expect((await cli("token", "revoke", "box")).stdout).toContain("1 worker");
-    expect(await scenario.iterations("A")).toMatchObject([{ status: "lost", fault: 'The token "box" was revoked.' }]);
+    expect(await scenario.iterations("A")).toMatchObject([{ status: "lost" }]);
     expect(await worker.finished).toMatchObject({ code: 2, stderr: expect.stringContaining("was revoked") });
     await waitFor(() => processesWith(scenario.sleep).length === 0);
     expect((await startWorker(fleet.server, { token: worker.secret }).finished).stderr).toContain("was revoked");

@@ -38,11 +38,13 @@ export type ReasonCode =
   | "aborted"
   | "once"
   | "stop_on_failure"
+  | "agent_stop"
   | "stop_before"
   | "monthly_budget"
   // failed
   | "stories_failed"
   | "still_red"
+  | "hook_failed"
   // needs_attention
   | "red_base"
   | "setup_failed"
@@ -92,7 +94,9 @@ export function isSettled(status: StoryStatus): boolean {
   return status === "done" || status === "skipped";
 }
 
-/** A claim of done that waits to be approved or rejected. */
-export function isHeldChange(hold: Hold | null): hold is Extract<Hold, { kind: "weakens_proof" | "no_verdict" }> {
-  return hold?.kind === "weakens_proof" || hold?.kind === "no_verdict";
+/** Work that waits to be approved or rejected. */
+export function isHeldChange(
+  hold: Hold | null,
+): hold is Extract<Hold, { kind: "weakens_proof" | "no_verdict" | "approval" }> {
+  return hold?.kind === "weakens_proof" || hold?.kind === "no_verdict" || hold?.kind === "approval";
 }

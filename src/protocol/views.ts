@@ -39,6 +39,7 @@ export interface RunSummary {
   storyCounts: StoryCounts;
   /** Done stories that no check vouches for. */
   unverified: number;
+  hasNotes: boolean;
   /** What is queued or running now. */
   jobs: ActiveJobView[];
   estimatedEndAt: number | null;
@@ -56,7 +57,7 @@ export interface ActiveJobView {
   id: string;
   kind: "iteration" | "checks";
   storyKey: string | null;
-  /** The workflow step, for an iteration. */
+  /** An iteration's workflow step, or the name of a hook. */
   step: string | null;
   startedAt: number | null;
 }

@@ -69,6 +69,14 @@ export interface Submodule {
   commit: string;
 }
 
+export interface HookSpec {
+  name: string;
+  commands: string[];
+  variables: Record<string, string>;
+  /** For each command. */
+  timeoutMs: number;
+}
+
 interface JobBase {
   id: string;
   lease: string;
@@ -81,6 +89,8 @@ interface JobBase {
   /** `keepsCaches`: no agent has had a hand in `commit`, so later set-ups may start from this one's downloads. */
   setup: { command: string; inputs: string[] | null; timeoutMs: number; keepsCaches: boolean } | null;
   services: Service[];
+  /** It runs before an iteration's agent, or in place of the checks. */
+  hook?: HookSpec;
   files: SecretFile[];
   /** Outer ones first. Their commits come in the job's pack. */
   submodules: Submodule[];
@@ -186,7 +196,16 @@ export const jobResultSchema = z.discriminatedUnion("kind", [
   z.object({
     kind: z.literal("fault"),
     /** "interrupted": the worker was shut down or killed. "cancelled": before there was anything else to report. */
-    code: z.enum(["sandbox", "agent_missing", "not_signed_in", "setup", "workspace", "interrupted", "cancelled"]),
+    code: z.enum([
+      "sandbox",
+      "agent_missing",
+      "not_signed_in",
+      "setup",
+      "hook",
+      "workspace",
+      "interrupted",
+      "cancelled",
+    ]),
     /** For a person, with the fix. */
     message: z.string().max(10_000),
     /** What an agent had used before the fault. It is in no other result, so it counts. */

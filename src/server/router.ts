@@ -22,6 +22,7 @@ import { runRouter } from "./run/router";
 import { sampleRouter } from "./sample/router";
 import { settingsRouter } from "./settings/router";
 import { ssoRouter } from "./sso/router";
+import { steeringRouter } from "./steering/router";
 import { storyRouter } from "./story/router";
 import { systemRouter } from "./system/router";
 import { tokenRouter } from "./token/router";
@@ -57,6 +58,7 @@ export const appRouter = router({
   sample: sampleRouter,
   settings: settingsRouter,
   sso: ssoRouter,
+  steering: steeringRouter,
   story: storyRouter,
   system: systemRouter,
   token: tokenRouter,

@@ -4,8 +4,9 @@ import type { CheckSpec, ChecksJob, JobResult } from "@/protocol/worker";
 import { awaitForwardTurn } from "../network/forward-turn";
 import type { JobContext } from "./context";
 import { Evidence } from "./evidence";
+import { runHook } from "./hooks";
 import { prepare } from "./prepare";
-import { type CommandOutcome, runProjectCommand } from "./project-command";
+import { runProjectCommand, toVerdict } from "./project-command";
 
 type Context = JobContext<ChecksJob>;
 
@@ -19,8 +20,9 @@ export async function runChecks(context: Context): Promise<JobResult> {
   if (job.setup && setupFailure) {
     const setup = { name: SETUP_CHECK_NAME, command: job.setup.command, advisory: false };
     const measures = { durationMs: msSince(startedAt), firstLine: 0, lineCount: log.lineCount, files: [] };
-    return { kind: "checks", checks: [{ ...setup, ...verdict(setupFailure), ...measures }] };
+    return { kind: "checks", checks: [{ ...setup, ...toVerdict(setupFailure), ...measures }] };
   }
+  if (job.hook) return { kind: "checks", checks: await runHook(context, job.hook) };
   const evidence = new Evidence(context);
   const results: CheckResult[] = [];
   /** Earlier checks that left files, such as a build, which a later one may need. */
@@ -47,10 +49,10 @@ async function runCheck(context: Context, check: CheckSpec, builders: CheckSpec[
   };
   log.note(`Check: ${check.name}`);
   const first = await attempt();
-  let judged = verdict(first);
+  let judged = toVerdict(first);
   if (first.exitCode !== 0 && check.retry && (await startOver(context, check, builders))) {
     const second = await attempt();
-    judged = second.exitCode === 0 ? { outcome: "flaky", exitCode: 0, tail: first.tail } : verdict(second);
+    judged = second.exitCode === 0 ? { outcome: "flaky", exitCode: 0, tail: first.tail } : toVerdict(second);
   }
   const result: CheckResult = {
     name: check.name,
@@ -76,11 +78,6 @@ async function startOver(context: Context, check: CheckSpec, builders: CheckSpec
     await runProjectCommand(context, "check", builder);
   }
   return true;
-}
-
-function verdict({ exitCode, tail }: CommandOutcome): Pick<CheckResult, "outcome" | "exitCode" | "tail"> {
-  if (exitCode === 0) return { outcome: "passed", exitCode, tail: "" };
-  return { outcome: exitCode === null ? "timeout" : "failed", exitCode, tail };
 }
 
 const msSince = (start: number) => Math.round(performance.now() - start);

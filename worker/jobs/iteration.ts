@@ -1,4 +1,5 @@
 import { messageOf } from "@/core/errors";
+import { describeHookFailure } from "@/core/hooks/failure";
 import { listSome } from "@/core/text";
 import type { IterationJob, JobResult } from "@/protocol/worker";
 import type { Launch } from "../agents/launch";
@@ -12,6 +13,7 @@ import { findSubmoduleEdits } from "../workspace/submodules";
 import type { JobContext } from "./context";
 import { readEvents, withEmit } from "./emit";
 import { handIn, uploadSnapshot } from "./hand-in";
+import { runHook } from "./hooks";
 import { prepare } from "./prepare";
 
 export async function runIteration(
@@ -26,6 +28,9 @@ export async function runIteration(
     if (job.setupMustPass) throw new Fault("setup", `The set-up command ${how}.\n${setupFailure.tail}`);
     log.note(`The set-up command ${how}. The agent starts all the same, since its own work may be the cause.`);
   }
+
+  const hookFailure = job.hook && describeHookFailure(job.hook.name, await runHook(context, job.hook));
+  if (hookFailure) throw new Fault("hook", hookFailure);
 
   const { lease, commit, base, branch, mergeInProgress, ownedPaths } = job;
   const work: WorkRecord = {

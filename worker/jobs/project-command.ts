@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import type { CheckResult } from "@/core/checks";
 import type { LogStream } from "@/protocol/log";
 import { type Command, runCommand } from "../sandbox/command";
 import { namedPrograms } from "../sandbox/named-programs";
@@ -11,11 +12,23 @@ export interface CommandOutcome {
   tail: string;
 }
 
-/** Runs the set-up or a check in a box of its own. Rejects if the job is stopped meanwhile. */
+export function toVerdict({ exitCode, tail }: CommandOutcome): Pick<CheckResult, "outcome" | "exitCode" | "tail"> {
+  if (exitCode === 0) return { outcome: "passed", exitCode, tail: "" };
+  return { outcome: exitCode === null ? "timeout" : "failed", exitCode, tail };
+}
+
+interface ProjectCommand {
+  command: string;
+  folder?: string;
+  timeoutMs: number;
+  variables?: Record<string, string>;
+}
+
+/** Runs the set-up, a check or a hook in a box of its own. Rejects if the job is stopped meanwhile. */
 export async function runProjectCommand(
   context: JobContext,
   stream: LogStream,
-  { command, folder = ".", timeoutMs }: { command: string; folder?: string; timeoutMs: number },
+  { command, folder = ".", timeoutMs, variables }: ProjectCommand,
   terminal?: Pick<Command, "stdin" | "stdout">,
 ): Promise<CommandOutcome> {
   const { job, machine, workspace, log, stop } = context;
@@ -38,6 +51,7 @@ export async function runProjectCommand(
         ...fixedEnvironment(workspace),
         CI: "true",
         ...withoutModelCredentials(job.variables),
+        ...variables,
       }),
       folder: posix.join(workspace.inside.tree, folder),
       stdin: "/dev/null",

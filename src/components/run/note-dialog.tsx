@@ -1,3 +1,4 @@
+import type { ReactNode } from "react";
 import { FormDialog } from "@/components/common/form-dialog";
 import { Textarea } from "@/components/ui/textarea";
 
@@ -11,10 +12,11 @@ interface NoteDialogProps {
   sending: { isPending: boolean; error: { message: string } | null };
   onSubmit: (note: string) => void;
   onClose: () => void;
+  children?: ReactNode;
 }
 
 /** Asks for words for the agent. It stays open until they have arrived, so that a failure loses none of them. */
-export function NoteDialog({ label, required, sending, onSubmit, ...dialog }: NoteDialogProps) {
+export function NoteDialog({ label, required, sending, onSubmit, children, ...dialog }: NoteDialogProps) {
   return (
     <FormDialog
       {...dialog}
@@ -29,6 +31,7 @@ export function NoteDialog({ label, required, sending, onSubmit, ...dialog }: No
         required={required}
         rows={5}
       />
+      {children}
     </FormDialog>
   );
 }

@@ -1,5 +1,6 @@
 import { listSome } from "../text";
 import { STOP_OK } from "../workflow/schema";
+import { whyApproval } from "./approval";
 import type { Draft } from "./draft";
 import { fingerprint } from "./fingerprint";
 import { climbLadder } from "./ladder";
@@ -22,6 +23,7 @@ export function admitClaim(draft: Draft, key: string): void {
   const { settings, workflow } = draft.run;
   const digest = workDigest(story);
   const findings = story.work?.findings ?? [];
+  const approval = story.approved === digest ? null : whyApproval(draft.run, story);
   if (workflow.routes && (settings.review || digest === "") && story.reviewed !== digest) {
     const detail =
       digest === "" ? "It claims to be done with no change, so it is reviewed." : "Waiting for its review.";
@@ -33,6 +35,8 @@ export function admitClaim(draft: Draft, key: string): void {
       { kind: "weakens_proof", findings },
       `The change weakens the checks: ${listSome(findings, 3)}.`,
     );
+  } else if (approval) {
+    holdStory(draft, key, { kind: "approval", of: "claim" }, approval);
   } else if (!needsChecks(story)) {
     leaveStep(draft, key);
   } else {

@@ -10,6 +10,7 @@ import { applyRunControl } from "./run-controls";
 import { schedule, updateBlocked } from "./schedule";
 import type { RunState } from "./state";
 import { updateStatus } from "./status";
+import { applySteering } from "./steering";
 import { applyStepControl, followChosenRoutes } from "./step-controls";
 import { applyStoryControl } from "./story-controls";
 
@@ -46,6 +47,10 @@ function apply(draft: Draft, event: RunEvent): void {
     case "chooseRoute":
     case "applyChecklists":
       applyStepControl(draft, event);
+      break;
+    case "steer":
+    case "withdrawNote":
+      applySteering(draft, event);
       break;
     case "revert":
     case "followUp":

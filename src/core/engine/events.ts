@@ -22,10 +22,12 @@ export interface Snapshot {
   learnings: string | null;
   /** Files that still hold conflict markers. */
   markers: string[];
+  /** The text of the stop file, if the agent wrote it. */
+  stop?: string | null;
 }
 
 export type FaultCode =
-  "sandbox" | "agent_missing" | "not_signed_in" | "setup" | "workspace" | "interrupted" | "cancelled";
+  "sandbox" | "agent_missing" | "not_signed_in" | "setup" | "hook" | "workspace" | "interrupted" | "cancelled";
 
 export interface IterationEnded extends Reported {
   type: "iterationEnded";
@@ -92,6 +94,9 @@ export type AddedWork =
   | { type: "revert"; storyKey: string; work: Work; redo: boolean }
   | { type: "followUp"; storyKey?: string; text: string };
 
+export type Steering =
+  { type: "steer"; text: string; storyKey: string | null; interrupts: boolean } | { type: "withdrawNote"; id: number };
+
 export type RunEvent =
   /** Time has passed, or workers have come or gone. */
   | { type: "tick" }
@@ -100,6 +105,7 @@ export type RunEvent =
   | JobEvent
   | BuildEvent
   | RunControl
+  | Steering
   | StoryControl
   | StepControl
   | PrdEdited

@@ -25,6 +25,8 @@ export function workerFault(code: FaultCode, message: string): Fault {
       return { ask: "not_signed_in", message };
     case "setup":
       return { ask: "setup_failed", message };
+    case "hook":
+      return { ask: "hook_failed", message };
     case "workspace":
       return { wait: "backoff", message, firstWaitMs: 250 };
     case "interrupted":

@@ -14,6 +14,7 @@ import { isWorkJob } from "./predicates";
 import { askPerson, findQuestion } from "./questions";
 import { bookIteration } from "./spending";
 import type { ActiveJob, Failure, Verdict } from "./state";
+import { deliverNotes, obeyStopFile } from "./steering";
 import { planMove, wishOf } from "./steps";
 import { conflictStep, reworkStep, updateWalk } from "./walk";
 
@@ -45,7 +46,11 @@ export function startIteration(draft: Draft, job: IterationJob, claim: Extract<J
   draft.updateJob(job.id, { step });
   draft.update(story.key, { status: "running", step, detail, conflicted, startedAt, iterations: story.iterations + 1 });
   if (job.route) draft.update(story.key, { workedBy: [job.route.agent, job.route.model].filter(Boolean).join(" ") });
+  // Two steps may both change nothing, and an approval of one is none of the other.
+  if (story.walk) draft.update(story.key, { approved: null });
   run.iterations++;
+  if (!run.hooks.hasWorked) run.hooks = { ...run.hooks, hasWorked: true };
+  deliverNotes(draft, job.id, draft.story(story.key));
   draft.record("iteration.started", `${story.key}: iteration ${story.iterations + 1} started`, story.key);
   if (run.once) run.ending ??= { status: "stopped", code: "once", text: "It was asked to run one iteration." };
 }
@@ -56,6 +61,7 @@ function judge(draft: Draft, job: IterationJob, outcome: IterationOutcome, summa
 }
 
 function keepWork(draft: Draft, job: IterationJob, snapshot: Snapshot | null): void {
+  if (typeof snapshot?.stop === "string") obeyStopFile(draft, job.storyKey, snapshot.stop);
   if (!keepsChanges(draft.run.workflow, job.step)) return;
   const story = draft.story(job.storyKey);
   draft.update(story.key, {
@@ -119,6 +125,14 @@ function endWork(draft: Draft, job: IterationJob, event: IterationEnded): void {
   const retry = (outcome: IterationOutcome, failure: Failure) => {
     judge(draft, job, outcome, failure.summary);
     sendBack(draft, key, failure);
+    if (run.settings.approval === "iteration" && draft.story(key).status === "pending") {
+      holdStory(
+        draft,
+        key,
+        { kind: "approval", of: "iteration" },
+        `Its next iteration waits for approval. ${failure.summary}`,
+      );
+    }
   };
   const resumeAt = world.now + run.settings.delayMs;
   if (resumeAt > (run.holdOff?.until ?? world.now)) run.holdOff = { until: resumeAt, reason: null };

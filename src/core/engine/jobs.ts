@@ -3,6 +3,7 @@ import { listSome } from "../text";
 import type { Draft } from "./draft";
 import type { JobEvent } from "./events";
 import { clearFaults, handleFault, workerFault } from "./faults";
+import { endHook, failByHook, hookOf, isClosingHook } from "./hooks";
 import { endIteration, interruptIteration, isIteration, startIteration } from "./iterations";
 import { checksFor } from "./predicates";
 import { bookIteration } from "./spending";
@@ -29,6 +30,11 @@ function judgeBase(draft: Draft, results: Results): void {
 }
 
 function endChecks(draft: Draft, job: ActiveJob, results: Results): void {
+  const hook = hookOf(job);
+  if (hook) {
+    endHook(draft, hook, results);
+    return;
+  }
   const setupFailed = results.some(({ name, outcome }) => name === SETUP_CHECK_NAME && !hasPassed({ outcome }));
   const missing = job.checks.filter((name) => !results.some((result) => result.name === name));
   if (missing.length > 0 && !setupFailed) {
@@ -52,6 +58,7 @@ export function applyJobEvent(draft: Draft, event: JobEvent): void {
     const job = draft.job(event.jobId);
     draft.updateJob(job.id, { startedAt: draft.world.now });
     if (isIteration(job)) startIteration(draft, job, event);
+    else if (hookOf(job)) draft.record("hook.started", `Running the hook ${job.step}`);
     else
       draft.record(
         "checks.started",
@@ -63,8 +70,10 @@ export function applyJobEvent(draft: Draft, event: JobEvent): void {
   const job = draft.removeJob(event.jobId);
   if (event.type === "faulted") {
     const fault = workerFault(event.code, event.message);
+    if (event.code === "hook" && !job.cancelled) failByHook(draft, event.message);
     if (isIteration(job) && event.spending) bookIteration(draft, job, event.spending);
     if (isIteration(job)) interruptIteration(draft, job, fault, event.snapshot);
+    else if (isClosingHook(job)) draft.record("hook.failed", `The hook ${job.step} did not end. ${event.message}`);
     // Checks need no login, and their set-up fails as a result: a fault that asks here must halt them.
     else if (!job.cancelled)
       handleFault(draft, job.storyKey, "ask" in fault ? { ...fault, ask: "infrastructure" } : fault);

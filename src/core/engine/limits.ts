@@ -1,6 +1,7 @@
 import { formatDuration } from "../format";
 import { isAtRest } from "../statuses";
 import type { Draft } from "./draft";
+import { isClosingHook } from "./hooks";
 import { truncateQueue } from "./merge-queue";
 import { isWorkJob, workedMs } from "./predicates";
 import type { Reason, RunState } from "./state";
@@ -20,7 +21,7 @@ export function iterationLimit(run: RunState): Reason | null {
 
 /** The clock runs while any of the run's jobs does. */
 export function clockWork({ run, world }: Draft): void {
-  const working = run.jobs.some((job) => job.startedAt !== null);
+  const working = run.jobs.some((job) => job.startedAt !== null && !isClosingHook(job));
   if (working) {
     run.workingSince ??= world.now;
   } else {
@@ -31,7 +32,7 @@ export function clockWork({ run, world }: Draft): void {
 
 export function haltWork(draft: Draft): void {
   truncateQueue(draft, 0);
-  draft.cancelJobs(() => true);
+  draft.cancelJobs((job) => draft.run.intent === "abort" || !isClosingHook(job));
 }
 
 export function enforceTimeLimit(draft: Draft): void {

@@ -3,6 +3,7 @@ import { isReviewStep } from "../workflow/schema";
 import { dispatch, withdrawMisrouted } from "./dispatch";
 import type { Draft } from "./draft";
 import { reachDependents } from "./graph";
+import { awaitsStartHook, enqueueHook, isClosingHook } from "./hooks";
 import { iterationsLeft } from "./limits";
 import { checksFor, hasIteration, isHalted, isTest, isWorkJob, parallelOf } from "./predicates";
 import type { RunState, StoryState } from "./state";
@@ -81,17 +82,19 @@ function scheduleIterations(draft: Draft): void {
 function scheduleChecks(draft: Draft): void {
   const { run } = draft;
   if (run.holdOff?.reason?.code === "backoff") return;
-  if (!run.baseChecked) {
+  if (!run.baseChecked || awaitsStartHook(run)) {
     const hasPurpose = isTest(run) || run.stories.some(({ status }) => !isSettled(status));
     const wanted = run.intent === "run" && !run.ending && hasPurpose;
     if (!wanted || run.jobs.length > 0) return;
-    draft.enqueue({
-      kind: "checks",
-      storyKey: null,
-      step: null,
-      commit: run.head,
-      checks: [...checksFor(run, null).keys()],
-    });
+    if (awaitsStartHook(run)) enqueueHook(draft, "onStart");
+    else
+      draft.enqueue({
+        kind: "checks",
+        storyKey: null,
+        step: null,
+        commit: run.head,
+        checks: [...checksFor(run, null).keys()],
+      });
   }
   run.queue = run.queue.map((entry) => {
     if (entry.results || entry.jobId) return entry;
@@ -107,7 +110,7 @@ function withdrawUnwanted(draft: Draft): void {
   const workAllowed =
     mayStartWork({ ...run, holdOff: run.holdOff?.reason ? run.holdOff : null }) && iterationsLeft(run) >= 0;
   draft.cancelJobs((job) => {
-    if (job.startedAt !== null) return false;
+    if (job.startedAt !== null || isClosingHook(job)) return false;
     if (isHalted(run)) return true;
     if (job.kind === "checks") return job.storyKey === null && (run.intent !== "run" || run.ending !== null);
     return isWorkJob(run, job) ? !workAllowed : !mayStartReview(run);
@@ -122,5 +125,5 @@ export function schedule(draft: Draft): void {
   withdrawMisrouted(draft);
   if (isHalted(run)) return;
   scheduleChecks(draft);
-  if (run.baseChecked) scheduleIterations(draft);
+  if (run.baseChecked && !awaitsStartHook(run)) scheduleIterations(draft);
 }

@@ -5,6 +5,7 @@ import type { PrdStory } from "../prd/types";
 import type { Route } from "../profiles/route";
 import type { Settings } from "../settings";
 import type { Proof, ReasonCode, RunIntent, RunStatus, StoryStatus } from "../statuses";
+import type { SteeringNote } from "../steering/notes";
 import type { Workflow } from "../workflow/schema";
 import type { Walk } from "./walk";
 
@@ -16,6 +17,8 @@ export type Hold =
   | { kind: "no_verdict"; unchanged: boolean }
   /** The agent has asked, or it is the person's turn in an interactive step. */
   | ({ kind: "question" } & Question)
+  /** The run asks for it. Approving a claim sends it to the checks; approving other work, to its next iteration. */
+  | { kind: "approval"; of: "claim" | "iteration" }
   /** A person has it, until they hand it back or retry it. */
   | { kind: "takeover"; by: string };
 
@@ -150,7 +153,7 @@ export interface HeldBack {
 export interface Bookkeeping {
   intent: RunIntent;
   /** Why the run will stop, or needs a person, once its jobs have ended. Cut short, it checks and reviews no more. */
-  ending: (Reason & { status: "stopped" | "needs_attention"; cutShort?: boolean }) | null;
+  ending: (Reason & { status: "stopped" | "failed" | "needs_attention"; cutShort?: boolean }) | null;
   once: boolean;
   baseChecked: boolean;
   /** Checks that have not passed yet in this run, and so do not bind. */
@@ -172,6 +175,10 @@ export interface Bookkeeping {
   meteredPayers: string[];
   /** What its dearest iteration needed. */
   dearestUsd: number;
+  steering: SteeringNote[];
+  noteCount: number;
+  /** `hasWorked`: an iteration has started since the last closing hook. `failure` is for onFailure. */
+  hooks: { started: boolean; hasWorked: boolean; failure: string | null };
   workMs: number;
   workingSince: number | null;
   unverified: number;

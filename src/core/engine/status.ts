@@ -2,6 +2,7 @@ import { needsOf } from "../fleet/needs";
 import { hasEnded, isAtRest, isSettled, type RunStatus } from "../statuses";
 import { listSome } from "../text";
 import type { Draft } from "./draft";
+import { startClosingHook } from "./hooks";
 import { iterationLimit } from "./limits";
 import { nextBuild } from "./merge-queue";
 import { isHalted, isTest, parallelOf } from "./predicates";
@@ -83,7 +84,8 @@ const ANNOUNCEMENTS: Partial<Record<RunStatus, string>> = {
 
 export function updateStatus(draft: Draft, before: RunState): void {
   const { run, world } = draft;
-  const { status, reason } = standing(draft);
+  const next = standing(draft);
+  const { status, reason } = startClosingHook(draft, next.status, next.reason) ? whileBusy(draft) : next;
   const announcement = ANNOUNCEMENTS[status];
   if (announcement && (status !== run.status || reason?.code !== run.reason?.code)) {
     draft.record(`run.${status}`, reason ? `${announcement}. ${reason.text}` : announcement);

@@ -55,6 +55,10 @@ function approve(draft: Draft, story: StoryState, seenCommit: string | undefined
   }
   const digest = workDigest(story);
   draft.recordAct("story.approved", `Approved the held change to ${story.key}`, story.key);
+  if (hold.kind === "approval" && hold.of === "iteration") {
+    draft.update(story.key, { status: "pending", hold: null, detail: null });
+    return;
+  }
   draft.update(story.key, hold.kind === "no_verdict" ? { reviewed: digest } : { approved: digest });
   admitClaim(draft, story.key);
   allowLanding(draft);

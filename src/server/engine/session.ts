@@ -69,8 +69,9 @@ export class Session {
 
   /** The files that the product writes, and whose edits by an agent it reads and drops. */
   get ownedPaths(): string[] {
-    if (!this.state.workflow.routes) return [];
-    return [...this.loaded.prds.map(({ path }) => path), this.progressPath];
+    const { stopPath } = this.state.settings;
+    if (!this.state.workflow.routes) return [stopPath];
+    return [...this.loaded.prds.map(({ path }) => path), this.progressPath, stopPath];
   }
 
   changedStories(): StoryState[] {

@@ -78,6 +78,8 @@ export async function inspectSnapshot(session: Session, story: StoryState, facts
   const readRedacted = async (side: "before" | "after", path: string) =>
     redactSecrets(session, (await change.read(side, path)) ?? "");
   const { prdPath, id } = story.definition;
+  const { stopPath } = session.state.settings;
+  const hasStopped = sinceStart.owned.includes(stopPath) && (await hub.readText(tree, stopPath)) !== null;
   const passes = async (side: "before" | "after", path: string) =>
     readPasses({ path, text: (await sinceStart.read(side, path)) ?? "" }, id);
   const mayHaveMarked = !facts.promised && prdPath !== null && sinceStart.owned.includes(prdPath);
@@ -88,6 +90,7 @@ export async function inspectSnapshot(session: Session, story: StoryState, facts
     learnings: change.owned.includes(progressPath)
       ? readLearnings(await readRedacted("before", progressPath), await readRedacted("after", progressPath))
       : null,
+    stop: hasStopped ? await readRedacted("after", stopPath) : null,
     markers: story.conflicted.length > 0 ? await findMarkers(change, story.conflicted) : [],
   };
 }

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import type { ActiveJob } from "@/core/engine/state";
 import { messageOf } from "@/core/errors";
 import { needsOf } from "@/core/fleet/needs";
+import { isFor, steerPrompt } from "@/core/steering/notes";
 import { storable } from "@/core/text";
 import { isReviewStep } from "@/core/workflow/schema";
 import type { JobSpec } from "@/protocol/worker";
@@ -52,6 +53,13 @@ async function start(
     learnings,
     diff,
   });
+  const { steering, settings, head } = session.state;
+  const steeringFile = await session.hub.readText(await session.hub.treeOf(head), settings.steeringPath);
+  spec.prompt = steerPrompt(
+    spec.prompt,
+    steeringFile,
+    steering.filter((note) => isFor(note, story.key)),
+  );
   session.writes.newIteration = {
     jobId: job.id,
     number: session.state.iterations,

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { hookOf } from "@/core/engine/hooks";
 import { checksFor, countStories } from "@/core/engine/predicates";
 import type { ActiveJob, StoryState } from "@/core/engine/state";
 import { confinementOf } from "@/core/network/settings";
@@ -13,6 +14,7 @@ import type { Hub } from "../hub/hub";
 import type { Vault } from "../services";
 import { describeLoop } from "../workflow/step-start";
 import type { describeContent } from "./describe-content";
+import { describeHook } from "./describe-hook";
 import type { StartPoint } from "./start-point";
 
 const MAX_DIFF_BYTES = 16_000;
@@ -49,11 +51,13 @@ type Common = ReturnType<typeof describeCommon> & Awaited<ReturnType<typeof desc
 
 export function describeChecks(session: Session, common: Common, job: ActiveJob): ChecksJob {
   const { state } = session;
+  const hook = hookOf(job);
   const checks = [...checksFor(state, job.storyKey === null ? null : session.story(job.storyKey))];
   return {
     ...common,
     kind: "checks",
     commit: job.commit ?? state.head,
+    hook: hook ? describeHook(state, hook) : undefined,
     checks: checks
       .filter(([name]) => job.checks.includes(name))
       .map(([name, check]) => ({
@@ -115,11 +119,13 @@ export function describeIteration(
     RALPH_BRANCH: loaded.row.branch,
     RALPH_PRD_PATH: prd?.path ?? "",
     RALPH_PROGRESS_PATH: progressPath,
+    RALPH_STOP_PATH: settings.stopPath,
     RALPH_TOTAL_STORIES: state.stories.length,
     RALPH_DONE_STORIES: counts.done,
     RALPH_PENDING_STORIES: state.stories.length - counts.done - counts.skipped,
     RALPH_AGENT_TYPE: agent.name,
   };
+  const variables = Object.fromEntries(Object.entries(context).map(([name, value]) => [name, String(value)]));
   return {
     ...common,
     kind: "iteration",
@@ -128,7 +134,7 @@ export function describeIteration(
     mergeInProgress: start.conflicts.length > 0,
     readOnly: story.definition.writing !== undefined,
     branch: loaded.row.branch,
-    ownedPaths: story.walk ? state.workflow.documents : session.ownedPaths,
+    ownedPaths: [...state.workflow.documents, ...session.ownedPaths],
     loop: story.walk ? describeLoop(state.workflow, story) : undefined,
     setupMustPass: !story.work?.digest && !start.intake && settings.redBase === "ask",
     agent,
@@ -143,7 +149,8 @@ export function describeIteration(
       hasSubmodules: common.submodules.length > 0,
       diff,
     }),
-    context: Object.fromEntries(Object.entries(context).map(([name, value]) => [name, String(value)])),
+    context: variables,
+    hook: isReviewStep(state.workflow, story.step) ? undefined : describeHook(state, "onIteration", variables),
     timeoutMs: settings.iterationTimeoutMs,
     idleTimeoutMs: settings.idleTimeoutMs,
   };

@@ -48,6 +48,7 @@ export function toRunSummary(row: Omit<Run, keyof typeof runSummaryOmit> & { pro
     workingSince: engine.workingSince,
     storyCounts: fromJson<StoryCounts>(row.storyCounts),
     unverified: engine.unverified,
+    hasNotes: engine.steering.length > 0,
     jobs: engine.jobs.map(({ id, kind, storyKey, step, startedAt }) => ({ id, kind, storyKey, step, startedAt })),
     estimatedEndAt: engine.estimatedEndAt,
     startedBy: row.startedByName,

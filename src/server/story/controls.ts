@@ -1,6 +1,7 @@
 import type { StoryControl } from "@/core/engine/events";
 import { noteSchema, storyInputSchema } from "@/protocol/inputs";
 import { commitSchema } from "@/protocol/worker";
+import { authorize } from "../auth/actor";
 import { type Context, defineOperation } from "../operation";
 import { controlRun } from "../run/controls";
 
@@ -27,7 +28,13 @@ export const takeOverStory = defineOperation({
 });
 export const rejectStory = defineOperation({ permission: "run:control", input: withNote, run: control("reject") });
 export const approveStory = defineOperation({
-  permission: "run:approve",
+  permission: "run:control",
   input: storyInputSchema.extend({ commit: commitSchema.optional() }),
-  run: control("approve"),
+  run: (context, { run, story, commit }) =>
+    controlRun(context, run, (session) => {
+      const { key, hold } = session.story(story);
+      // Any member gives the approval that a run asks for. Waiving a proof takes more.
+      if (hold?.kind !== "approval") authorize(context.actor, "run:approve", session.loaded.row.projectId);
+      session.apply({ type: "approve", storyKey: key, commit });
+    }),
 });

@@ -31,7 +31,8 @@ export function hasAgent({ agents }: WorkerDescription, agent: string): boolean 
 
 function hindranceOf({ description: { name, diskProblem }, mode, isLeaving }: ConnectedWorker): string | null {
   if (isLeaving) return `The worker ${name} is shutting down.`;
-  if (mode !== "active") return `The worker ${name} is ${mode === "paused" ? mode : "drained"}, and takes no job until it is resumed.`;
+  if (mode !== "active")
+    return `The worker ${name} is ${mode === "paused" ? mode : "drained"}, and takes no job until it is resumed.`;
   return diskProblem ? `${name}: ${diskProblem}` : null;
 }
 

@@ -67,6 +67,8 @@ const settingsSchema = z.strictObject({
   /** Also the set-up's timeout. */
   checkTimeoutMs: durationMsSchema,
   delayMs: z.number().int().min(0).max(MAX_DURATION_MS),
+  /** The PRD of a run that names none. Null: the one in the usual places. */
+  prdPath: repositoryPathSchema.nullable(),
   /** Null: progress.txt beside the first PRD. */
   progressPath: repositoryPathSchema.nullable(),
   /** The folder of a SKILL.md that guides a PRD chat. Null: our own. */
@@ -83,7 +85,7 @@ const settingsSchema = z.strictObject({
 export type Settings = z.infer<typeof settingsSchema>;
 export type SettingName = keyof Settings;
 
-/** What one of server, project and run says. A key that is left out is inherited. */
+/** What one layer says. A key that is left out is inherited. */
 export const settingsLayerSchema = settingsSchema.partial();
 export type SettingsLayer = z.infer<typeof settingsLayerSchema>;
 
@@ -134,6 +136,7 @@ export const DEFAULT_SETTINGS: Settings = {
   idleTimeoutMs: 10 * MINUTE_MS,
   checkTimeoutMs: 30 * MINUTE_MS,
   delayMs: 0,
+  prdPath: null,
   progressPath: null,
   prdSkill: null,
   sandbox: true,
@@ -145,7 +148,7 @@ export const DEFAULT_SETTINGS: Settings = {
   ...DEFAULT_STEERING_SETTINGS,
 };
 
-const LAYERS = ["server", "project", "run"] as const;
+const LAYERS = ["server", "person", "project", "environment", "run"] as const;
 type LayerName = (typeof LAYERS)[number];
 /** "repository": worked out from the repository or the PRD. */
 export type SettingSource = "default" | "repository" | LayerName;

@@ -53,6 +53,8 @@ export const startRunSchema = z.object({
   /** Each of `stories` is an id or a range, "US-002..US-005". A story is selected if either list matches it. */
   select: z.object({ stories: z.array(z.string()).default([]), labels: z.array(z.string()).default([]) }).optional(),
   settings: settingsLayerSchema.default({}),
+  /** Those of `settings` that a command took from its environment. */
+  fromEnvironment: z.array(settingsLayerSchema.keyof()).max(200).optional(),
   variables: z.array(variableSchema).max(200).default([]),
   files: z.array(secretFileSchema).max(MAX_FILES).default([]),
   /** Stop after one iteration. */
@@ -65,6 +67,7 @@ export const trialSchema = startRunSchema.pick({
   projectId: true,
   base: true,
   settings: true,
+  fromEnvironment: true,
   variables: true,
   files: true,
 });

@@ -38,8 +38,8 @@ describe("the history", () => {
 
   test("an entry says who, with which token, from where, before and after", async () => {
     const browser = connectTo(server.url, { cookie: (await signIn(server.url)).cookie, origin: server.url });
-    const { secret } = await browser.token.create.mutate({ name: "Nightly", scope: "full", days: 1 });
-    const { settings } = connectTo(server.url, { authorization: `Bearer ${secret}` });
+    const { token } = await browser.token.create.mutate({ name: "Nightly", scope: "full", days: 1 });
+    const { settings } = connectTo(server.url, { authorization: `Bearer ${token}` });
     await settings.changeProject.mutate({ projectId, set: { maxCostUsd: 5, review: true, parallel: 2 } });
     await settings.changeProject.mutate({ projectId, set: { maxCostUsd: 9, parallel: 2 }, unset: ["review"] });
     const entry = await latest("project.configured");

@@ -3,6 +3,7 @@ import { Command, InvalidArgumentError } from "commander";
 import { packageVersion } from "@/node/package";
 import { addAccessCommands } from "./access-commands";
 import { addAgentCommands } from "./agent-commands";
+import { addConfigCommands } from "./config-commands";
 import { addDataCommands } from "./data-commands";
 import { addMachineCommands } from "./machine-commands";
 import { addProjectCommands } from "./project-commands";
@@ -22,6 +23,7 @@ export function createProgram(): Command {
   addRunCommands(program);
   addStoryCommands(program);
   addProjectCommands(program);
+  addConfigCommands(program);
   addDataCommands(program);
   addAgentCommands(program);
   addMachineCommands(program);

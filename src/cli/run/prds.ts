@@ -1,5 +1,6 @@
 import { existsSync, realpathSync } from "node:fs";
 import { basename, isAbsolute, join, relative } from "node:path";
+import { PROJECT_FILE } from "@/core/config/project-file-name";
 import { USUAL_PRD_PATHS } from "@/core/prd/locations";
 import { parsePrdLazily } from "@/core/prd/parse-lazily";
 import type { Prd, PrdFile } from "@/core/prd/types";
@@ -27,7 +28,18 @@ async function loadPrd(root: string, path: string): Promise<LoadedPrd> {
   return { file: { path: isOutside ? `.ralph/${basename(path)}` : inside, text }, prd };
 }
 
+/** Files that may have set prdPath. Without one, no server is asked unless the usual places fail. */
+const CONFIG_FILES = [PROJECT_FILE, "ralph.yaml", ".ralph/ralph.yaml", ".ralph-tui/config.toml"];
+
 async function findPrd(root: string): Promise<string> {
+  const configured = async () => (await import("../config/prd-path")).configuredPrd(root);
+  if (process.env.RALPH_FLEET_PRD_PATH || CONFIG_FILES.some((file) => existsSync(join(root, file)))) {
+    return (await configured()) ?? findUsualPrd(root);
+  }
+  return findUsualPrd(root).catch(async (error) => (await configured()) ?? Promise.reject(error));
+}
+
+async function findUsualPrd(root: string): Promise<string> {
   for (const folder of new Set([process.cwd(), root])) {
     for (const pattern of USUAL_PRD_PATHS) {
       const matches = (await expand(folder, pattern)).map((path) => relative(process.cwd(), join(folder, path)));

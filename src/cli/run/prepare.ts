@@ -5,6 +5,7 @@ import { connect, type Server } from "../connection/connect";
 import { badInput } from "../failures";
 import { findCommit, openRepository, readBranches, uncommittedPaths } from "../git/repository";
 import type { RunFlags } from "../program/run-flags";
+import { withEnvironment } from "./environment-layer";
 import { readSecretFiles } from "./files";
 import { loadPrds } from "./prds";
 import { sendRepository } from "./send";
@@ -23,7 +24,7 @@ export interface PreparedRun {
 /** Checks all that can be checked here, and only then finds a server and sends it the commits. */
 export async function prepareRun(flags: RunFlags): Promise<PreparedRun> {
   const variables = readVariables(flags.env);
-  const settings = await readSettings(flags);
+  const { settings, fromEnvironment } = await withEnvironment(await readSettings(flags));
   const { root, path } = await openRepository();
   // A large working tree takes git a while, and only the notice waits for it.
   const changes = uncommittedPaths(root).catch(() => []);
@@ -56,6 +57,7 @@ export async function prepareRun(flags: RunFlags): Promise<PreparedRun> {
       branch: flags.branch,
       select: stories.length + labels.length > 0 ? { stories, labels } : undefined,
       settings,
+      fromEnvironment,
       variables,
       files: secretFiles,
       once: flags.once ?? false,

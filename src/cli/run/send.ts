@@ -1,5 +1,7 @@
+import { existsSync } from "node:fs";
 import { hostname } from "node:os";
-import { basename } from "node:path";
+import { basename, join } from "node:path";
+import { PROJECT_FILE } from "@/core/config/project-file-name";
 import { EMPTY_ROOT } from "@/core/project/empty-root";
 import type { Server } from "../connection/connect";
 import { sendContent } from "../git/content";
@@ -25,6 +27,9 @@ export async function ensureProject(server: Server, { root, path }: Repository, 
 /** Makes or finds the repository's project, and sends it the commits with all that their checkouts need. */
 export async function sendRepository(server: Server, { root, path, defaultBranch, head, own }: Sending) {
   const projectId = await ensureProject(server, { root, path }, defaultBranch);
+  if (existsSync(join(root, PROJECT_FILE))) {
+    await (await import("../config/project-file")).settleProjectFile(server.api, projectId, root);
+  }
   const commits = [head, own].filter((commit) => typeof commit === "string");
   if (commits.length > 0) await pushCommits(root, hubOf(server, projectId), commits);
   for (const commit of commits) await sendContent(root, server, projectId, commit);

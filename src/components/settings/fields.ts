@@ -171,6 +171,12 @@ export const FIELDS: Record<SettingName, SettingField> = {
     control: WORD,
     unset: "The built-in one",
   },
+  prdPath: {
+    label: "PRD file",
+    help: "The PRD that a command means when it names none.",
+    control: WORD,
+    unset: "prd.json, or another usual place",
+  },
   progressPath: {
     label: "Progress file",
     help: "Where learnings are written on the run branch.",
@@ -244,7 +250,7 @@ export const GROUPS = {
     "checkTimeoutMs",
   ],
   Review: ["review", "reviewAgent", "reviewAgentCommand", "reviewModel"],
-  Running: ["parallel", "onFailure", "delayMs", "workerLabels", "progressPath", "prdSkill"],
+  Running: ["parallel", "onFailure", "delayMs", "workerLabels", "prdPath", "progressPath", "prdSkill"],
   Steering: ["approval", "steeringPath", "stopPath"],
   Hooks: ["hooksEnabled", "hookOnStart", "hookOnIteration", "hookOnComplete", "hookOnFailure"],
   "Prompt modes": ["mainBranch", "push", "landOnMain", "tag"],

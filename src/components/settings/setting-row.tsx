@@ -30,7 +30,9 @@ const SOURCE_LABELS: Record<SettingSource, string> = {
   default: "Default",
   repository: "Repository",
   server: "Server",
+  person: "Yours",
   project: "Project",
+  environment: "Environment",
   run: "This run",
 };
 

@@ -5,6 +5,7 @@ import { Section } from "@/components/common/section";
 import { QueryBoundary } from "@/components/common/states";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
+import { isPersonalSetting } from "@/core/config/personal";
 import { pluralise } from "@/core/format";
 import { resolveSettings, type SettingName, type SettingsLayer } from "@/core/settings";
 import { submitWith } from "@/lib/form";
@@ -13,13 +14,17 @@ import { useMay } from "@/lib/use-may";
 import { GROUPS } from "./fields";
 import { SettingRow, type SettingsDraft } from "./setting-row";
 
-interface FormProps {
+interface Whose {
   projectId?: string;
+  isPersonal?: boolean;
+}
+
+interface FormProps extends Whose {
   stored: RouterOutputs["settings"]["layers"];
   onDiscard: () => void;
 }
 
-function Form({ projectId, stored, onDiscard }: FormProps) {
+function Form({ projectId, isPersonal, stored, onDiscard }: FormProps) {
   const trpc = useTRPC();
   const api = useTRPCClient().settings;
   const queryClient = useQueryClient();
@@ -29,25 +34,29 @@ function Form({ projectId, stored, onDiscard }: FormProps) {
   const save = useMutation({
     async mutationFn(set: SettingsLayer) {
       const patch = { set, unset: changed.filter((name) => set[name] === undefined) };
-      await (projectId ? api.changeProject.mutate({ projectId, ...patch }) : api.changeServer.mutate(patch));
+      if (projectId) await api.changeProject.mutate({ projectId, ...patch });
+      else await (isPersonal ? api.changeOwn : api.changeServer).mutate(patch);
       await queryClient.invalidateQueries(trpc.settings.pathFilter());
       setChanges((current) => (current === set ? {} : current));
       toast.success("Saved. Runs that start from now on use it.");
     },
   });
 
-  const own = projectId ? "project" : "server";
+  const own = projectId ? "project" : isPersonal ? "person" : "server";
   const layer = { ...stored[own], ...changes };
-  const mayChange = useMay(projectId ? "project:configure" : "server:configure", projectId);
+  const mayChange = useMay(projectId ? "project:configure" : "server:configure", projectId) || own === "person";
+  const groups = Object.entries(GROUPS)
+    .map(([title, names]) => [title, names.filter((name) => !isPersonal || isPersonalSetting(name))] as const)
+    .filter(([, names]) => names.length > 0);
   const draft: SettingsDraft = {
     layer,
-    ...resolveSettings({ ...stored, [own]: layer }),
+    ...resolveSettings({ server: stored.server, [own]: layer }),
     mayChange: () => mayChange,
     change: (name, value) => setChanges({ ...changes, [name]: value }),
   };
   return (
     <form className="flex flex-col gap-8" onSubmit={submitWith(() => changed.length > 0 && save.mutate(changes))}>
-      {Object.entries(GROUPS).map(([title, names]) => (
+      {groups.map(([title, names]) => (
         <Section key={title} title={title}>
           <Card className="divide-y">
             {names.map((name) => (
@@ -71,14 +80,20 @@ function Form({ projectId, stored, onDiscard }: FormProps) {
   );
 }
 
-/** A project's layer of the settings or, without a project, the server's. */
-export function SettingsForm({ projectId }: { projectId?: string }) {
+/** A project's layer of the settings or, without a project, the reader's own or the server's. */
+export function SettingsForm({ projectId, isPersonal }: Whose) {
   const layers = useQuery(useTRPC().settings.layers.queryOptions({ projectId }));
   const [discards, setDiscards] = useState(0);
   return (
     <QueryBoundary query={layers}>
       {(stored) => (
-        <Form key={discards} projectId={projectId} stored={stored} onDiscard={() => setDiscards(discards + 1)} />
+        <Form
+          key={discards}
+          projectId={projectId}
+          isPersonal={isPersonal}
+          stored={stored}
+          onDiscard={() => setDiscards(discards + 1)}
+        />
       )}
     </QueryBoundary>
   );

@@ -13,9 +13,17 @@ export function SettingsPage() {
   const defaults = (
     <>
       <p className="-mb-3 text-muted-foreground">
-        These hold for every project, unless the project or a run says otherwise.
+        These hold for every project, unless a person, the project or a run says otherwise.
       </p>
       <SettingsForm />
+    </>
+  );
+  const mine = (
+    <>
+      <p className="-mb-3 text-muted-foreground">
+        These hold for the runs that you start, unless the project or the run says otherwise.
+      </p>
+      <SettingsForm isPersonal />
     </>
   );
   return (
@@ -25,6 +33,7 @@ export function SettingsPage() {
         <PageTabs
           tabs={[
             { id: "defaults", label: "Defaults", content: defaults, keepMounted: true },
+            { id: "mine", label: "Mine", content: mine },
             { id: "theme", label: "Theme", content: <ThemeSettings /> },
             { id: "notifications", label: "Notifications", content: <Notifications /> },
             ...(isAdmin ? [{ id: "data", label: "Data", content: <DataSettings /> }] : []),

@@ -17,7 +17,7 @@ export const getCurrentProfile = defineOperation({
   async run(context, { projectId, settings: layer }) {
     const { db, vault, accounting } = context;
     const project = projectId === undefined ? undefined : await findProject(db, projectId);
-    const { settings, sources } = resolveSettings({ ...(await loadSettingLayers(db, project)), run: layer });
+    const { settings, sources } = resolveSettings({ ...(await loadSettingLayers(context, project)), run: layer });
     const [rung] = settings.ladder;
     const decidedBy = rung ? "ladder" : settings.profile ? "profile" : "agent";
     if (decidedBy === "agent") settings.agent ??= await firstInstalledAgent(context);

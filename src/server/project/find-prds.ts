@@ -3,6 +3,8 @@ import { z } from "zod";
 import { UserError } from "@/core/errors";
 import { USUAL_PRD_PATHS } from "@/core/prd/locations";
 import { parsePrd } from "@/core/prd/parse";
+import type { SettingsLayer } from "@/core/settings";
+import { fromJson } from "../engine/rows";
 import { fetchDefaultBranch } from "../hub/remote";
 import { defineOperation } from "../operation";
 import { findProject } from "./find";
@@ -22,12 +24,14 @@ export const findPrds = defineOperation({
     const files = (await hub.git(["ls-tree", "-r", "-z", "--name-only", tree]))
       .split("\0")
       .filter((path) => /\.(jsonl?|md)$/.test(path));
-    const paths = new Set(
-      [...USUAL_PRD_PATHS, "**/prd.json"].flatMap((glob) => {
+    const { prdPath } = fromJson<SettingsLayer>(project.settings);
+    const paths = new Set([
+      ...files.filter((path) => path === prdPath),
+      ...[...USUAL_PRD_PATHS, "**/prd.json"].flatMap((glob) => {
         const matches = picomatch(glob, { dot: true });
         return files.filter((path) => matches(path));
       }),
-    );
+    ]);
     const found = [];
     for (const path of [...paths].slice(0, MAX_FILES)) {
       try {

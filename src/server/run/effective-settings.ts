@@ -46,7 +46,7 @@ export async function projectSettings(
   context: Context,
   { project, layer, hub, tree }: Omit<Facts, "prdPaths" | "stories">,
 ) {
-  const layers = await loadSettingLayers(context.db, project);
+  const layers = await loadSettingLayers(context, project);
   const resolved = resolveSettings({ ...layers, run: layer });
   const maintained = resolveSettings({ server: layers.server, project: layers.project });
   const proposal = await proposeChecks(new Set((await hub.tree(tree)).keys()), (path) => hub.readText(tree, path));

@@ -24,7 +24,10 @@ export function newRunRow({ actor, vault }: Context, { state, sources, ...rest }
     id: state.id,
     projectId: input.projectId,
     baseCommit: state.head,
-    settingSources: toJson(sources),
+    settingSources: toJson({
+      ...sources,
+      ...Object.fromEntries((input.fromEnvironment ?? []).map((name) => [name, "environment"])),
+    }),
     workflow: toJson(state.workflow),
     sealedVariables: vault.seal(JSON.stringify(input.variables)),
     sealedFiles: input.files.length > 0 ? vault.seal(JSON.stringify(input.files)) : null,

@@ -1,5 +1,6 @@
 import { recordAudit } from "../audit/record";
 import { defineOperation } from "../operation";
+import { SERVER_KEY } from "../run/setting-layers";
 import { authorizePatch, patchSchema } from "./patch";
 import { patchStoredLayer } from "./stored-layer";
 
@@ -9,7 +10,7 @@ export const changeServerSettings = defineOperation({
   async run({ db, bus, actor }, patch) {
     authorizePatch(actor, patch);
     await db.$transaction(async (tx) => {
-      const change = await patchStoredLayer(tx, "settings", patch);
+      const change = await patchStoredLayer(tx, SERVER_KEY, patch);
       await recordAudit(tx, actor, { action: "server.configured", ...change });
     });
     bus.emit("changed", "settings");

@@ -1,0 +1,41 @@
+import { type Command, Option } from "commander";
+import { lazy, lazyNamed } from "./lazy";
+import { JSON_FLAG } from "./run-flags";
+
+const STORED = ["project", "person", "server"];
+
+export function addConfigCommands(program: Command): void {
+  program.commandsGroup("This project:");
+  const load = () => import("../commands/config");
+  const whose = () => new Option("--scope <scope>", "whose setting").choices(STORED).default("project");
+  const config = program.command("config").description("see and change settings");
+  config
+    .command("show")
+    .description("print each setting that applies here, and where it comes from")
+    .addOption(new Option("--scope <scope>", "only what this one sets").choices(["environment", ...STORED]))
+    .option(...JSON_FLAG)
+    .action(lazyNamed(load, "showConfig"));
+  config
+    .command("path")
+    .description("print where settings are kept, the strongest first")
+    .option(...JSON_FLAG)
+    .action(lazyNamed(load, "showPlaces"));
+  config
+    .command("set")
+    .description("change a setting")
+    .argument("<name>")
+    .argument("<value>")
+    .addOption(whose())
+    .action(lazyNamed(load, "setConfig"));
+  config
+    .command("unset")
+    .description("let a setting be inherited again")
+    .argument("<name>")
+    .addOption(whose())
+    .action(lazyNamed(load, "unsetConfig"));
+  config
+    .command("accept")
+    .description("review the changes to ralph-fleet.yaml, and let them apply")
+    .option("--yes", "do not ask")
+    .action(lazyNamed(load, "acceptConfig"));
+}

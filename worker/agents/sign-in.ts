@@ -18,14 +18,21 @@ export interface SignIn {
 
 /** Throws a Fault that says what to do, if nothing signs the agent in. */
 export function signIn(agent: AgentDefinition, job: IterationJob, machine: Machine): SignIn {
+  const chosen = chooseCredential(agent, job, machine);
+  const { variables } = chosen;
+  for (const { baseUrlVariable, defaultBaseUrl, keyVariables } of providersOf(agent)) {
+    const url = variables[baseUrlVariable];
+    if (url && !targetOfUrl(url)) throw new Fault("not_signed_in", `${baseUrlVariable} is not an http or https URL.`);
+    if (!url && !defaultBaseUrl && keyVariables.some((name) => variables[name])) {
+      throw refusal(agent, `This key needs its provider's address, in ${baseUrlVariable}.`);
+    }
+  }
+  return chosen;
+}
+
+function chooseCredential(agent: AgentDefinition, job: IterationJob, machine: Machine): SignIn {
   const { credential, model } = job.agent;
   const given = toEnvironment(job.variables);
-  for (const { baseUrlVariable, defaultBaseUrl, keyVariables } of providersOf(agent)) {
-    const url = given[baseUrlVariable];
-    const isNeeded = !defaultBaseUrl && keyVariables.some((name) => given[name]);
-    if (url ? !targetOfUrl(url) : isNeeded)
-      throw new Fault("not_signed_in", `${baseUrlVariable} is not an http or https URL.`);
-  }
   const accepted = [...slotsFor(agent, model).map(({ variable }) => variable), ...agent.providerVariables];
   if (!credential && (accepted.length === 0 || accepted.some((name) => given[name]))) {
     return { variables: given, borrow: null };

@@ -115,7 +115,8 @@ function Branch({ subagent, ...tree }: TreeProps & { subagent: Subagent }) {
         <span className="min-w-0">
           <span className="block truncate font-medium">{subagent.description || "Subagent"}</span>
           <span className="text-muted-foreground text-xs">
-            {pluralise(toolCalls, "tool call")}
+            {/* Some agents do not report a subagent's tool calls, so none seen is not none made. */}
+            {toolCalls > 0 ? pluralise(toolCalls, "tool call") : label}
             {(isLive || subagent.endedAt !== null) && (
               <Elapsed className="before:content-['_·_']" since={subagent.startedAt} until={subagent.endedAt} />
             )}

@@ -24,7 +24,7 @@ export const codexAgent = defineAgent({
     "Give the run an API key (--env OPENAI_API_KEY). For a ChatGPT plan, run `codex login` on the worker, " +
     "and then `ralph-fleet agent share-login codex`.",
   login: codexLogin,
-  needlessHosts: ["github.com", "api.github.com", "chatgpt.com", "ab.chatgpt.com"],
+  needlessHosts: ["chatgpt.com", "ab.chatgpt.com"],
   readEvent,
 });
 
@@ -44,6 +44,9 @@ stream_max_retries = 3
 
 [analytics]
 enabled = false
+
+[features]
+plugins = false
 `;
 }
 
@@ -101,18 +104,19 @@ function readItem(item: Fields): AgentEvent[] | null {
   if (item.type === "agent_message") return said(item.text);
   if (item.type === "reasoning") return said(item.text, null, "thinking");
   if (item.type === "error") return [{ type: "plain", text: asText(item.message) }];
-  if (item.tool === "spawn_agent") return asList(item.receiver_thread_ids).flatMap((id) => readSpawn(asText(id), item));
+  if (item.tool === "spawn_agent") return readSpawn(item);
   if (!readCall(item)?.length) return null;
   const output = item.aggregated_output ?? dig(item, "result", "content") ?? dig(item, "error", "message");
   return [...readStates(item), toolResult(item.id, output, item.status === "failed" || item.status === "declined")];
 }
 
 /** A subagent goes by its thread, which is all that later events name. */
-function readSpawn(id: string, { tool, prompt }: Fields): AgentEvent[] {
+function readSpawn({ id: callId, tool, prompt, receiver_thread_ids }: Fields): AgentEvent[] {
+  const id = asText(asList(receiver_thread_ids)[0]);
   const input = { prompt: asText(prompt) || "Subagent" };
   return [
-    toolCall({ id, name: tool, input, subagentTools: ["spawn_agent"] }),
-    { type: "subagent", id, state: "started", description: input.prompt },
+    toolCall({ id: id || callId, name: tool, input, subagentTools: ["spawn_agent"] }),
+    id ? { type: "subagent", id, state: "started", description: input.prompt } : toolResult(callId, "", true),
   ];
 }
 

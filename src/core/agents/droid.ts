@@ -34,7 +34,8 @@ function start({ model, environment }: StartOptions): Start {
   const own = { model: name, displayName: "own", provider, baseUrl: access.baseUrl, apiKey };
   return {
     arguments: [...ARGUMENTS, "-m", "custom:own-0"],
-    environment: defaults,
+    // Without its own service it would go on trying to reach that for five seconds after its last reply.
+    environment: { ...defaults, ...(!environment.FACTORY_API_KEY && { FACTORY_AIRGAP_ENABLED: "true" }) },
     files: { ".factory/settings.json": JSON.stringify({ customModels: [own] }) },
   };
 }

@@ -66,9 +66,11 @@ describe.skipIf(!canBrowse).each(VIEWPORTS)("a project at $width px", (viewport)
     await choose("Agent", "Claude Code");
     await button("Add a key").click();
     await inDialog("Key or token").fill("a-dummy-key");
-    await button("Save key").click();
-    await see(region("Agent")).toContainText("Signs in with the project’s ANTHROPIC_API_KEY");
-    await server.api.variable.remove.mutate({ projectId, name: "ANTHROPIC_API_KEY" });
+    await inDialog("Name").fill("Mine");
+    await button("Save").click();
+    await see(region("Agent")).toContainText(/Billed by the token: .* credential "Mine"/);
+    const [{ id }] = await server.api.credential.list.query();
+    await server.api.credential.remove.mutate({ id });
   });
 
   test("each setting shows its value and its source, and can be changed and inherited again", async () => {

@@ -48,7 +48,7 @@ function RunRow({ fetched, showProject }: { fetched: RunSummary; showProject: bo
         {run.model && <p className="truncate text-xs">{run.model}</p>}
       </TableCell>
       <TableCell className="text-right max-md:hidden">
-        <Cost usd={run.costUsd} />
+        <Cost usd={run.costUsd} spend={run.spend} />
       </TableCell>
       <TableCell className="text-right text-muted-foreground max-xl:hidden">
         <Elapsed since={run.workingSince} baseMs={run.workMs} />
@@ -56,7 +56,7 @@ function RunRow({ fetched, showProject }: { fetched: RunSummary; showProject: bo
       <TableCell className="text-right text-muted-foreground max-md:pl-0 max-md:text-xs">
         <RelativeTime at={run.createdAt} />
         <p className="text-foreground md:hidden">
-          <Cost usd={run.costUsd} />
+          <Cost usd={run.costUsd} spend={run.spend} />
         </p>
       </TableCell>
     </TableRow>

@@ -36,7 +36,7 @@ export function AttentionCard({ entry }: { entry: OverviewRun }) {
         <RunStatusBadge status={run.status} className="mr-auto" />
         <span className="flex shrink-0 gap-3 pr-2 text-muted-foreground text-xs tabular-nums max-md:hidden">
           {run.storyCounts.done} of {totalStories(run.storyCounts)} done
-          <Cost usd={run.costUsd} />
+          <Cost usd={run.costUsd} spend={run.spend} />
         </span>
         {run.status === "needs_attention" && <RunControls run={run} compact />}
         {hasEnded(run.status) && (

@@ -42,7 +42,7 @@ export function LiveRun({ entry }: { entry: OverviewRun }) {
             {run.storyCounts.done} of {totalStories(run.storyCounts)} done
           </span>
           <UnverifiedBadge count={run.unverified} />
-          <Cost usd={run.costUsd} />
+          <Cost usd={run.costUsd} spend={run.spend} />
           <Elapsed since={run.workingSince} baseMs={run.workMs} />
           {run.estimatedEndAt && run.status === "running" && <Estimate at={run.estimatedEndAt} />}
         </div>

@@ -15,12 +15,13 @@ import { useTRPC } from "@/lib/trpc";
 import { useUrlState } from "@/lib/url-state";
 import { Breakdown } from "./breakdown";
 import { formatMeasure, MEASURES, type Summary } from "./measures";
+import { UsageTable } from "./usage-table";
 
 // On demand, so that not even a prefetch of this page brings the chart library.
 const TrendChart = dynamic(() => import("./trend-chart"), { ssr: false });
 
 const PERIODS = [7, 30, 90, 365];
-const GROUPINGS = { project: "Project", agent: "Agent", model: "Model" };
+const GROUPINGS = { project: "Project", person: "Person", agent: "Agent", model: "Model" };
 
 function Trends({ summary: { total, days } }: { summary: Summary }) {
   return (
@@ -44,7 +45,7 @@ function Trends({ summary: { total, days } }: { summary: Summary }) {
 export function InsightsPage() {
   const [params, update] = useUrlState();
   const days = PERIODS.find((period) => String(period) === params.get("days")) ?? 30;
-  const by = (["agent", "model"] as const).find((grouping) => grouping === params.get("by")) ?? "project";
+  const by = (["person", "agent", "model"] as const).find((grouping) => grouping === params.get("by")) ?? "project";
   const focus = params.get("focus");
   const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
   const summary = useQuery(
@@ -125,6 +126,12 @@ export function InsightsPage() {
                     focus={focus}
                     onFocus={(key) => update({ focus: key })}
                   />
+                </Section>
+                <Section
+                  title="Tokens and dollars"
+                  description="A ~ marks a cost that is partly estimated, a + one that is partly unknown."
+                >
+                  <UsageTable groups={data.groups} />
                 </Section>
               </>
             )

@@ -1,4 +1,5 @@
 import { formatCost, formatDuration, pluralise } from "@/core/format";
+import { formatSpend } from "@/core/money/spend";
 import type { RouterOutputs } from "@/lib/trpc";
 
 export type Summary = RouterOutputs["insights"]["summary"];
@@ -21,8 +22,13 @@ export const MEASURES: Measure[] = [
     shortLabel: "Cost",
     shape: "bar",
     format: formatCost,
-    note: ({ unpriced }) =>
-      unpriced > 0 ? `${pluralise(unpriced, "iteration")} with no reported cost` : "as the agents reported it",
+    note: ({ unpriced, estimatedUsd }) =>
+      [
+        estimatedUsd > 0 && `${formatCost(estimatedUsd)} of it estimated`,
+        unpriced > 0 && `${pluralise(unpriced, "iteration")} with no reported cost`,
+      ]
+        .filter(Boolean)
+        .join(", ") || "as the agents reported it",
   },
   {
     key: "landed",
@@ -52,6 +58,6 @@ export const MEASURES: Measure[] = [
 
 export function formatMeasure({ key, format }: Measure, figures: Figures): string {
   const value = figures[key];
-  if (value !== null) return format(value);
-  return key === "costUsd" ? "unknown" : "–";
+  if (key === "costUsd") return formatSpend(value, figures);
+  return value === null ? "–" : format(value);
 }

@@ -7,6 +7,7 @@ import { EmptyState, LoadingState } from "@/components/common/states";
 import { Card } from "@/components/ui/card";
 import { checkName } from "@/core/checks";
 import { formatCost, formatDuration, pluralise } from "@/core/format";
+import { describeForecast } from "@/core/money/forecast";
 import type { RunPlan } from "@/protocol/views";
 
 const MAX_STORIES_SHOWN = 200;
@@ -66,6 +67,7 @@ function Plan({ plan }: { plan: RunPlan }) {
     `${pluralise(settings.maxStoryIterations, "iteration")} a story`,
   ];
   const agent = [
+    settings.ladder.join(" → ") || (settings.profile !== settings.agent && settings.profile),
     agentLabel(settings.agent ?? ""),
     settings.model,
     settings.review && "with review",
@@ -92,6 +94,9 @@ function Plan({ plan }: { plan: RunPlan }) {
           </code>
         ))}
         {plan.checks.length === 0 && <p className="text-status-attention">None, so stories will be unverified.</p>}
+      </Part>
+      <Part title="Forecast">
+        <p>{describeForecast(plan.forecast)}</p>
       </Part>
       <Part title="Limits">
         <p>{limits.filter(Boolean).join(" · ")}</p>

@@ -41,6 +41,7 @@ const PROPOSED: SettingName[] = ["checks", "setup", "parallel", "progressPath"];
 const FOLDS = [
   ["Checks", "Commands, set-up, a red base"],
   ["Limits", "Cost, time, iterations"],
+  ["Profiles", "A fallback, a ladder, steps"],
   ["Review", "A second agent’s verdict"],
   ["Running", "Stories at a time, failures, sandbox"],
 ] as const;
@@ -49,6 +50,7 @@ export function RunForm({ projectId, projectPicker }: { projectId: string; proje
   const form = useRef<HTMLFormElement>(null);
   const choice = usePrdChoice(projectId);
   const inherited = useQuery(useTRPC().settings.layers.queryOptions({ projectId })).data;
+  const hasProfiles = useQuery(useTRPC().profile.list.queryOptions()).data?.some(({ isUsable }) => isUsable);
   const installed = useInstalledAgents();
   const [layer, setLayer] = useState<SettingsLayer>({});
   const [texts, setTexts] = useState({ name: "", branch: "", stories: "", labels: "" });
@@ -124,8 +126,16 @@ export function RunForm({ projectId, projectPicker }: { projectId: string; proje
         <PrdPicker choice={choice} />
         <Section title="Agent">
           <Card className="divide-y">
-            {rows(["agent", agent === "command" || !agent ? "agentCommand" : "model"])}
-            {agent && <AgentSignIn projectId={projectId} agentName={agent} />}
+            {rows(
+              settings.profile
+                ? ["profile", "model"]
+                : [
+                    ...(hasProfiles ? (["profile"] as const) : []),
+                    "agent",
+                    agent === "command" || !agent ? "agentCommand" : "model",
+                  ],
+            )}
+            {(agent || settings.profile) && <AgentSignIn projectId={projectId} layer={layer} />}
           </Card>
         </Section>
         <Section title="For this run only">

@@ -16,6 +16,7 @@ import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { useTRPC } from "@/lib/trpc";
 import { ProjectScope, useMay } from "@/lib/use-may";
+import { Budget } from "./budget";
 import { RemoteAccess } from "./credential";
 import { Learnings } from "./learnings";
 import { ManageProject } from "./manage-project";
@@ -83,6 +84,7 @@ export function ProjectPage() {
                         </div>
                       ),
                     },
+                    { id: "budget", label: "Budget", content: <Budget projectId={projectId} /> },
                     { id: "test", label: "Test", content: <ProjectTest projectId={projectId} /> },
                     { id: "members", label: "Members", content: <Members projectId={projectId} /> },
                     { id: "activity", label: "Activity", content: <AuditLog projectId={projectId} /> },

@@ -1,14 +1,16 @@
 "use client";
 
 import { useMutation } from "@tanstack/react-query";
+import Link from "next/link";
 import { type FormEvent, type ReactNode, useId, useState } from "react";
 import { Choice } from "@/components/common/choice";
 import { RelativeTime } from "@/components/common/time";
-import { DURATION, NUMBER } from "@/components/settings/fields";
+import { DURATION, NUMBER } from "@/components/settings/formats";
 import { Button } from "@/components/ui/button";
 import { Input } from "@/components/ui/input";
 import { Label } from "@/components/ui/label";
 import { findAgent } from "@/core/agents";
+import { formatClock } from "@/core/format";
 import { type RouterInputs, useTRPC } from "@/lib/trpc";
 import { useMay } from "@/lib/use-may";
 import type { RunSummary } from "@/protocol/views";
@@ -41,7 +43,7 @@ export function RunAttention({ run }: { run: RunSummary }) {
         {run.reason}
         {run.waitingUntil !== null && (
           <span className="block text-muted-foreground">
-            Next try <RelativeTime at={run.waitingUntil} />.
+            Waiting until {formatClock(run.waitingUntil)}, <RelativeTime at={run.waitingUntil} />.
           </span>
         )}
       </p>
@@ -57,12 +59,24 @@ function answerTo(run: RunSummary, resuming: Resuming): ReactNode {
       {label}
     </Button>
   );
+  const link = (href: string, label: string) => (
+    <Button size="sm" variant="outline" asChild>
+      <Link href={href}>{label}</Link>
+    </Button>
+  );
   const raise = (setting: Limit, used: number) => (
     <RaiseLimit key={setting} setting={setting} used={used} {...resuming} />
   );
   switch (run.reasonCode) {
     case "cost_limit":
       return raise("maxCostUsd", run.costUsd ?? 0);
+    case "monthly_budget":
+      return (
+        <>
+          {link(`/projects/${run.projectId}?tab=budget`, "See the budget")}
+          {again("Go on")}
+        </>
+      );
     case "iteration_limit":
       return raise("maxIterations", run.iterations);
     case "time_limit":
@@ -79,7 +93,8 @@ function answerTo(run: RunSummary, resuming: Resuming): ReactNode {
     case "not_signed_in":
       return (
         <>
-          <NewKey names={findAgent(run.agent)?.credentialVariables ?? []} {...resuming} />
+          <NewKey names={findAgent(run.route?.agent ?? run.agent)?.credentialVariables ?? []} {...resuming} />
+          {link("/agents", "Credentials")}
           {again("Try again")}
         </>
       );

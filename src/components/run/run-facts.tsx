@@ -5,12 +5,13 @@ import { StoryProgressBar, totalStories } from "@/components/common/story-progre
 import { Elapsed, RelativeTime, useClock } from "@/components/common/time";
 import { Progress } from "@/components/ui/progress";
 import { formatCost, formatDuration } from "@/core/format";
+import { WARNING_SHARE } from "@/core/money/spend";
 import { cn } from "@/lib/utils";
 import { describeAgent } from "./describe-agent";
 import { Fact } from "./fact";
 import { useRun } from "./run-context";
 
-const NEAR_LIMIT_PERCENT = 80;
+const NEAR_LIMIT_PERCENT = 100 * WARNING_SHARE;
 
 export function RunFacts() {
   const { run, settings } = useRun();
@@ -18,6 +19,11 @@ export function RunFacts() {
     const workedMs = run.workMs + (run.workingSince === null ? 0 : now - run.workingSince);
     return Math.floor((100 * workedMs) / settings.maxRuntimeMs);
   });
+  // Between iterations the settings say who is next.
+  const isAtWork = run.jobs.some(({ kind, startedAt }) => kind === "iteration" && startedAt !== null);
+  const isRouted =
+    isAtWork || settings.ladder.length > 0 || (run.route?.profile === settings.profile && settings.profile !== null);
+  const agent = (isRouted && run.route) || { ...run, profile: settings.profile };
   const Shield = settings.sandbox ? ShieldCheck : ShieldOff;
   return (
     <div className="flex flex-wrap gap-x-10 gap-y-3 px-4 py-3 md:px-6">
@@ -32,7 +38,7 @@ export function RunFacts() {
           limit={formatCost(settings.maxCostUsd).replace(/\.00$/, "")}
           percent={(100 * (run.costUsd ?? 0)) / settings.maxCostUsd}
         >
-          <Cost usd={run.costUsd} />
+          <Cost usd={run.costUsd} spend={run.spend} />
         </Limit>
         <Limit label="Time" limit={formatDuration(settings.maxRuntimeMs)} percent={workedPercent}>
           <Elapsed since={run.workingSince} baseMs={run.workMs} />
@@ -56,8 +62,11 @@ export function RunFacts() {
           </p>
         </Fact>
         <Fact label="Agent">
-          <p className="truncate" title={run.agent === "command" ? (settings.agentCommand ?? "") : describeAgent(run)}>
-            {describeAgent(run)}
+          <p
+            className="truncate"
+            title={agent.agent === "command" ? (settings.agentCommand ?? "") : describeAgent(agent)}
+          >
+            {describeAgent(agent)}
           </p>
         </Fact>
         <Fact label="Sandbox">

@@ -15,6 +15,7 @@ import { RunActions } from "./run-actions";
 import { RunAttention } from "./run-attention";
 import { useRun } from "./run-context";
 import { RunFacts } from "./run-facts";
+import { RunMoney } from "./run-money";
 import { RunViews, useRunView } from "./run-views";
 import { useFilteredStories } from "./story-filter";
 import { useStoryKeys } from "./use-story-keys";
@@ -83,6 +84,7 @@ export function RunPage() {
       )}
       <BlockedHosts runId={run.id} className="border-b px-4 md:px-6" />
       <RunFacts />
+      <RunMoney />
       {notices.map((notice) => (
         <p key={notice} className="wrap-anywhere flex gap-1.5 px-4 pb-2.5 text-muted-foreground text-xs md:px-6">
           <Info className="mt-px size-3.5 shrink-0" />

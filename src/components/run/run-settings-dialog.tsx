@@ -1,9 +1,11 @@
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
+import { ProfilePicker } from "@/components/agents/profile-picker";
 import { AgentPicker } from "@/components/common/agent-picker";
 import { Field } from "@/components/common/field";
 import { FormDialog } from "@/components/common/form-dialog";
-import { FIELDS, type TextFormat } from "@/components/settings/fields";
+import { FIELDS } from "@/components/settings/fields";
+import type { TextFormat } from "@/components/settings/formats";
 import { Input } from "@/components/ui/input";
 import type { AdjustableSettings } from "@/core/settings";
 import { useTRPC } from "@/lib/trpc";
@@ -15,6 +17,7 @@ type Name = keyof AdjustableSettings;
 
 const LIMITS: Name[] = [
   "maxCostUsd",
+  "maxStoryCostUsd",
   "maxRuntimeMs",
   "maxIterations",
   "maxStoryIterations",
@@ -25,6 +28,8 @@ const LIMITS: Name[] = [
   "delayMs",
 ];
 
+const NULLABLE: Name[] = ["maxIterations", "maxStoryCostUsd", "model", "profile"];
+
 function formatOf(name: Name): TextFormat | null {
   const { control } = FIELDS[name];
   return typeof control === "object" && "read" in control ? control : null;
@@ -32,8 +37,8 @@ function formatOf(name: Name): TextFormat | null {
 
 /** Undefined for text that is no value of this setting. */
 function read(name: Name, text: string): unknown {
-  if (text.trim() === "") return name === "maxIterations" || name === "model" ? null : undefined;
-  return name === "agent" ? text : formatOf(name)?.read(text.trim());
+  if (text.trim() === "" && FIELDS[name].unset) return NULLABLE.includes(name) ? null : undefined;
+  return name === "agent" || name === "profile" ? text : formatOf(name)?.read(text.trim());
 }
 
 export function RunSettingsDialog({ part, onClose }: { part: "agent" | "limits"; onClose: () => void }) {
@@ -44,12 +49,13 @@ export function RunSettingsDialog({ part, onClose }: { part: "agent" | "limits";
   const changes = Object.fromEntries(Object.entries(edits).map(([name, text]) => [name, read(name as Name, text)]));
   const agent = edits.agent ?? run.agent;
   const mayCommand = useMay("project:configure");
-  const names: Name[] =
-    part === "limits"
-      ? LIMITS
-      : agent === "command" && mayCommand
-        ? ["agent", "model", "agentCommand"]
-        : ["agent", "model"];
+  const profile = edits.profile ?? settings.profile;
+  const own: Name[] = profile
+    ? ["model"]
+    : agent === "command" && mayCommand
+      ? ["agent", "model", "agentCommand"]
+      : ["agent", "model"];
+  const names: Name[] = part === "limits" ? LIMITS : ["profile", ...own, "fallbackProfiles", "ladder"];
 
   function field(name: Name) {
     const format = formatOf(name);
@@ -76,6 +82,8 @@ export function RunSettingsDialog({ part, onClose }: { part: "agent" | "limits";
               value={edits[name] ?? (settings[name] === null ? "" : format.write(settings[name]))}
               onChange={(event) => edit(event.target.value)}
             />
+          ) : name === "profile" ? (
+            <ProfilePicker id={id} noneLabel="None" value={profile || null} onChange={edit} />
           ) : (
             <AgentPicker id={id} value={agent} onChange={edit} />
           )

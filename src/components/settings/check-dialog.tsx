@@ -8,7 +8,7 @@ import { Textarea } from "@/components/ui/textarea";
 import type { Check } from "@/core/checks";
 import { settingsLayerSchema } from "@/core/settings";
 import { splitList } from "@/lib/form";
-import { DURATION } from "./fields";
+import { DURATION } from "./formats";
 
 interface CheckDialogProps {
   checks: Check[];

@@ -1,40 +1,11 @@
-import { formatDuration, parseDuration } from "@/core/format";
 import type { SettingName } from "@/core/settings";
-import { splitList } from "@/lib/form";
+import { CODE, DURATION, LINES, NUMBER, type TextFormat, WORD } from "./formats";
 import { PROFILE_FIELDS } from "./profile-fields";
-
-/** How a value is written in a text box. `read` gives undefined for text that is no such value. */
-export interface TextFormat {
-  write(value: unknown): string;
-  read(text: string): unknown;
-  advice?: string;
-  inputMode?: "decimal";
-  isCode?: boolean;
-}
-
-export const DURATION = {
-  write: (ms) => formatDuration(Number(ms)),
-  read: (text) => parseDuration(text) ?? undefined,
-  advice: "Use a duration such as 90s, 30m or 1h 30m",
-} satisfies TextFormat;
-const WORD: TextFormat = { write: String, read: (text) => text };
-const CODE: TextFormat = { ...WORD, isCode: true };
-export const NUMBER: TextFormat = {
-  write: String,
-  read: (text) => (/^\d*\.?\d+$/.test(text) ? Number(text) : undefined),
-  advice: "Use a number such as 5",
-  inputMode: "decimal",
-};
-const LINES: TextFormat = {
-  write: (list) => [list].flat().join("\n"),
-  read: (text) => splitList(text, "\n"),
-  isCode: true,
-};
 
 export interface SettingField {
   label: string;
   help: string;
-  control: TextFormat | "agent" | "switch" | "checks" | "services" | [value: string, label: string][];
+  control: TextFormat | "agent" | "profile" | "switch" | "checks" | "services" | [value: string, label: string][];
   /** What null means, for a setting that may be null. */
   unset?: string;
 }
@@ -98,7 +69,7 @@ export const FIELDS: Record<SettingName, SettingField> = {
     control: WORD,
     unset: "The same model",
   },
-  maxCostUsd: { label: "Cost of a run", help: "In US dollars, as the agent reports it.", control: NUMBER },
+  maxCostUsd: { label: "Cost of a run", help: "In US dollars. A subscription’s use is not counted.", control: NUMBER },
   maxRuntimeMs: { label: "Working time of a run", help: "Waiting does not count.", control: DURATION },
   maxIterations: {
     label: "Iterations of a run",
@@ -236,10 +207,12 @@ export const FIELDS: Record<SettingName, SettingField> = {
 };
 
 export const GROUPS = {
-  Agent: ["agent", "agentCommand", "model"],
+  Agent: ["profile", "agent", "agentCommand", "model"],
+  Profiles: ["fallbackProfiles", "ladder", "ladderFailures", "stepProfiles"],
   Checks: ["checks", "setup", "setupInputs", "services", "redBase"],
   Limits: [
     "maxCostUsd",
+    "maxStoryCostUsd",
     "maxRuntimeMs",
     "maxIterations",
     "maxStoryIterations",

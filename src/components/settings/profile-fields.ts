@@ -1,13 +1,8 @@
 import type { ProfileSettings } from "@/core/profiles/settings";
 import { splitList } from "@/lib/form";
-import type { SettingField, TextFormat } from "./fields";
+import type { SettingField } from "./fields";
+import { NUMBER, type TextFormat } from "./formats";
 
-const AMOUNT: TextFormat = {
-  write: String,
-  read: (text) => (/^\d*\.?\d+$/.test(text) ? Number(text) : undefined),
-  advice: "Use a number such as 5",
-  inputMode: "decimal",
-};
 const NAMES: TextFormat = { write: (list) => [list].flat().join(", "), read: (text) => splitList(text, ",") };
 const PAIRS: TextFormat = {
   write: (map) =>
@@ -25,7 +20,7 @@ export const PROFILE_FIELDS: Record<keyof ProfileSettings, SettingField> = {
   profile: {
     label: "Profile",
     help: "An agent with its model, flags and credential, from the Agents page.",
-    control: NAMES,
+    control: "profile",
     unset: "None",
   },
   fallbackProfiles: {
@@ -38,13 +33,13 @@ export const PROFILE_FIELDS: Record<keyof ProfileSettings, SettingField> = {
     help: "Profiles, the cheapest first: cheap, strong. A story moves up after failures.",
     control: NAMES,
   },
-  ladderFailures: { label: "Failures on a rung", help: "After these a story moves up the ladder.", control: AMOUNT },
+  ladderFailures: { label: "Failures on a rung", help: "After these a story moves up the ladder.", control: NUMBER },
   stepProfiles: { label: "Profiles of steps", help: "Such as review=strong.", control: PAIRS },
   storyProfiles: { label: "Profiles of stories", help: "Such as US-003=strong.", control: PAIRS },
   maxStoryCostUsd: {
     label: "Cost of a story",
     help: "In US dollars. At this the story fails, and its work is kept.",
-    control: AMOUNT,
+    control: NUMBER,
     unset: "As the run allows",
   },
 };

@@ -6,7 +6,7 @@ import { Textarea } from "@/components/ui/textarea";
 import { DEFAULT_READY_TIMEOUT_MS, type Service, servicesSchema } from "@/core/project/services";
 import { splitList } from "@/lib/form";
 import { CODE } from "./check-dialog";
-import { DURATION } from "./fields";
+import { DURATION } from "./formats";
 
 interface ServiceDialogProps {
   services: Service[];

@@ -1,5 +1,6 @@
 import { RotateCcw } from "lucide-react";
 import { useId, useState } from "react";
+import { ProfilePicker } from "@/components/agents/profile-picker";
 import { AgentPicker } from "@/components/common/agent-picker";
 import { Choice } from "@/components/common/choice";
 import { ConfirmDialog } from "@/components/common/confirm-dialog";
@@ -71,6 +72,7 @@ function Control({
   if (control === "switch") return <Switch id={id} checked={value === true} onCheckedChange={onChange} />;
   const word = typeof value === "string" ? value : null;
   if (control === "agent") return <AgentPicker id={id} value={word} automaticLabel={unset} onChange={onChange} />;
+  if (control === "profile") return <ProfilePicker id={id} value={word} noneLabel={unset} onChange={onChange} />;
   if (Array.isArray(control)) return <Choice id={id} options={control} value={word} onChange={onChange} />;
   const placeholder = name === "setup" && sources.setup === "default" ? "Proposed from the repository" : unset;
   return (

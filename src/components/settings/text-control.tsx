@@ -2,7 +2,8 @@ import { useState } from "react";
 import { Input } from "@/components/ui/input";
 import { Textarea } from "@/components/ui/textarea";
 import { type SettingName, settingsLayerSchema } from "@/core/settings";
-import { FIELDS, type TextFormat } from "./fields";
+import { FIELDS } from "./fields";
+import type { TextFormat } from "./formats";
 
 function readSetting(name: SettingName, format: TextFormat, text: string): { value: unknown; problem?: string } {
   const value = text === "" && FIELDS[name].unset ? null : format.read(text);

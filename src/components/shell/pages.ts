@@ -1,4 +1,5 @@
 import {
+  Bot,
   ChartColumn,
   CircleUser,
   FolderGit2,
@@ -28,6 +29,7 @@ export const PAGES = {
   home: { href: "/", label: "Home", icon: House, keys: "g h" },
   projects: { href: "/projects", label: "Projects", icon: FolderGit2, keys: "g p" },
   history: { href: "/runs", label: "History", icon: History, keys: "g r" },
+  agents: { href: "/agents", label: "Agents", icon: Bot },
   insights: { href: "/insights", label: "Insights", icon: ChartColumn, keys: "g i" },
   audit: { href: "/audit", label: "Audit", icon: ScrollText },
   fleet: { href: "/fleet", label: "Fleet", icon: Server, keys: "g f" },

@@ -133,6 +133,7 @@ export function Sidebar({ indicator, onSearch, onShowKeys }: SidebarProps) {
         <PageRow page={PAGES.projects} />
         <PageRow page={PAGES.history} />
         <PageRow page={PAGES.insights} />
+        <PageRow page={PAGES.agents} />
         <PageRow page={PAGES.fleet} />
         <PageRow page={PAGES.audit} />
         <PageRow page={PAGES.newRun} />

@@ -49,7 +49,16 @@ export function TabBar({ indicator, onSearch }: { indicator: ReactNode; onSearch
             <Search />
             Search
           </DropdownMenuItem>
-          {[PAGES.insights, PAGES.fleet, PAGES.audit, PAGES.people, PAGES.account, PAGES.settings, PAGES.phone]
+          {[
+            PAGES.insights,
+            PAGES.agents,
+            PAGES.fleet,
+            PAGES.audit,
+            PAGES.people,
+            PAGES.account,
+            PAGES.settings,
+            PAGES.phone,
+          ]
             .filter(isOffered)
             .map(({ href, label, icon: Icon }) => (
               <DropdownMenuItem key={href} asChild>

@@ -32,14 +32,16 @@ export function useLiveQueries(): void {
         trpc.token.pathFilter(),
         trpc.account.security.pathFilter(),
       ),
-      agents: every(250, trpc.worker.pathFilter(), trpc.workerToken.pathFilter()),
-      workers: every(250, trpc.worker.pathFilter()),
+      agents: every(250, trpc.profile.pathFilter(), trpc.credential.pathFilter(), trpc.money.pathFilter()),
+      money: every(2000, trpc.money.budget.pathFilter()),
+      workers: every(250, trpc.worker.pathFilter(), trpc.workerToken.pathFilter()),
     };
   });
 
   useSocketEvent("run:changed", ({ run, stories, activity }) => {
     const statusChanged = rememberRun(run)?.status !== run.status;
     if (statusChanged) refresh.runs();
+    if (stories.length > 0) refresh.money();
     if (statusChanged || stories.length > 0) refresh.prds();
     if (statusChanged || stories.length > 0 || activity.length > 0) refresh.home();
     if (statusChanged || stories.some(({ status }) => status === "done")) refresh.results();
@@ -48,6 +50,7 @@ export function useLiveQueries(): void {
     // Reset, as a page keeps its data when a fetch fails, and that data may no longer be theirs to see.
     if (topic === "access") return void queryClient.resetQueries();
     refresh[topic]();
+    if (topic === "settings" || topic === "workers") refresh.agents();
     if (topic === "projects") refresh.home();
   });
   useOnConnect(() => {

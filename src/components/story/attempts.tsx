@@ -2,8 +2,8 @@ import Link from "next/link";
 import { Elapsed } from "@/components/common/time";
 import { jobPath } from "@/components/run/paths";
 import { Button } from "@/components/ui/button";
-import { formatCost } from "@/core/format";
 import type { JobEvidence } from "@/server/evidence/job-evidence";
+import { describeCost } from "./describe-cost";
 import { JobIcon, jobNames, jobSummary } from "./job-look";
 
 /** Each iteration, review and round of checks, with why it ended. */
@@ -33,7 +33,7 @@ export function Attempts({ jobs }: { jobs: JobEvidence[] }) {
                   ) : (
                     <Elapsed since={job.startedAt} until={job.endedAt} />
                   )}
-                  {iteration && iteration.costUsd !== null && ` · ${formatCost(iteration.costUsd)}`}
+                  {[iteration?.profile, describeCost(job)].map((fact) => fact && ` · ${fact}`).join("")}
                 </span>
               </p>
               <p className="wrap-anywhere line-clamp-3 text-muted-foreground">{jobSummary(job)}</p>

@@ -1,12 +1,12 @@
-import type { JobEvidence } from "@/server/evidence/job-evidence";
+import type { TokenUsage } from "@/core/agents/events";
+import { sumUsage, totalTokens } from "@/core/agents/spending";
 
-const compact = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 });
+export const formatTokens = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 }).format;
 
 /** Null where no agent reported any. */
-export function describeTokens(jobs: JobEvidence[]): string | null {
-  const usages = jobs.flatMap(({ iteration }) => iteration?.usage ?? []);
-  if (!usages.some((usage) => Object.values(usage).some(Boolean))) return null;
-  const total = (...kinds: (keyof (typeof usages)[number])[]) =>
-    compact.format(usages.flatMap((usage) => kinds.map((kind) => usage[kind])).reduce((sum, count) => sum + count));
-  return `${total("fresh", "cacheWrite")} in · ${total("cacheRead")} cached · ${total("output")} out`;
+export function describeTokens(usages: (TokenUsage | null | undefined)[]): string | null {
+  const sum = sumUsage(usages.flatMap((usage) => usage ?? []));
+  if (totalTokens(sum) === 0) return null;
+  const [fresh, read, written, output] = [sum.fresh, sum.cacheRead, sum.cacheWrite, sum.output].map(formatTokens);
+  return `${fresh} fresh · ${read} cache read · ${written} cache write · ${output} output`;
 }

@@ -13,13 +13,13 @@ import { useRun } from "@/components/run/run-context";
 import { RunControls } from "@/components/run/run-controls";
 import { Transcript } from "@/components/transcript/transcript";
 import { Tabs, TabsContent, TabsList, TabsTrigger } from "@/components/ui/tabs";
-import { formatCost } from "@/core/format";
 import { useTRPC } from "@/lib/trpc";
 import { oneOf, useUrlState } from "@/lib/url-state";
 import type { StoryView } from "@/protocol/views";
 import type { JobEvidence } from "@/server/evidence/job-evidence";
 import { CheckResults } from "./check-results";
 import { Criteria } from "./criteria";
+import { describeCost } from "./describe-cost";
 import { describeTokens } from "./describe-tokens";
 import { isLive, JobBadge, jobKindName, jobNames, jobSummary } from "./job-look";
 import { useJobEvidence, useStoryEvidence } from "./use-evidence";
@@ -80,7 +80,8 @@ function JobTabs({ job }: { job: JobEvidence }) {
     },
   ]);
 
-  const tokens = describeTokens([job]);
+  const tokens = describeTokens([iteration?.usage]);
+  const cost = describeCost(job);
   return (
     <Tabs value={tab} onValueChange={show} className="flex min-h-0 flex-1 flex-col">
       <div className="grid grid-cols-1 gap-0.5 px-4 pt-3 md:px-6">
@@ -92,7 +93,10 @@ function JobTabs({ job }: { job: JobEvidence }) {
             job.commit && <span>Commit {job.commit.slice(0, 8)}</span>
           )}
           {job.startedAt !== null && <Elapsed since={job.startedAt} until={job.endedAt} />}
-          {iteration && iteration.costUsd !== null && <span>{formatCost(iteration.costUsd)}</span>}
+          {cost && <span>{cost}</span>}
+          {iteration && iteration.billing !== "none" && (
+            <span className="wrap-anywhere">Paid by {iteration.payer}</span>
+          )}
           {tokens && <span>Tokens: {tokens}</span>}
         </p>
       </div>

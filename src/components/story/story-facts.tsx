@@ -6,6 +6,8 @@ import { Fact } from "@/components/run/fact";
 import { storyPath } from "@/components/run/paths";
 import { useRun } from "@/components/run/run-context";
 import { Badge } from "@/components/ui/badge";
+import { formatCost } from "@/core/format";
+import { isNearLimit } from "@/core/money/spend";
 import type { StoryView } from "@/protocol/views";
 import type { JobEvidence } from "@/server/evidence/job-evidence";
 import { describeTokens } from "./describe-tokens";
@@ -14,8 +16,8 @@ import { StoryTime } from "./story-time";
 const MAX_RELATED = 20;
 
 export function StoryFacts({ story, jobs }: { story: StoryView; jobs: JobEvidence[] }) {
-  const { stories } = useRun();
-  const tokens = describeTokens(jobs);
+  const { stories, settings } = useRun();
+  const tokens = describeTokens(jobs.map(({ iteration }) => iteration?.usage));
   const needed = new Set(story.dependsOn);
   return (
     <dl className="grid grid-cols-2 content-start gap-4">
@@ -24,7 +26,17 @@ export function StoryFacts({ story, jobs }: { story: StoryView; jobs: JobEvidenc
         <StoryTime story={story} otherwise="–" />
       </Fact>
       <Fact label="Cost">
-        <Cost usd={story.costUsd} />
+        <Cost usd={story.costUsd} spend={story.spend} />
+        {settings.maxStoryCostUsd !== null && (
+          <span
+            className={
+              isNearLimit(story.costUsd, settings.maxStoryCostUsd) ? "text-status-attention" : "text-muted-foreground"
+            }
+          >
+            {" "}
+            / {formatCost(settings.maxStoryCostUsd)}
+          </span>
+        )}
       </Fact>
       {story.commit && (
         <Fact label="Commit">

@@ -1,5 +1,6 @@
-import { CheckCheck, Ellipsis, Hand, Redo2, RotateCw, SkipForward, Undo2 } from "lucide-react";
+import { Bot, CheckCheck, Ellipsis, Hand, Redo2, RotateCw, SkipForward, Undo2 } from "lucide-react";
 import { useState } from "react";
+import { StoryProfileDialog } from "@/components/agents/story-profile-dialog";
 import { useRun } from "@/components/run/run-context";
 import { Button } from "@/components/ui/button";
 import {
@@ -21,6 +22,7 @@ function actionsFor({ status, commit, hold }: StoryView) {
     [
       { action: "retry", label: "Retry with a note", Icon: RotateCw, offered: canRetry },
       { action: "takeover", label: "Take over", Icon: Hand, offered: isOpen && hold?.kind !== "takeover" },
+      { action: "profile", label: "Choose its profile", Icon: Bot, offered: isOpen },
       { action: "markDone", label: "Mark done", Icon: CheckCheck, offered: isOpen },
       { action: "skip", label: "Skip", Icon: SkipForward, offered: isOpen && status !== "skipped" },
       { action: "redo", label: "Redo", Icon: Redo2, offered: hasLanded },
@@ -31,7 +33,7 @@ function actionsFor({ status, commit, hold }: StoryView) {
 
 export function StoryMenu({ story, variant }: { story: StoryView; variant: "ghost" | "outline" }) {
   const { run, stories } = useRun();
-  const [dialog, setDialog] = useState<StoryAction | null>(null);
+  const [dialog, setDialog] = useState<StoryAction | "profile" | null>(null);
   const actions = useMay("run:control") ? actionsFor(story) : [];
   const dependents = () => {
     const nodes = stories.map(({ key, dependsOn }) => ({ key, definition: { dependsOn } }));
@@ -55,7 +57,8 @@ export function StoryMenu({ story, variant }: { story: StoryView; variant: "ghos
           ))}
         </DropdownMenuContent>
       </DropdownMenu>
-      {dialog && (
+      {dialog === "profile" && <StoryProfileDialog storyKey={story.key} onClose={() => setDialog(null)} />}
+      {dialog && dialog !== "profile" && (
         <StoryDialog
           runId={run.id}
           storyKey={story.key}

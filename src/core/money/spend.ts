@@ -15,6 +15,9 @@ export interface Spend {
   unpriced: number;
 }
 
+/** What qualifies a figure in dollars. */
+export type SpendNotes = Omit<Spend, "tokens">;
+
 export const NO_SPEND: Spend = {
   tokens: NO_TOKENS,
   estimatedUsd: 0,
@@ -63,13 +66,18 @@ export function addCharge(
 }
 
 /** "$1.20"; "~$1.20" if any of it is estimated; "$1.20+" if some is unknown. */
-export function formatSpend(costUsd: number | null, { estimatedUsd, unpriced }: Spend): string {
+export function formatSpend(costUsd: number | null, { estimatedUsd, unpriced }: SpendNotes): string {
   if (costUsd === null || (costUsd === 0 && unpriced > 0)) return formatCost(null);
   return `${estimatedUsd > 0 ? "~" : ""}${formatCost(costUsd)}${unpriced > 0 ? "+" : ""}`;
 }
 
 /** What a reader has to know about that figure, in sentences. */
-export function explainSpend({ estimatedUsd, subscriptionUsd, subscriptionIterations, unpriced }: Spend): string[] {
+export function explainSpend({
+  estimatedUsd,
+  subscriptionUsd,
+  subscriptionIterations,
+  unpriced,
+}: SpendNotes): string[] {
   const worth = subscriptionUsd === null ? "" : `, worth ${formatCost(subscriptionUsd)} by the token`;
   return [
     estimatedUsd > 0 && `${formatCost(estimatedUsd)} is estimated from tokens and prices.`,

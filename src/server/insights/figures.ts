@@ -1,13 +1,14 @@
+import type { TokenUsage } from "@/core/agents/events";
+import { NO_SPEND, type SpendNotes } from "@/core/money/spend";
 import type { Actor } from "../auth/actor";
 import { isVisibleSql } from "../auth/visible-sql";
 import type { Database } from "../database/client";
 import { Prisma } from "../database/generated/client";
 
-export interface Figures {
+export interface Figures extends SpendNotes {
   /** Null: no iteration reported one. */
   costUsd: number | null;
-  /** Iterations that reported no cost. */
-  unpriced: number;
+  tokens: TokenUsage | null;
   landed: number;
   unverified: number;
   /** Of the stories that landed or failed, the share that landed with one attempt. */
@@ -16,8 +17,9 @@ export interface Figures {
 }
 
 export const NO_FIGURES: Figures = {
+  ...NO_SPEND,
   costUsd: null,
-  unpriced: 0,
+  tokens: null,
   landed: 0,
   unverified: 0,
   firstTryRate: null,
@@ -26,6 +28,8 @@ export const NO_FIGURES: Figures = {
 
 const GROUP_KEYS = {
   project: Prisma.sql`r."projectId"`,
+  // What is started with the data folder's token is the first admin's.
+  person: Prisma.sql`coalesce(r."startedById", (SELECT id FROM "User" ORDER BY "createdAt" LIMIT 1), 'owner')`,
   agent: Prisma.sql`i.agent`,
   model: Prisma.sql`coalesce(i.model, '(' || i.agent || ')')`,
 };
@@ -60,9 +64,9 @@ export async function queryFigures(db: Database, scope: Scope): Promise<FiguresR
   const start = Prisma.sql`(${scope.firstDay}::timestamp AT TIME ZONE ${scope.timeZone} AT TIME ZONE 'UTC')`;
   const visible = isVisibleSql(scope.actor, Prisma.sql`r."projectId"`);
   const iterations = Prisma.sql`
-    SELECT ${key} AS key, j."endedAt" AS at, i."costUsd"
+    SELECT ${key} AS key, j."endedAt" AS at, i."costUsd", i."isEstimate", i."subscriptionUsd", i.billing, i.usage
     FROM "Job" j JOIN "Iteration" i ON i."jobId" = j.id JOIN "Run" r ON r.id = j."runId"
-    WHERE ${visible} AND j."endedAt" >= ${start} AND (i.outcome <> 'fault' OR i."costUsd" IS NOT NULL)`;
+    WHERE ${visible} AND j."endedAt" >= ${start} AND (i.outcome <> 'fault' OR i."costUsd" > 0 OR i.usage IS NOT NULL)`;
   const stories = Prisma.sql`
     SELECT (array_agg(${key} ORDER BY i.number DESC))[1] AS key, s."endedAt" AS at, s.proof, count(*) AS attempts,
       s.status = 'done' AS landed, extract(epoch FROM s."endedAt" - s."startedAt")::float8 * 1000 AS ms
@@ -71,7 +75,14 @@ export async function queryFigures(db: Database, scope: Scope): Promise<FiguresR
       JOIN "Iteration" i ON i."jobId" = j.id AND i.step <> 'review' AND i.outcome <> 'fault'
     WHERE ${visible} AND s."endedAt" >= ${start} AND (s.status = 'failed' OR (s.status = 'done' AND s.commit IS NOT NULL))
     GROUP BY s."runId", s.key`;
-  const costMeasures = Prisma.sql`sum("costUsd") AS "costUsd", (count(*) - count("costUsd"))::int AS unpriced`;
+  const costMeasures = Prisma.sql`
+    sum("costUsd") AS "costUsd", (count(*) - count("costUsd"))::int AS unpriced,
+    coalesce(sum("costUsd") FILTER (WHERE "isEstimate"), 0) AS "estimatedUsd",
+    sum("subscriptionUsd") AS "subscriptionUsd",
+    count(*) FILTER (WHERE billing = 'subscription')::int AS "subscriptionIterations",
+    CASE WHEN count(usage) > 0 THEN jsonb_build_object(
+      'fresh', sum((usage -> 'fresh')::float8), 'cacheRead', sum((usage -> 'cacheRead')::float8),
+      'cacheWrite', sum((usage -> 'cacheWrite')::float8), 'output', sum((usage -> 'output')::float8)) END AS tokens`;
   const storyMeasures = Prisma.sql`
     count(*) FILTER (WHERE landed)::int AS landed,
     count(*) FILTER (WHERE landed AND proof = 'unverified')::int AS unverified,

@@ -29,15 +29,16 @@ async function labeller(db: Database, by: Scope["by"]): Promise<(key: string) =>
   const agentLabel = (name: string) => findAgent(name)?.label ?? name;
   if (by === "agent") return agentLabel;
   if (by === "model") return (key) => key.replace(/^\((.*)\)$/, (_, agent) => `Default of ${agentLabel(agent)}`);
-  const projects = await db.project.findMany({ select: { id: true, name: true } });
-  return (key) => projects.find(({ id }) => id === key)?.name ?? key;
+  const select = { id: true, name: true };
+  const named = await (by === "person" ? db.user.findMany({ select }) : db.project.findMany({ select }));
+  return (key) => named.find(({ id }) => id === key)?.name ?? key;
 }
 
 export const getSummary = defineOperation({
   permission: "read",
   input: z.object({
     days: z.number().int().min(1).max(366),
-    by: z.enum(["project", "agent", "model"]),
+    by: z.enum(["project", "person", "agent", "model"]),
     focus: z.string().max(300).nullable().default(null),
     timeZone: z.string().max(100).default("UTC"),
   }),

@@ -1,0 +1,3 @@
+export { AgentsPage as default } from "@/components/agents/agents-page";
+
+export const metadata = { title: "Agents" };

@@ -1,0 +1,6 @@
+export const TOKEN_KINDS = [
+  ["fresh", "Fresh"],
+  ["cacheRead", "Cache read"],
+  ["cacheWrite", "Cache write"],
+  ["output", "Output"],
+] as const;

@@ -4,7 +4,7 @@ title: Design an idea in conversation
 description: Interviews you about a rough idea, researches it, and writes a design and a plan that dbv can build.
 entrypoint: pdd
 request:
-  runtime: { argv: true, file_flag: true }
+  runtime: { argv: true, stdin: true, file_flag: true }
 options:
   pdd-dir:
     help: Where the documents go. The agent fills in {project_name}

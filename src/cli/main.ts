@@ -3,9 +3,11 @@ import { messageOf, UserError } from "@/core/errors";
 import { EXIT, exit } from "./exit";
 import { stderr } from "./output/terminal";
 import { createProgram } from "./program/program";
+import { withoutWorkflowFlags } from "./program/workflow-commands";
 
 try {
-  await createProgram().parseAsync();
+  const program = createProgram();
+  await program.parseAsync(await withoutWorkflowFlags(program, process.argv.slice(2)), { from: "user" });
 } catch (error) {
   // Commander has printed its own errors, and throws for --help and --version too.
   if (error instanceof CommanderError) await exit(error.exitCode === 0 ? EXIT.ok : EXIT.badInput);

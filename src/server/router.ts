@@ -31,6 +31,7 @@ import { mutation, router } from "./trpc/procedures";
 import { variableRouter } from "./variable/router";
 import { workerRouter } from "./worker/router";
 import { workerTokenRouter } from "./worker-token/router";
+import { workflowRouter } from "./workflow/router";
 import { writingRouter } from "./writing/router";
 
 export const appRouter = router({
@@ -64,6 +65,7 @@ export const appRouter = router({
   token: tokenRouter,
   transcript: transcriptRouter,
   variable: variableRouter,
+  workflow: workflowRouter,
   worker: workerRouter,
   workerToken: workerTokenRouter,
   writing: writingRouter,

@@ -69,11 +69,11 @@ describe.skipIf(!requireProgram("bwrap"))("secrets", () => {
     await expect(server.api.project.startTest.mutate({ projectId })).rejects.toThrow("prd.json is committed");
   });
 
-  test("run --file sends a local one, and a person cannot hand it back either", async () => {
+  test("run --secret-file sends a local one, and a person cannot hand it back either", async () => {
     const cwd = makeRepository({ "prd.json": prdOf(["A"]) });
     writeFiles(cwd, { ".env": ENV });
     const ran = await server.cli(
-      ["run", "--file", ".env", "--agent-command", "cat .env", "--once", "--verbose", "--name", "own"],
+      ["run", "--secret-file", ".env", "--agent-command", "cat .env", "--once", "--verbose", "--name", "own"],
       { cwd },
     );
     expect(ran.stdout).toContain("API_TOKEN=[redacted]");
@@ -85,7 +85,7 @@ describe.skipIf(!requireProgram("bwrap"))("secrets", () => {
     git(cwd, "commit", "-m", "Add it");
     const back = await server.cli(["handback", "own", "A"], { cwd });
     expect(back).toMatchObject({ code: 2, stderr: expect.stringContaining(".env is a secret file") });
-    const missing = await server.cli(["run", "--file", "nowhere.env"], { cwd });
+    const missing = await server.cli(["run", "--secret-file", "nowhere.env"], { cwd });
     expect(missing).toMatchObject({ code: 2, stderr: expect.stringContaining("There is no such file") });
   });
 });

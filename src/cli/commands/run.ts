@@ -1,5 +1,4 @@
 import { EXIT } from "../exit";
-import { badInput } from "../failures";
 import { planJson, planLines } from "../output/plan";
 import { progressOutput, stdout } from "../output/terminal";
 import type { RunFlags } from "../program/run-flags";
@@ -8,9 +7,7 @@ import { stopOnInterrupt } from "../run/interrupts";
 import { prepareRun } from "../run/prepare";
 
 export default async function run(request: string | undefined, flags: RunFlags) {
-  if (request !== undefined)
-    throw badInput(`The workflow "prd" takes no request. To name a PRD, write --prd ${request}.`);
-  const { server, root, input, notices } = await prepareRun(flags);
+  const { server, root, input, notices } = await prepareRun(flags, request);
   if (flags.dryRun) {
     const plan = await server.api.run.plan.mutate(input);
     plan.notices.push(...notices);

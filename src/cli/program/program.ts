@@ -10,6 +10,7 @@ import { addProjectCommands } from "./project-commands";
 import { addRunCommands } from "./run-commands";
 import { addStoryCommands } from "./story-commands";
 import { filled } from "./values";
+import { addWorkflowCommands } from "./workflow-commands";
 import { addSkillCommands } from "./writing-commands";
 
 export function createProgram(): Command {
@@ -22,6 +23,7 @@ export function createProgram(): Command {
     .enablePositionalOptions();
   addRunCommands(program);
   addStoryCommands(program);
+  addWorkflowCommands(program);
   addProjectCommands(program);
   addConfigCommands(program);
   addDataCommands(program);

@@ -5,7 +5,7 @@ import { ENV_FLAG, SETTINGS_FLAG, SETUP_FLAG, type SettingFlags } from "./settin
 import { duration, repeated } from "./values";
 
 export interface TrialFlags extends SettingFlags {
-  file?: string[];
+  secretFile?: string[];
 }
 
 function trialCommand(program: Command, name: string, description: string): Command {

@@ -9,7 +9,7 @@ export function runCommand(program: Command, name: string, description: string):
 
 export function addRunCommands(program: Command): void {
   program.commandsGroup("Runs:");
-  addRunFlags(program.command("run").description("run a PRD on this repository, and follow it"))
+  addRunFlags(program.command("run").description("run a PRD or another workflow on this repository, and follow it"))
     .argument("[request]", "for a workflow that takes one")
     .action(lazy(() => import("../commands/run")));
   addResumeFlags(runCommand(program, "resume", "resume a run if needed, and follow it")).action(

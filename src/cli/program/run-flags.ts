@@ -1,4 +1,5 @@
-import { type Command, Option } from "commander";
+import type { Command } from "commander";
+import type { ChosenWorkflow } from "../run/workflow-flags";
 import { addAdjustableFlags, addProofFlags, type SettingFlags } from "./setting-flags";
 import { commaSeparated, filled, repeated } from "./values";
 
@@ -11,7 +12,11 @@ export interface FollowFlags extends SettingFlags {
 export interface RunFlags extends FollowFlags {
   prd?: string[];
   workflow?: string;
-  file?: string[];
+  /** Set ahead of parsing, for any workflow but the story loop. */
+  chosen?: ChosenWorkflow;
+  step?: string;
+  file?: string;
+  secretFile?: string[];
   story?: string[];
   label?: string[];
   branch?: string;
@@ -23,7 +28,7 @@ export interface RunFlags extends FollowFlags {
 export const JSON_FLAG = ["--json", "print one JSON object, and progress on stderr"] as const;
 
 export const FILE_FLAG = [
-  "--file <path[=source]>",
+  "--secret-file <path[=source]>",
   "a file such as .env, for the workspace and never committed",
 ] as const;
 
@@ -39,14 +44,22 @@ export function addRunFlags(command: Command): Command {
   command
     .optionsGroup("What to run:")
     .option("--prd <file>", "a PRD; without one, the usual places are searched", repeated)
-    .addOption(new Option("--workflow <name>", "the workflow").choices(["prd"]))
+    .option("--workflow <name>", "a workflow's id, a YAML file or a prompt mode; with --help, its options too", filled)
+    .option("--file <path>", "read the workflow's request from this file", filled)
+    .option("--step <step>", "start the workflow at this step", filled)
     .option("--story <ids>", "only these stories: US-1,US-4..US-7", commaSeparated)
     .option("--label <labels>", "only stories with one of these labels", commaSeparated)
     .option("--branch <name>", "the run branch", filled)
     .option("--name <name>", "the run's name", filled)
     .option(...FILE_FLAG, repeated)
     .option("--once", "stop after one iteration")
-    .option("--dry-run", "show the order, the checks and the first prompt, and run nothing");
+    .option("--dry-run", "show the order, the checks and the first prompt, and run nothing")
+    .optionsGroup("Prompt modes:")
+    .option("--main-branch <name>", "the branch to take in before each iteration", filled)
+    .option("--push", "push the run branch after each checked commit")
+    .option("--land-on-main", "move the main branch to each checked commit")
+    .option("--tag", "tag each checked commit with the next patch version")
+    .option("--no-tag", "make no tags, whatever the project says");
   return addOutputFlags(addProofFlags(addAdjustableFlags(command)));
 }
 

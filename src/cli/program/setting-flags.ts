@@ -19,6 +19,10 @@ type NamedLikeItsFlag =
   | "reviewAgent"
   | "reviewAgentCommand"
   | "reviewModel"
+  | "mainBranch"
+  | "push"
+  | "landOnMain"
+  | "tag"
   | "network"
   | "sandbox";
 

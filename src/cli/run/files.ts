@@ -4,7 +4,7 @@ import type { SecretFile } from "@/core/project/files";
 import { badInput } from "../failures";
 import { explainReading } from "../read-file";
 
-/** Each of `--file PATH` goes to the same place in the workspace; `--file PATH=SOURCE` takes its content from SOURCE. */
+/** Each of `--secret-file PATH` goes to the same place in the workspace; `--secret-file PATH=SOURCE` takes its content from SOURCE. */
 export async function readSecretFiles(root: string, flags: string[] = []): Promise<SecretFile[]> {
   if (flags.length === 0) return [];
   const { FILE_TOO_LARGE, MAX_FILE_BYTES, mergeFiles } = await import("@/core/project/files");
@@ -18,7 +18,9 @@ export async function readSecretFiles(root: string, flags: string[] = []): Promi
     const own = source === place ? join(realpathSync(dirname(place)), basename(place)) : resolve(place);
     const path = relative(root, own);
     if (/^\.\.(\/|$)/.test(path)) {
-      throw badInput(`--file ${place}: it is outside the repository. Name its place inside: --file .env=${source}`);
+      throw badInput(
+        `--secret-file ${place}: it is outside the repository. Name its place inside: --secret-file .env=${source}`,
+      );
     }
     return { path, base64: bytes.toString("base64") };
   });

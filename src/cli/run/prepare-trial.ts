@@ -14,7 +14,7 @@ export async function prepareTrial(flags: TrialFlags) {
   const { settings, fromEnvironment } = await withEnvironment(await readSettings(flags));
   const repository = await openRepository();
   const { root } = repository;
-  const files = await readSecretFiles(root, flags.file);
+  const files = await readSecretFiles(root, flags.secretFile);
   const [head, { defaultBranch }] = await Promise.all([findCommit(root, "HEAD"), readBranches(root)]);
   const server = await connect();
   const sent = await sendRepository(server, { ...repository, defaultBranch, head });

@@ -21,22 +21,36 @@ export interface PreparedRun {
   notices: string[];
 }
 
+/** The PRDs to work through, or the request for a workflow that takes none. */
+async function readWork(root: string, flags: RunFlags, request: string | undefined) {
+  const { chosen } = flags;
+  if (chosen && !chosen.workflow.routes) {
+    return { prds: [], ...(await (await import("./request")).prepareRequest(root, chosen, request, flags)) };
+  }
+  const lead = `The workflow "${chosen?.workflow.id ?? "prd"}" takes no`;
+  if (request !== undefined) throw badInput(`${lead} request. To name a PRD, write --prd ${request}.`);
+  if (flags.file) throw badInput(`${lead} request from --file. Did you mean --prd, or --secret-file?`);
+  if (flags.step) throw badInput(`${lead} --step.`);
+  const prds = await loadPrds(root, flags.prd ?? []);
+  return { prds, prd: prds[0].prd, choice: chosen?.choice };
+}
+
 /** Checks all that can be checked here, and only then finds a server and sends it the commits. */
-export async function prepareRun(flags: RunFlags): Promise<PreparedRun> {
+export async function prepareRun(flags: RunFlags, request?: string): Promise<PreparedRun> {
   const variables = readVariables(flags.env);
   const { settings, fromEnvironment } = await withEnvironment(await readSettings(flags));
   const { root, path } = await openRepository();
   // A large working tree takes git a while, and only the notice waits for it.
   const changes = uncommittedPaths(root).catch(() => []);
-  const [head, { branches, defaultBranch }, prds, secretFiles] = await Promise.all([
+  const [head, { branches, defaultBranch }, { prds, prd, choice }, secretFiles] = await Promise.all([
     findCommit(root, "HEAD"),
     readBranches(root),
-    loadPrds(root, flags.prd ?? []),
-    readSecretFiles(root, flags.file),
+    readWork(root, flags, request),
+    readSecretFiles(root, flags.secretFile),
   ]);
   if (head && head.length !== SHA1_CHARS)
     throw badInput("This repository uses SHA-256. Ralph Fleet works only with SHA-1.");
-  const { branch } = proposeBranch({ branch: flags.branch, name: flags.name, prd: prds[0].prd, defaultBranch });
+  const { branch } = proposeBranch({ branch: flags.branch, name: flags.name, prd, defaultBranch });
   const own = branches.get(branch)?.commit;
 
   const server = await connect(settings.parallel ?? undefined);
@@ -52,6 +66,7 @@ export async function prepareRun(flags: RunFlags): Promise<PreparedRun> {
     input: {
       ...sent,
       prds: files,
+      workflow: choice,
       branches: own ? { [branch]: own } : {},
       name: flags.name,
       branch: flags.branch,

@@ -19,6 +19,7 @@ export async function readSettings(flags: SettingFlags): Promise<SettingsLayer> 
     checkTimeoutMs: flags.checkTimeout,
     delayMs: flags.delay,
     workerLabels: flags.workerLabel,
+    ...{ mainBranch: flags.mainBranch, push: flags.push, landOnMain: flags.landOnMain, tag: flags.tag },
     network: flags.network,
     allowedHosts: flags.allowHost,
     forwards: flags.forward,

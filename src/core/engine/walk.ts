@@ -1,8 +1,9 @@
+import { isSettled } from "../statuses";
 import { keepStart, oneLine } from "../text";
 import type { Move, Turn } from "../workflow/guards";
 import { keepsChanges, STOP_ERROR, STOP_OK, type Workflow } from "../workflow/schema";
 import type { Draft } from "./draft";
-import type { StoryState } from "./state";
+import type { RunState, StoryState } from "./state";
 
 /** A merge of the main branch that is not on the run branch yet. The story's work lies on it. */
 export interface Intake {
@@ -105,4 +106,9 @@ export function needsChecks(story: StoryState): boolean {
   if (!walk) return true;
   if (unlanded(story) === "") return false;
   return walk.refused !== unlanded(story) || Boolean(walk.next?.ifRed);
+}
+
+/** The standing story, or once that is over the follow-up that walks the workflow now. */
+export function findWalker({ stories, workflow }: RunState): StoryState | undefined {
+  return workflow.routes ? undefined : (stories.find(({ status }) => !isSettled(status)) ?? stories.at(-1));
 }

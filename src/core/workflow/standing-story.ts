@@ -36,3 +36,8 @@ export function standingStory(workflow: Workflow, request: string): KeyedStory {
   const title = keepStart(oneLine(firstLine), 100);
   return { key: STANDING_KEY, definition: { ...blank, id: STANDING_KEY, title, description: request, prdPath: null } };
 }
+
+/** What the run and its branch are named after, unless a person names them. */
+export function namesakeOf(workflow: Workflow, { definition }: KeyedStory): string {
+  return definition.description === "" ? workflow.id : definition.title;
+}

@@ -31,7 +31,7 @@ export const describeShell = defineOperation({
     ];
     if (!isOwner && secretNames.length > 0) {
       notices.push(
-        `The project's secrets stay on the server: ${listSome(secretNames)}. Give your own with --env and --file.`,
+        `The project's secrets stay on the server: ${listSome(secretNames)}. Give your own with --env and --secret-file.`,
       );
     }
     await recordAudit(db, actor, {

@@ -5,6 +5,7 @@ import { summariseHints } from "@/core/prd/hints";
 import { proposeBranch } from "@/core/run-branch";
 import { combinePrds, selectStories } from "@/core/selection";
 import { isReadOnly } from "@/core/workflow/schema";
+import { namesakeOf } from "@/core/workflow/standing-story";
 import type { StartRunInput } from "@/protocol/inputs";
 import type { Context } from "../operation";
 import { requireChoices } from "../profile/require-choices";
@@ -45,7 +46,7 @@ export async function prepareRun(context: Context, input: StartRunInput, interna
 
   const id = newRunId();
   const prd = prds[0]?.prd ?? {
-    name: story?.definition.description ? story.definition.title : workflow.id,
+    name: story ? namesakeOf(workflow, story) : project.name,
     branchName: internal.isHidden ? `ralph-fleet-hidden-${id}` : null,
   };
   const { name, branch, notice } = proposeBranch({ ...input, prd, defaultBranch: project.defaultBranch });

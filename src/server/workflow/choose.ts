@@ -32,7 +32,10 @@ export async function chooseWorkflow(
   }
   const selection = [...(input.select?.stories ?? []), ...(input.select?.labels ?? [])];
   if (input.prds.length + selection.length > 0) throw refuse("takes no PRD, and has no stories to select");
-  const file = workflow.request?.kind === "file" ? resolvePath(workflow.request.path, workflow.values) : null;
+  const file =
+    request === undefined && workflow.request?.kind === "file"
+      ? resolvePath(workflow.request.path, workflow.values)
+      : null;
   const given = request ?? (file ? await hub.readText(tree, file) : null) ?? undefined;
   const story = standingStory(workflow, chooseRequest(workflow, given));
   return { workflow, story, firstStep: requireStep(workflow, step ?? workflow.entrypoint) };

@@ -37,7 +37,7 @@ export async function findWorkflow(
   const mode = modeOfFile(name) ?? name;
   if ((await listModes()).includes(mode)) return loadPromptMode(services.config.packageRoot, mode);
   throw new UserError(
-    "bad_input",
+    "not_found",
     `There is no workflow "${name}". "ralph-fleet workflow list" shows those there are.`,
   );
 }

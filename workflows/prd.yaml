@@ -81,6 +81,9 @@ partials:
 
     Notes: {{notes}}
     {{/if}}
+    {{> instructions}}
+
+  instructions: |
     {{#each instructions}}
 
     A person on the team adds:
@@ -121,6 +124,16 @@ partials:
     {{/if}}
     {{/if}}
 
+  conflict: |
+
+    # First, resolve the merge conflict
+
+    Other stories landed while this one was being written, and a merge of them is in progress in your workspace. In
+    conflict: {{conflicts}}.
+
+    Keep the intent of both sides: the landed stories must go on working, and so must this one. Remove every conflict
+    marker, do not abort the merge, and run the checks on the result.
+
 prompts:
   implement:
     title: Implement
@@ -143,14 +156,7 @@ prompts:
       {{> memory}}
       {{> story}}
       {{> last-attempt}}
-
-      # First, resolve the merge conflict
-
-      Other stories landed while this one was being written, and a merge of them is in progress in your workspace. In
-      conflict: {{conflicts}}.
-
-      Keep the intent of both sides: the landed stories must go on working, and so must this one. Remove every conflict
-      marker, do not abort the merge, and run the checks on the result.
+      {{> conflict}}
 
   review:
     title: Review

@@ -17,6 +17,7 @@ import {
   profileSettings,
 } from "./profiles/settings";
 import { servicesSchema } from "./project/services";
+import { promptTemplateSchema } from "./prompt/settings";
 import { DEFAULT_STEERING_SETTINGS, steeringSettings } from "./steering/settings";
 import { DEFAULT_MAIN_BRANCH_SETTINGS, mainBranchSettings } from "./workflow/settings";
 
@@ -73,6 +74,8 @@ const settingsSchema = z.strictObject({
   progressPath: repositoryPathSchema.nullable(),
   /** The folder of a SKILL.md that guides a PRD chat. Null: our own. */
   prdSkill: repositoryPathSchema.nullable(),
+  /** Handlebars, for the work on a story. Null: the built-in prompt. */
+  promptTemplate: promptTemplateSchema.nullable(),
   sandbox: z.boolean(),
   /** Jobs go only to workers that have all of these. */
   workerLabels: labelsSchema,
@@ -139,6 +142,7 @@ export const DEFAULT_SETTINGS: Settings = {
   prdPath: null,
   progressPath: null,
   prdSkill: null,
+  promptTemplate: null,
   sandbox: true,
   workerLabels: [],
   ...DEFAULT_PROFILE_SETTINGS,

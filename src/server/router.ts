@@ -25,6 +25,7 @@ import { ssoRouter } from "./sso/router";
 import { steeringRouter } from "./steering/router";
 import { storyRouter } from "./story/router";
 import { systemRouter } from "./system/router";
+import { templateRouter } from "./template/router";
 import { tokenRouter } from "./token/router";
 import { transcriptRouter } from "./transcript/router";
 import { mutation, router } from "./trpc/procedures";
@@ -63,6 +64,7 @@ export const appRouter = router({
   story: storyRouter,
   system: systemRouter,
   token: tokenRouter,
+  template: templateRouter,
   transcript: transcriptRouter,
   variable: variableRouter,
   workflow: workflowRouter,

@@ -49,7 +49,8 @@ describe.skipIf(!canBrowse).each(VIEWPORTS)("a project at $width px", (viewport)
     });
 
     await open(`/projects/${projectId}?tab=prds`);
-    await button("View Basket").click();
+    await page.getByRole("link", { name: "Open Basket" }).click();
+    await page.getByRole("tab", { name: "Text" }).click();
     await see(page.getByLabel("PRD text")).toHaveValue(/Add most/);
     await auditPage(page);
   });

@@ -6,6 +6,7 @@ import { addAgentCommands } from "./agent-commands";
 import { addConfigCommands } from "./config-commands";
 import { addDataCommands } from "./data-commands";
 import { addMachineCommands } from "./machine-commands";
+import { addPrdCommands } from "./prd-commands";
 import { addProjectCommands } from "./project-commands";
 import { addRunCommands } from "./run-commands";
 import { addStoryCommands } from "./story-commands";
@@ -24,6 +25,7 @@ export function createProgram(): Command {
   addRunCommands(program);
   addStoryCommands(program);
   addWorkflowCommands(program);
+  addPrdCommands(program);
   addProjectCommands(program);
   addConfigCommands(program);
   addDataCommands(program);

@@ -31,15 +31,24 @@ async function loadPrd(root: string, path: string): Promise<LoadedPrd> {
 /** Files that may have set prdPath. Without one, no server is asked unless the usual places fail. */
 const CONFIG_FILES = [PROJECT_FILE, "ralph.yaml", ".ralph/ralph.yaml", ".ralph-tui/config.toml"];
 
-async function findPrd(root: string): Promise<string> {
+export async function findPrd(root: string): Promise<string> {
+  const path = await searchPrd(root);
+  if (path) return path;
+  throw badInput(
+    "There is no prd.json here, nor a PRD in the other usual places. Name one with --prd FILE, or begin one with `story add`.",
+  );
+}
+
+export async function searchPrd(root: string): Promise<string | null> {
   const configured = async () => (await import("../config/prd-path")).configuredPrd(root);
   if (process.env.RALPH_FLEET_PRD_PATH || CONFIG_FILES.some((file) => existsSync(join(root, file)))) {
     return (await configured()) ?? findUsualPrd(root);
   }
-  return findUsualPrd(root).catch(async (error) => (await configured()) ?? Promise.reject(error));
+  const usual = await findUsualPrd(root).catch(async (error) => (await configured()) ?? Promise.reject(error));
+  return usual ?? configured();
 }
 
-async function findUsualPrd(root: string): Promise<string> {
+async function findUsualPrd(root: string): Promise<string | null> {
   for (const folder of new Set([process.cwd(), root])) {
     for (const pattern of USUAL_PRD_PATHS) {
       const matches = (await expand(folder, pattern)).map((path) => relative(process.cwd(), join(folder, path)));
@@ -47,7 +56,7 @@ async function findUsualPrd(root: string): Promise<string> {
       if (matches[0]) return matches[0];
     }
   }
-  throw badInput("There is no prd.json here, nor a PRD in the other usual places. Name one with --prd FILE.");
+  return null;
 }
 
 async function expand(folder: string, pattern: string): Promise<string[]> {

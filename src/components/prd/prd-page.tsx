@@ -35,7 +35,7 @@ function Editor({ prd }: { prd: StoredPrd }) {
         tabs={[
           { id: "stories", label: "Stories", content: <StoryRows {...props} /> },
           { id: "graph", label: "Graph", content: <GraphEditor {...props} /> },
-          { id: "text", label: "Text", content: <TextTab {...props} />, keepMounted: true },
+          { id: "text", label: "Text", content: <TextTab {...props} />, keepOnceOpened: true },
           { id: "history", label: "History", content: <VersionHistory {...props} /> },
         ]}
       />

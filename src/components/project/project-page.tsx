@@ -12,6 +12,7 @@ import { EmptyState, QueryBoundary } from "@/components/common/states";
 import { RunTable } from "@/components/history/run-table";
 import { Members } from "@/components/people/members";
 import { SettingsForm } from "@/components/settings/settings-form";
+import { TemplateEditor } from "@/components/template/template-editor";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { useTRPC } from "@/lib/trpc";
@@ -72,6 +73,12 @@ export function ProjectPage() {
                   tabs={[
                     { id: "runs", label: "Runs", content: <RunTable filter={{ projectId }} empty={noRuns} /> },
                     { id: "prds", label: "PRDs", content: <Prds projectId={projectId} /> },
+                    {
+                      id: "prompt",
+                      label: "Prompt",
+                      content: <TemplateEditor projectId={projectId} />,
+                      keepOnceOpened: true,
+                    },
                     { id: "learnings", label: "Learnings", content: <Learnings projectId={projectId} /> },
                     {
                       id: "variables",

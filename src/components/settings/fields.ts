@@ -148,6 +148,12 @@ export const FIELDS: Record<SettingName, SettingField> = {
     control: WORD,
     unset: "prd.json, or another usual place",
   },
+  promptTemplate: {
+    label: "Prompt template",
+    help: "It is edited on the Prompt tab.",
+    control: CODE,
+    unset: "Built in",
+  },
   progressPath: {
     label: "Progress file",
     help: "Where learnings are written on the run branch.",

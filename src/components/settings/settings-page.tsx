@@ -4,6 +4,7 @@ import { PageBody, PageHeader } from "@/components/common/page-header";
 import { PageTabs } from "@/components/common/page-tabs";
 import { DataSettings } from "@/components/data/data-settings";
 import { Notifications } from "@/components/push/notifications";
+import { TemplateEditor } from "@/components/template/template-editor";
 import { ThemeSettings } from "@/components/theme/theme-settings";
 import { useMay } from "@/lib/use-may";
 import { SettingsForm } from "./settings-form";
@@ -34,6 +35,7 @@ export function SettingsPage() {
           tabs={[
             { id: "defaults", label: "Defaults", content: defaults, keepMounted: true },
             { id: "mine", label: "Mine", content: mine },
+            { id: "prompt", label: "Prompt", content: <TemplateEditor />, keepOnceOpened: true },
             { id: "theme", label: "Theme", content: <ThemeSettings /> },
             { id: "notifications", label: "Notifications", content: <Notifications /> },
             ...(isAdmin ? [{ id: "data", label: "Data", content: <DataSettings /> }] : []),

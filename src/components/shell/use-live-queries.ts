@@ -23,7 +23,13 @@ export function useLiveQueries(): void {
       results: every(5000, trpc.insights.summary.pathFilter(), trpc.learning.pathFilter()),
       projects: every(250, trpc.project.pathFilter(), trpc.insights.projects.pathFilter(), trpc.learning.pathFilter()),
       prds: every(500, trpc.prd.get.pathFilter(), trpc.prd.list.pathFilter(), trpc.prd.versions.pathFilter()),
-      settings: every(250, trpc.settings.pathFilter(), trpc.variable.pathFilter(), trpc.retention.pathFilter()),
+      settings: every(
+        250,
+        trpc.settings.pathFilter(),
+        trpc.template.get.pathFilter(),
+        trpc.variable.pathFilter(),
+        trpc.retention.pathFilter(),
+      ),
       people: every(
         250,
         trpc.people.pathFilter(),

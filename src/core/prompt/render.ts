@@ -1,4 +1,5 @@
 import Handlebars from "handlebars";
+import { LRUCache } from "lru-cache";
 import { type Check, checkName } from "../checks";
 import { COMPLETION_MARKER } from "../claim";
 import { describeAsking, describeConversation } from "../conversation/prompt";
@@ -7,7 +8,9 @@ import type { Service } from "../project/services";
 import { criteriaOf } from "../proof/verdicts";
 import { keepStart, listSome, oneLine, takeWithin } from "../text";
 import type { Workflow } from "../workflow/schema";
+import { commonValues } from "./common-names";
 import { renderStep } from "./render-step";
+import { ownTemplateFor, withEssentials } from "./template";
 
 /** Bytes for each part that can grow. With the fixed text they keep a prompt under 12 KB beyond the story's own. */
 const BUDGET = {
@@ -23,7 +26,9 @@ const BUDGET = {
 export interface PromptInput {
   run: RunState;
   story: StoryState;
-  prd: { name: string; description: string };
+  prd: { name: string; description: string; text?: string };
+  /** Left out: the one that the settings name. */
+  agent?: { name: string; model: string | null };
   progressPath: string;
   /** The most relevant first. */
   learnings: string[];
@@ -35,7 +40,7 @@ export interface PromptInput {
   diff?: { base: string; text: string };
 }
 
-const compiled = new Map<string, HandlebarsTemplateDelegate>();
+const compiled = new LRUCache<string, HandlebarsTemplateDelegate>({ max: 500 });
 
 function compile(template: string): HandlebarsTemplateDelegate {
   const known = compiled.get(template) ?? Handlebars.compile(template, { noEscape: true });
@@ -43,9 +48,9 @@ function compile(template: string): HandlebarsTemplateDelegate {
   return known;
 }
 
-function render(workflow: Workflow, step: string, values: object): string {
+function render(workflow: Workflow, template: string, values: object): string {
   const partials = Object.fromEntries(Object.entries(workflow.partials).map(([name, text]) => [name, compile(text)]));
-  return compile(workflow.steps[step]?.prompt ?? "")(values, { partials });
+  return compile(template)(values, { partials });
 }
 
 function describeCheck(check: Check): string {
@@ -71,12 +76,12 @@ function describeDependencies({ run, story }: PromptInput): string[] {
     );
 }
 
-export function renderPrompt(input: PromptInput): string {
+function valuesOf(input: PromptInput) {
   const { run, story, prd, diff } = input;
   const { definition, failure } = story;
   const checks = (run.settings.checks ?? []).map((check) => keepStart(describeCheck(check), 300));
   const learnings = [...new Set(input.learnings)].map((text) => keepStart(text, 800));
-  const values = {
+  return {
     marker: COMPLETION_MARKER,
     asking: describeAsking(run, story),
     prdName: keepStart(prd.name, 200),
@@ -105,9 +110,32 @@ export function renderPrompt(input: PromptInput): string {
     base: diff?.base,
     diff: diff && keepStart(diff.text, BUDGET.diff),
   };
+}
+
+/** For a team's own template: the values with ralph-tui's names beside them, and their shape with nothing left out. */
+function ownValuesOf(input: PromptInput) {
+  const builtIn = valuesOf(input);
+  const values = { ...commonValues(input, builtIn.learnings), ...builtIn };
+  return { values, shape: { ...values, failure: { summary: "", evidence: "" } } };
+}
+
+export function templateVariables(input: PromptInput): string[] {
+  return Object.keys(ownValuesOf(input).shape).sort();
+}
+
+function renderStory(input: PromptInput): string {
+  const { run, story } = input;
+  const template = ownTemplateFor(run, story);
+  if (template === null) return render(run.workflow, run.workflow.steps[story.step]?.prompt ?? "", valuesOf(input));
+  const { values, shape } = ownValuesOf(input);
+  return render(run.workflow, withEssentials(template, shape, run.workflow, story.step), values);
+}
+
+export function renderPrompt(input: PromptInput): string {
+  const { run, story } = input;
   const prompt = story.walk
-    ? renderStep(run.workflow, story, { ...values, conflicts: input.conflicts, promptFile: input.promptFile })
-    : render(run.workflow, story.step, values);
+    ? renderStep(run.workflow, story, { ...valuesOf(input), conflicts: input.conflicts, promptFile: input.promptFile })
+    : renderStory(input);
   // An agent that echoes its prompt must not thereby claim anything.
   return (prompt + describeConversation(run, story)).replace(
     new RegExp(`${COMPLETION_MARKER}(?=\\W*$)`, "gim"),

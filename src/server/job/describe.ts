@@ -142,6 +142,7 @@ export function describeIteration(
       run: state,
       story,
       prd: about,
+      agent,
       progressPath,
       learnings,
       conflicts: [...start.conflicts, ...(start.intake?.conflicts ?? [])],

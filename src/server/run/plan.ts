@@ -20,7 +20,8 @@ export const planRun = defineOperation({
     const { settings } = state;
     const order = plannedOrder(state);
     const story = order.find(({ status }) => status !== "done");
-    const prd = prds.find(({ path }) => path === story?.definition.prdPath)?.prd ?? { name, description: "" };
+    const file = prds.find(({ path }) => path === story?.definition.prdPath);
+    const prd = file ? { ...file.prd, text: file.text } : { name, description: "" };
     const path = findStep(state.workflow, story?.step ?? null)?.promptFile;
     const promptFile = path ? await readPromptFile(project, hub, path, [state.head]) : undefined;
     const learnings = story ? await selectLearnings(context.pool, project.id, state.id, story) : [];

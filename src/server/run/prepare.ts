@@ -13,6 +13,7 @@ import { refuseArchived } from "../project/archive";
 import { findProject } from "../project/find";
 import { refuseTrackedFiles } from "../secret-file/refuse-tracked";
 import { authorizeRunSecrets } from "../settings/authorize-run";
+import { checkTemplate } from "../template/check";
 import { chooseWorkflow } from "../workflow/choose";
 import { fitToWorkflow } from "../workflow/standing-settings";
 import { findBase } from "./base";
@@ -72,6 +73,7 @@ export async function prepareRun(context: Context, input: StartRunInput, interna
   };
   const { settings, sources } = await effectiveSettings(context, facts);
   const workflowNotices = await fitToWorkflow({ workflow, project, hub, base: base.commit, settings, sources });
+  if (settings.promptTemplate) await checkTemplate(context.config, settings);
   const state = initialState({
     id,
     firstStep,

@@ -6,6 +6,7 @@ import type { Transaction } from "../database/client";
 import { fromJson } from "../engine/rows";
 import { defineOperation } from "../operation";
 import { lockProject } from "../project/lock";
+import { checkTemplate } from "../template/check";
 import { applyPatch, authorizePatch, type Patch, patchSchema } from "./patch";
 
 export async function patchProjectLayer(tx: Transaction, actor: Actor, projectId: string, patch: Patch): Promise<void> {
@@ -19,7 +20,8 @@ export async function patchProjectLayer(tx: Transaction, actor: Actor, projectId
 export const changeProjectSettings = defineOperation({
   permission: "project:configure",
   input: patchSchema.extend({ projectId: z.string() }),
-  async run({ db, bus, actor }, { projectId, ...patch }) {
+  async run({ db, bus, actor, config }, { projectId, ...patch }) {
+    await checkTemplate(config, patch.set);
     await db.$transaction((tx) => patchProjectLayer(tx, actor, projectId, patch));
     bus.emit("changed", "settings");
   },

@@ -3,6 +3,9 @@ import { checkSchema } from "../../checks";
 import { MAX_ID_LENGTH, MAX_STORIES, UNSTORABLE } from "../limits";
 import { oneLine } from "../values";
 
+/** Finding a story its place takes a look at all the others. */
+const MAX_PLACED = 200;
+
 const text = z
   .string()
   .max(200_000)
@@ -37,7 +40,14 @@ export const storyChangeSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("reset"), id }),
 ]);
 
-export const storyChangesSchema = z.array(storyChangeSchema).min(1).max(MAX_STORIES);
+export const storyChangesSchema = z
+  .array(storyChangeSchema)
+  .min(1)
+  .max(MAX_STORIES)
+  .refine(
+    (changes) => changes.filter(({ type }) => type === "add" || type === "move").length <= MAX_PLACED,
+    `Add or move at most ${MAX_PLACED} stories at a time, or import the file`,
+  );
 
 export type StoryFields = z.output<typeof storyFieldsSchema>;
 export type StoryChange = z.output<typeof storyChangeSchema>;

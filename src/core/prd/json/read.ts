@@ -8,7 +8,8 @@ import { readStory } from "./story";
 import { type JsonNode, parseJsonTree } from "./tree";
 
 /** Beads records that group work or coordinate agents, and are no work themselves. */
-const NOT_WORK = /^(epic|milestone|message|molecule|gate|event)$/;
+const NOT_WORK = /^(epic|milestone|message|molecule|gate|event)$/i;
+const COMMENT_LINE = /^(\/\/|\/\*(?:(?!\*\/).)*\*\/\s*$)/;
 
 export function readJson(text: string): Draft {
   return readDocument(text, parseJsonTree(text));
@@ -16,7 +17,9 @@ export function readJson(text: string): Draft {
 
 /** One story a line, as Beads writes them. */
 export function readJsonLines(text: string): Draft {
-  const lines = [...text.matchAll(/[^\s].*/g)].map((match) => ({ line: match[0], offset: match.index }));
+  const lines = [...text.matchAll(/[^\s][^\r\n]*/g)]
+    .map((match) => ({ line: match[0], offset: match.index }))
+    .filter(({ line }) => !COMMENT_LINE.test(line));
   limitStories(lines);
   const items = lines.map(({ line, offset }) => parseJsonTree(line, offset));
   return readDocument(text, { type: "array", items, offset: 0, end: text.length });
@@ -36,7 +39,9 @@ function readDocument(text: string, root: JsonNode): Draft {
 function isWork({ node, fields }: { node: JsonNode; fields: Fields<"story"> }): boolean {
   const kind = node.type === "object" ? literalText(node.properties.find(({ key }) => key === "_type")?.value) : "";
   return (
-    kind !== "memory" && !NOT_WORK.test(firstLiteral(fields.issueType)) && firstLiteral(fields.status) !== "tombstone"
+    kind !== "memory" &&
+    !NOT_WORK.test(firstLiteral(fields.issueType)) &&
+    firstLiteral(fields.status).toLowerCase() !== "tombstone"
   );
 }
 

@@ -3,6 +3,7 @@ import { UserError } from "./errors";
 import type { SettingName, Settings } from "./settings";
 
 const anyValue = () => true;
+const isOff = (value: boolean) => !value;
 
 /** What a member may choose for a run. A setting that is not listed, a new one too, takes a maintainer. */
 const MEMBER_CHOICES: { [Name in SettingName]?: (value: Settings[Name], projects: Settings[Name]) => boolean } = {
@@ -17,6 +18,8 @@ const MEMBER_CHOICES: { [Name in SettingName]?: (value: Settings[Name], projects
   maxStoryCostUsd: anyValue,
   reviewAgent: anyValue,
   reviewModel: anyValue,
+  prdPath: anyValue,
+  prdSkill: anyValue,
   parallel: anyValue,
   redBase: anyValue,
   onFailure: anyValue,
@@ -33,6 +36,9 @@ const MEMBER_CHOICES: { [Name in SettingName]?: (value: Settings[Name], projects
   // These only in the direction that asks for more, or gives less.
   approval: (_point, projects) => projects === "never",
   review: (review) => review,
+  push: isOff,
+  landOnMain: isOff,
+  tag: isOff,
   sandbox: (sandbox) => sandbox,
   network: (network) => network === "none",
   workerLabels: (labels, projects) => projects.every((label) => labels.includes(label)),

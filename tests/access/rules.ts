@@ -28,6 +28,7 @@ export const PROCEDURES = {
     credential: "add edit remove retry",
     profile: "save remove",
     push: "status subscribe unsubscribe test",
+    settings: "changeOwn",
     token: "list create revoke describeLogin approveLogin",
   },
   member: {
@@ -39,7 +40,9 @@ export const PROCEDURES = {
     profile: "assign",
     project: "findPrds missingContent startTest shell",
     run: "plan start pause stop resume adjust followUp",
-    story: "retry skip markDone reject takeover handback revert",
+    steering: "add withdraw",
+    writing: "start propose discard accept",
+    story: "approve retry skip markDone reject takeover handback revert",
   },
   maintainer: {
     member: "set",
@@ -47,8 +50,7 @@ export const PROCEDURES = {
     network: "allow",
     prd: "remove",
     project: "rename archive delete setCredential setFile removeFile",
-    settings: "changeProject",
-    story: "approve",
+    settings: "changeProject acceptFile",
     variable: "set remove",
   },
   creator: { project: "add" },

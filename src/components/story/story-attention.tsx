@@ -63,7 +63,7 @@ export function StoryAttention({ runId, story }: { runId: string; story: StoryVi
                 Reject
               </Button>
             </IfMay>
-            <IfMay permission="run:approve">
+            <IfMay permission={hold?.kind === "approval" ? "run:control" : "run:approve"}>
               <Button {...small} variant="default" onClick={() => approving.mutate({ ...input, commit: work?.commit })}>
                 {approving.isPending ? "Approving…" : "Approve"}
               </Button>

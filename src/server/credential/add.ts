@@ -2,6 +2,7 @@ import { z } from "zod";
 import { UserError } from "@/core/errors";
 import { providersFor } from "@/core/profiles/profile";
 import { recordAudit } from "../audit/record";
+import { authorizeSharing } from "../auth/borrowed-trust";
 import { defineOperation } from "../operation";
 import { requireRoom } from "../profile/owned";
 import { baseUrlSchema, credentialNameSchema, publicFields, requireKind, secretSchema } from "./fields";
@@ -18,6 +19,7 @@ export const addCredential = defineOperation({
     isShared: z.boolean().default(false),
   }),
   async run({ vault, actor, accounting: { catalog } }, { value, ...fields }) {
+    authorizeSharing(actor, fields);
     requireKind(fields.agent, fields.kind);
     const providers = providersFor(fields.agent, fields.kind);
     if (!providers.includes(fields.provider)) {

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { UserError } from "@/core/errors";
 import { recordAudit } from "../audit/record";
+import { authorizeSharing } from "../auth/borrowed-trust";
 import { defineOperation } from "../operation";
 import { findOwned, requireRoom } from "../profile/owned";
 import { baseUrlSchema, credentialNameSchema, publicFields, secretSchema } from "./fields";
@@ -29,6 +30,7 @@ export const editCredential = defineOperation({
       if (baseUrl !== before.baseUrl && value === undefined)
         throw new UserError("bad_input", "To change the address, enter the key again.");
       const after = { ...before, name, baseUrl, isShared };
+      authorizeSharing(actor, after);
       requireRoom(catalog.credentials, after, id);
       const secret = value !== undefined && { sealed: vault.seal(value), refusedAt: null };
       await tx.credential.update({ where: { id }, data: { name, baseUrl, isShared, ...secret } });

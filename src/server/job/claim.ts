@@ -7,6 +7,7 @@ import { storable } from "@/core/text";
 import { isReviewStep } from "@/core/workflow/schema";
 import type { JobSpec } from "@/protocol/worker";
 import { SYSTEM } from "../auth/actor";
+import { requireTrustedRecipe } from "../auth/borrowed-trust";
 import { redactSecrets } from "../engine/leaks";
 import type { Session } from "../engine/session";
 import { rethrowIfDiskIsFull } from "../hub/full-disk";
@@ -34,6 +35,8 @@ async function start(
     return describeChecks(session, { ...common, ...content }, { ...job, commit });
   }
   const { row } = session.loaded;
+  // Its profile, or the role of the profile's owner, may have changed since the run started.
+  await requireTrustedRecipe(db, row.projectId, equipment.recipe);
   const waiting = session.story(job.storyKey);
   const [prices, point, learnings] = await Promise.all([
     accounting.prices.expected(equipment.route),

@@ -4,6 +4,7 @@ import { everyChoice } from "@/core/profiles/choice";
 import { type Recipe, recipeFor, unknownProfile } from "@/core/profiles/profile";
 import type { Choice } from "@/core/profiles/route";
 import type { SettingsLayer } from "@/core/settings";
+import { requireTrustedRecipe } from "../auth/borrowed-trust";
 import { requireUsableAgent } from "../run/agent-choice";
 import type { Services } from "../services";
 
@@ -26,6 +27,7 @@ export function profileAgent(
 /** Refuses a profile or an agent that is not there, and a step or a story that `layer`, the run's own settings, makes up. */
 export async function requireChoices(
   services: Services,
+  projectId: string,
   run: RunState,
   layer: SettingsLayer,
   personId: string | null,
@@ -40,7 +42,8 @@ export async function requireChoices(
     throw new UserError("bad_input", `A profile is set for the step "${step}", but the workflow has only ${steps}.`);
   }
   for (const choice of everyChoice(run)) {
-    const { agent, command } = requireRecipe(services, choice, personId);
-    await requireUsableAgent(services, { name: agent, command });
+    const recipe = requireRecipe(services, choice, personId);
+    await requireTrustedRecipe(services.db, projectId, recipe);
+    await requireUsableAgent(services, { name: recipe.agent, command: recipe.command });
   }
 }

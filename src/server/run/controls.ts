@@ -37,7 +37,7 @@ export async function adjust(context: Context, session: Session, requested: Adju
   authorizeRunSettings(context.actor, session.loaded.row.projectId, settings, session.state.settings);
   session.apply({ type: "adjust", settings });
   if (names.some((name) => /agent|profile|ladder/i.test(name)))
-    await requireChoices(context, session.state, settings, personId);
+    await requireChoices(context, session.loaded.row.projectId, session.state, settings, personId);
   const sources = fromJson<SettingSources>(session.loaded.row.settingSources);
   session.writes.run = { settingSources: { ...sources, ...Object.fromEntries(names.map((name) => [name, "run"])) } };
 }

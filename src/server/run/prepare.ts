@@ -83,7 +83,13 @@ export async function prepareRun(context: Context, input: StartRunInput, interna
     once: input.once,
     stories,
   });
-  await requireChoices(context, state, input.settings, await context.accounting.catalog.personOf(context.actor));
+  await requireChoices(
+    context,
+    project.id,
+    state,
+    input.settings,
+    await context.accounting.catalog.personOf(context.actor),
+  );
 
   const done = stories.filter(({ definition }) => definition.passes).length;
   const isChecked = settings.checks?.some(({ advisory }) => !advisory);

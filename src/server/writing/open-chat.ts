@@ -56,7 +56,7 @@ export async function openChat(
   });
   const stories = fresh.stories.map((story) => ({ ...story, conversation: { ...story.conversation, messages } }));
   const state = { ...fresh, stories };
-  await requireChoices(context, state, input.settings, personId);
+  await requireChoices(context, project.id, state, input.settings, personId);
 
   const facts = { state, sources, notices, name: `chat-${state.id}`, branch: `ralph-fleet-chat-${state.id}` };
   await db.$transaction(async (tx) => {

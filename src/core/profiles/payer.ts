@@ -1,7 +1,7 @@
 import { findAgent, isModelCredential } from "../agents";
 import { billingOf, slotsFor } from "../agents/credentials";
 import type { AgentDefinition } from "../agents/definition";
-import { type Credential, fits, mayUse, type Recipe } from "./profile";
+import { type Credential, fits, mayUse, type Recipe, whyUntrusted } from "./profile";
 import type { Billing, Payer } from "./route";
 
 export interface KeyedVariable {
@@ -13,6 +13,8 @@ export interface KeyedVariable {
 /** All that could pay for a run's iterations. */
 export interface Means {
   runId: string;
+  /** Null: no project in particular. */
+  projectId: string | null;
   /** Who started it. Null is the server's owner. */
   personId: string | null;
   credentials: readonly Credential[];
@@ -31,7 +33,10 @@ function loginBilling(agentName: string): Billing {
   return findAgent(agentName)?.credentials.some(({ kind }) => kind === "subscription") ? "subscription" : "api";
 }
 
-function payerOf({ id, name, ownerName, agent, kind, key, workerId }: Credential): Payer {
+function payerOf(credential: Credential, { projectId }: Means): Found {
+  const problem = whyUntrusted(credential, projectId);
+  if (problem) return { problem };
+  const { id, name, ownerName, agent, kind, key, workerId } = credential;
   const billing = kind === "worker_login" ? loginBilling(agent) : kind === "api_key" ? "api" : "subscription";
   return {
     key,
@@ -86,13 +91,13 @@ export function findPayer(recipe: Recipe, means: Means): Found {
     if (!named || !mayUse(named, personId))
       return { problem: `The profile's credential is no longer shared. ${advice}` };
     return fits(named, recipe)
-      ? payerOf(named)
+      ? payerOf(named, means)
       : { problem: `"${named.name}" is no key for ${recipe.model}. ${advice}` };
   }
   const agent = findAgent(recipe.agent);
   const stored = (matches: (credential: Credential) => boolean) => {
     const credential = credentials.find((each) => fits(each, recipe) && matches(each));
-    return credential ? payerOf(credential) : null;
+    return credential ? payerOf(credential, means) : null;
   };
   const payer =
     agent &&

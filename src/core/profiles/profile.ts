@@ -10,6 +10,8 @@ export interface Owned {
   ownerId: string | null;
   ownerName: string;
   isShared: boolean;
+  /** The projects that its owner maintains. Null: all of them. */
+  maintained: string[] | null;
 }
 
 export interface Credential extends Owned {
@@ -35,6 +37,17 @@ export interface Recipe {
 }
 
 export interface Profile extends Owned, Recipe {}
+
+/** A command, flags or an address can do what only a project's maintainer may allow, so they count only from one. */
+export function whyUntrusted(item: Recipe | Profile | Credential, projectId: string | null): string | null {
+  if (!("maintained" in item) || projectId === null || (item.maintained?.includes(projectId) ?? true)) return null;
+  const power =
+    "baseUrl" in item ? item.baseUrl && "an address" : item.command ? "a command" : item.flags.length > 0 && "flags";
+  const why = `it has ${power} of its own, and ${item.ownerName} is not a maintainer here`;
+  return power
+    ? `The ${"baseUrl" in item ? "credential" : "profile"} "${item.name}" cannot be used in this project: ${why}.`
+    : null;
+}
 
 export function mayUse({ ownerId, isShared }: Owned, personId: string | null): boolean {
   return isShared || ownerId === personId;

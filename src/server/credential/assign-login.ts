@@ -3,7 +3,7 @@ import { UserError } from "@/core/errors";
 import { recordAudit } from "../audit/record";
 import { defineOperation } from "../operation";
 import { requireRoom } from "../profile/owned";
-import { baseUrlSchema, credentialNameSchema, publicFields, requireKind } from "./fields";
+import { credentialNameSchema, publicFields, requireKind } from "./fields";
 
 /** Says whose a worker's login is. The machine's user must still let runs borrow it. */
 export const assignLogin = defineOperation({
@@ -14,10 +14,9 @@ export const assignLogin = defineOperation({
     agent: z.string().max(100),
     /** Left out: the caller. */
     userId: z.string().max(200).optional(),
-    baseUrl: baseUrlSchema.default(null),
   }),
   async run({ actor, accounting: { catalog } }, { userId, ...given }) {
-    const fields = { ...given, kind: "worker_login", provider: null, isShared: false } as const;
+    const fields = { ...given, kind: "worker_login", provider: null, baseUrl: null, isShared: false } as const;
     requireKind(fields.agent, fields.kind);
     const ownerId = userId ?? actor.id;
     await catalog.personOf(actor);

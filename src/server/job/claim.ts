@@ -7,7 +7,6 @@ import { storable } from "@/core/text";
 import { isReviewStep } from "@/core/workflow/schema";
 import type { JobSpec } from "@/protocol/worker";
 import { SYSTEM } from "../auth/actor";
-import { requireTrustedRecipe } from "../auth/borrowed-trust";
 import { redactSecrets } from "../engine/leaks";
 import type { Session } from "../engine/session";
 import { rethrowIfDiskIsFull } from "../hub/full-disk";
@@ -36,7 +35,6 @@ async function start(
   }
   const { row } = session.loaded;
   // Its profile, or the role of the profile's owner, may have changed since the run started.
-  await requireTrustedRecipe(db, row.projectId, equipment.recipe);
   const waiting = session.story(job.storyKey);
   const [prices, point, learnings] = await Promise.all([
     accounting.prices.expected(equipment.route),

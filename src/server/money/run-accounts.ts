@@ -26,6 +26,7 @@ export class RunAccounts {
       lookUp: (choice) => {
         means ??= meansOf(catalog, this.workers, {
           runId: row.id,
+          projectId: row.projectId,
           startedById: row.startedById,
           runVariables: openVariables(vault, writes.run?.sealedVariables ?? row.sealedVariables),
           projectVariables,

@@ -11,9 +11,19 @@ import { meansOf } from "./means";
 export type Bill = { payer: string; billing: Billing } | null;
 
 /** What could pay for a run that the actor started now. */
-export async function actorMeans({ accounting, workers, actor }: Context, projectVariables: Variable[] = []) {
+export async function actorMeans(
+  { accounting, workers, actor }: Context,
+  projectId: string | null = null,
+  projectVariables: Variable[] = [],
+) {
   const startedById = await accounting.catalog.personOf(actor);
-  return meansOf(accounting.catalog, workers, { runId: "", startedById, runVariables: [], projectVariables });
+  return meansOf(accounting.catalog, workers, {
+    runId: "",
+    projectId,
+    startedById,
+    runVariables: [],
+    projectVariables,
+  });
 }
 
 export function billFor(recipe: Recipe, means: Means): Bill {

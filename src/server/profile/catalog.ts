@@ -5,12 +5,19 @@ import { loginKey } from "@/core/profiles/payer";
 import type { Credential, Profile } from "@/core/profiles/profile";
 import type { Actor } from "../auth/actor";
 import type { Transaction } from "../database/client";
+import type { Prisma } from "../database/generated/client";
 import { KeyedLock } from "../keyed-lock";
 import type { Platform } from "../services";
 
 export function fingerprintOf(secret: string): string {
   return createHash("sha256").update(secret.trim()).digest("hex").slice(0, 24);
 }
+
+const OWNER = {
+  name: true,
+  isAdmin: true,
+  memberships: { where: { role: "maintainer" }, select: { projectId: true } },
+} satisfies Prisma.UserSelect;
 
 export interface StoredCredential extends Credential {
   /** Null for a worker's login, and for a secret that cannot be decrypted. */
@@ -27,9 +34,9 @@ export class Catalog {
   readonly #lock = new KeyedLock();
 
   constructor(private readonly platform: Platform) {
-    // Someone who has been deactivated no longer shares anything.
+    // Someone who has been deactivated no longer shares anything, and roles say whose profiles are trusted.
     platform.bus.on("changed", (topic) => {
-      if (topic === "people")
+      if (topic === "people" || (topic === "projects" && this.profiles.length + this.credentials.length > 0))
         this.load().catch((err) => platform.logger.warn({ err }, "Credentials could not be read"));
     });
   }
@@ -65,7 +72,7 @@ export class Catalog {
     const { db } = this.platform;
     const query = {
       where: { OR: [{ ownerId: null }, { owner: { deactivatedAt: null } }] },
-      include: { owner: { select: { name: true } } },
+      include: { owner: { select: OWNER } },
       orderBy: { createdAt: "asc" as const },
     };
     const [first, profiles, credentials] = await Promise.all([
@@ -74,7 +81,8 @@ export class Catalog {
       db.credential.findMany(query),
     ]);
     this.serverOwnerId = first?.id ?? null;
-    const ownership = (ownerId: string | null, owner: { name: string } | null) => ({
+    const ownership = (ownerId: string | null, owner: Prisma.UserGetPayload<{ select: typeof OWNER }> | null) => ({
+      maintained: !owner || owner.isAdmin ? null : owner.memberships.map(({ projectId }) => projectId),
       ownerId: this.personId(ownerId),
       ownerName: (owner ?? first)?.name ?? "the owner",
     });

@@ -23,7 +23,7 @@ export const getCurrentProfile = defineOperation({
     if (decidedBy === "agent") settings.agent ??= await firstInstalledAgent(context);
     const choice = rung ? namedChoice(rung) : runChoice(settings);
     const variables = project ? await db.variable.findMany({ where: { projectId } }) : [];
-    const means = await actorMeans(context, openProjectVariables(vault, variables));
+    const means = await actorMeans(context, projectId, openProjectVariables(vault, variables));
     const recipe = recipeFor(accounting.catalog.profiles, choice, means.personId);
     if (!recipe) throw new UserError("bad_input", unknownProfile(choice.profile));
     const { agent, command, model } = recipe;

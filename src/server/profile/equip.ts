@@ -66,8 +66,9 @@ export function withOwnEndpoint(variables: Variable[], { route, credential }: Eq
   ]);
   const { kind, baseUrl } = credential;
   // A worker says itself where its login may go.
-  const keys = kind === "worker_login" ? agent.credentialVariables : [variableFor(agent, kind, route.model)];
-  const providers = PROVIDERS.filter(({ keyVariables }) => keyVariables.some((name) => keys.includes(name)));
+  // A worker says itself where its login may go.
+  const key = kind === "worker_login" ? null : variableFor(agent, kind, route.model);
+  const providers = PROVIDERS.filter(({ keyVariables }) => keyVariables.some((name) => name === key));
   const own = baseUrl ? providers.map(({ baseUrlVariable: name }) => ({ name, value: baseUrl, isSecret: false })) : [];
   return [...variables.filter(({ name }) => !dropped.has(name)), ...own];
 }

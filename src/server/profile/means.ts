@@ -5,6 +5,7 @@ import { type Catalog, fingerprintOf } from "./catalog";
 
 export interface RunFacts {
   runId: string;
+  projectId: string | null;
   startedById: string | null;
   runVariables: Variable[];
   projectVariables: Variable[];
@@ -16,6 +17,7 @@ const keyed = (variables: Variable[]) =>
 export function meansOf(catalog: Catalog, workers: Workers, facts: RunFacts): Means {
   return {
     runId: facts.runId,
+    projectId: facts.projectId,
     personId: catalog.personId(facts.startedById),
     credentials: catalog.credentials,
     runVariables: keyed(facts.runVariables),

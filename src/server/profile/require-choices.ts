@@ -1,10 +1,9 @@
 import type { RunState } from "@/core/engine/state";
 import { UserError } from "@/core/errors";
 import { everyChoice } from "@/core/profiles/choice";
-import { type Recipe, recipeFor, unknownProfile } from "@/core/profiles/profile";
+import { type Recipe, recipeFor, unknownProfile, whyUntrusted } from "@/core/profiles/profile";
 import type { Choice } from "@/core/profiles/route";
 import type { SettingsLayer } from "@/core/settings";
-import { requireTrustedRecipe } from "../auth/borrowed-trust";
 import { requireUsableAgent } from "../run/agent-choice";
 import type { Services } from "../services";
 
@@ -43,7 +42,8 @@ export async function requireChoices(
   }
   for (const choice of everyChoice(run)) {
     const recipe = requireRecipe(services, choice, personId);
-    await requireTrustedRecipe(services.db, projectId, recipe);
+    const problem = whyUntrusted(recipe, projectId);
+    if (problem) throw new UserError("forbidden", problem);
     await requireUsableAgent(services, { name: recipe.agent, command: recipe.command });
   }
 }

@@ -34,7 +34,7 @@ export function NewRunPage() {
                 aria-label="Project"
                 permission="run:start"
                 value={projectId}
-                onChange={(project) => update({ project, path: null, prd: null })}
+                onChange={(project) => update({ project, path: null, prd: null, workflow: null })}
               />
             );
             return (

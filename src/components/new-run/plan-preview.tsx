@@ -58,19 +58,19 @@ function Order({ plan }: { plan: RunPlan }) {
   );
 }
 
-function Plan({ plan }: { plan: RunPlan }) {
+function Plan({ plan, takesPrd }: { plan: RunPlan; takesPrd: boolean }) {
   const { settings } = plan;
   const limits = [
     formatCost(settings.maxCostUsd),
     `${formatDuration(settings.maxRuntimeMs)} of work`,
     settings.maxIterations && pluralise(settings.maxIterations, "iteration"),
-    `${pluralise(settings.maxStoryIterations, "iteration")} a story`,
+    takesPrd && `${pluralise(settings.maxStoryIterations, "iteration")} a story`,
   ];
   const agent = [
     settings.ladder.join(" → ") || (settings.profile !== settings.agent && settings.profile),
     agentLabel(settings.agent ?? ""),
     settings.model,
-    settings.review && "with review",
+    takesPrd && settings.review && "with review",
     settings.sandbox ? "in the sandbox" : "no sandbox",
   ];
   return (
@@ -85,7 +85,7 @@ function Plan({ plan }: { plan: RunPlan }) {
           </span>
         </p>
       </div>
-      <Order plan={plan} />
+      {takesPrd && <Order plan={plan} />}
       <Part title="Checks" aside={settings.setup ? `after ${settings.setup.slice(0, 40)}` : undefined}>
         {plan.checks.map((check) => (
           <code key={checkName(check)} className="truncate text-xs" title={check.command}>
@@ -116,20 +116,21 @@ function Plan({ plan }: { plan: RunPlan }) {
 }
 
 interface PlanPreviewProps {
+  takesPrd: boolean;
   plan: RunPlan | undefined;
   error: { message: string } | null;
   isUpdating: boolean;
   children: ReactNode;
 }
 
-export function PlanPreview({ plan, error, isUpdating, children }: PlanPreviewProps) {
+export function PlanPreview({ takesPrd, plan, error, isUpdating, children }: PlanPreviewProps) {
   const nothingYet = isUpdating ? (
     <LoadingState />
   ) : (
     <EmptyState
       icon={ListOrdered}
-      title="Pick or paste a PRD"
-      description="Its order, checks and limits appear here before anything runs."
+      title={takesPrd ? "Pick or paste a PRD" : "Write the request"}
+      description={`${takesPrd ? "Its order," : "The run’s"} checks and limits appear here before anything runs.`}
     />
   );
   return (
@@ -140,7 +141,7 @@ export function PlanPreview({ plan, error, isUpdating, children }: PlanPreviewPr
             <FormError error={error} />
           </div>
         ) : plan ? (
-          <Plan plan={plan} />
+          <Plan plan={plan} takesPrd={takesPrd} />
         ) : (
           nothingYet
         )}

@@ -20,6 +20,8 @@ import { PlanPreview } from "./plan-preview";
 import { PrdPicker } from "./prd-picker";
 import { usePrdChoice } from "./use-prd-choice";
 import { useRunRequest } from "./use-run-request";
+import { useWorkflowChoice } from "./use-workflow-choice";
+import { WorkflowPicker } from "./workflow-picker";
 
 function Fold({ title, summary, children }: { title: string; summary: string; children: ReactNode }) {
   return (
@@ -49,6 +51,8 @@ const FOLDS = [
 export function RunForm({ projectId, projectPicker }: { projectId: string; projectPicker: ReactNode }) {
   const form = useRef<HTMLFormElement>(null);
   const choice = usePrdChoice(projectId);
+  const chosen = useWorkflowChoice(projectId);
+  const { takesPrd } = chosen;
   const inherited = useQuery(useTRPC().settings.layers.queryOptions({ projectId })).data;
   const hasProfiles = useQuery(useTRPC().profile.list.queryOptions()).data?.some(({ isUsable }) => isUsable);
   const installed = useInstalledAgents();
@@ -58,10 +62,11 @@ export function RunForm({ projectId, projectPicker }: { projectId: string; proje
   const select = { stories: splitList(texts.stories, ","), labels: splitList(texts.labels, ",") };
   const { plan, error, isBranchTaken, isUpdating, canStart, start } = useRunRequest({
     projectId,
-    prds: choice.prds,
+    prds: takesPrd ? choice.prds : [],
+    workflow: chosen.input,
     name: texts.name.trim() || undefined,
     branch: texts.branch.trim() || undefined,
-    select: select.stories.length + select.labels.length > 0 ? select : undefined,
+    select: takesPrd && select.stories.length + select.labels.length > 0 ? select : undefined,
     settings: layer,
   });
 
@@ -123,7 +128,8 @@ export function RunForm({ projectId, projectPicker }: { projectId: string; proje
     >
       <div className="flex flex-col gap-6">
         <Section title="Project">{projectPicker}</Section>
-        <PrdPicker choice={choice} />
+        <WorkflowPicker choice={chosen} />
+        {takesPrd && <PrdPicker choice={choice} />}
         <Section title="Agent">
           <Card className="divide-y">
             {rows(
@@ -140,15 +146,20 @@ export function RunForm({ projectId, projectPicker }: { projectId: string; proje
         </Section>
         <Section title="For this run only">
           <Card className="divide-y overflow-hidden">
-            <Fold title="Scope" summary="Stories, labels, name, branch">
+            <Fold title="Scope" summary={takesPrd ? "Stories, labels, name, branch" : "Name, branch"}>
               <div className="grid gap-4 p-4 sm:grid-cols-2">
-                {textField("stories", "Only these stories", "US-001, US-004..US-007")}
-                {textField("labels", "Or these labels", "api, billing")}
+                {takesPrd && textField("stories", "Only these stories", "US-001, US-004..US-007")}
+                {takesPrd && textField("labels", "Or these labels", "api, billing")}
                 {textField("name", "Run name", plan?.name)}
                 {textField("branch", "Branch", plan?.branch)}
               </div>
             </Fold>
-            {FOLDS.map(([title, summary]) => (
+            {chosen.workflow?.mainBranch && (
+              <Fold title="Publish" summary="Main branch, push, tags">
+                {rows(GROUPS["Prompt modes"])}
+              </Fold>
+            )}
+            {FOLDS.filter(([title]) => takesPrd || title !== "Review").map(([title, summary]) => (
               <Fold key={title} title={title} summary={summary}>
                 {rows(GROUPS[title])}
               </Fold>
@@ -157,7 +168,7 @@ export function RunForm({ projectId, projectPicker }: { projectId: string; proje
         </Section>
       </div>
       <div className="lg:sticky lg:top-18">
-        <PlanPreview plan={plan} error={error} isUpdating={isUpdating}>
+        <PlanPreview takesPrd={takesPrd} plan={plan} error={error} isUpdating={isUpdating}>
           {isBranchTaken && (
             <Button variant="outline" size="lg" className="mb-2 w-full" onClick={editBranch}>
               Choose another branch

@@ -16,12 +16,30 @@ import { StoryList } from "./story-list";
 const StoryGraph = dynamic(() => import("./story-graph"), { loading: () => <LoadingState /> });
 const RunTimeline = dynamic(() => import("./run-timeline"), { loading: () => <LoadingState /> });
 
-const LABELS = { list: "Stories", graph: "Graph", timeline: "Timeline", changes: "Changes", activity: "Activity" };
-const VIEWS = Object.keys(LABELS) as (keyof typeof LABELS)[];
+const RunWorkflow = dynamic(() => import("@/components/workflow/run-workflow"), { loading: () => <LoadingState /> });
+const RunDocuments = dynamic(() => import("@/components/workflow/run-documents"), { loading: () => <LoadingState /> });
+
+const LABELS = {
+  workflow: "Workflow",
+  documents: "Documents",
+  list: "Stories",
+  graph: "Graph",
+  timeline: "Timeline",
+  changes: "Changes",
+  activity: "Activity",
+};
+type View = keyof typeof LABELS;
+const ALL_VIEWS = Object.keys(LABELS) as View[];
+/** The first of each is shown unless the address names another. */
+const STORY_VIEWS = [...ALL_VIEWS.filter((name) => name !== "workflow" && name !== "documents"), "workflow" as const];
+const STEP_VIEWS = ALL_VIEWS.filter((name) => name !== "graph");
+
+const useViews = (): View[] => (useRun().workflow.isStoryLoop ? STORY_VIEWS : STEP_VIEWS);
 
 export function useRunView() {
   const [url] = useUrlState();
-  return oneOf(url.get("view"), VIEWS) ?? "list";
+  const views = useViews();
+  return oneOf(url.get("view"), views) ?? views[0] ?? "list";
 }
 
 interface RunViewsProps {
@@ -33,12 +51,13 @@ interface RunViewsProps {
 export function RunViews(props: RunViewsProps) {
   const { run, queue } = useRun();
   const [, setUrl] = useUrlState();
+  const views = useViews();
   const view = useRunView();
   const root = useRef<HTMLDivElement>(null);
-  const show = (next: string | undefined) => setUrl({ view: next === "list" ? null : (next ?? null) });
+  const show = (next: string | undefined) => setUrl({ view: next === views[0] ? null : (next ?? null) });
   // On a phone the views lie below the output. Not before the click has ended, or it would land on something else.
   const reveal = () => root.current?.scrollIntoView({ block: "nearest", behavior: "smooth" });
-  const revealLinkedView = useEffectEvent(() => view !== "list" && view !== "changes" && reveal());
+  const revealLinkedView = useEffectEvent(() => view !== views[0] && view !== "changes" && reveal());
   useEffect(() => void revealLinkedView(), []);
   useCommands([
     {
@@ -46,7 +65,7 @@ export function RunViews(props: RunViewsProps) {
       group: "Run",
       label: "Switch the view",
       keys: "v",
-      run: () => show(VIEWS[VIEWS.indexOf(view) + 1]),
+      run: () => show(views[views.indexOf(view) + 1]),
     },
   ]);
 
@@ -54,7 +73,7 @@ export function RunViews(props: RunViewsProps) {
   return (
     <Tabs ref={root} value={view} onValueChange={show} className="scroll-mt-24 flex min-h-0 min-w-0 flex-1 flex-col">
       <TabsList aria-label="Views of the run" className="h-10 px-4 md:px-6">
-        {VIEWS.map((name) => (
+        {views.map((name) => (
           <TabsTrigger key={name} value={name} onClick={reveal}>
             {LABELS[name]}
           </TabsTrigger>
@@ -63,6 +82,10 @@ export function RunViews(props: RunViewsProps) {
       <TabsContent value={view} className="flex min-h-0 flex-1 flex-col">
         {view === "changes" ? (
           <RunChanges />
+        ) : view === "workflow" ? (
+          <RunWorkflow />
+        ) : view === "documents" ? (
+          <RunDocuments />
         ) : view === "activity" ? (
           <RunActivity />
         ) : (

@@ -12,6 +12,7 @@ import {
   Settings,
   Smartphone,
   Users,
+  Workflow,
 } from "lucide-react";
 import type { Permission } from "@/core/access";
 import { usePermissions } from "@/lib/use-may";
@@ -28,6 +29,7 @@ export interface Page {
 export const PAGES = {
   home: { href: "/", label: "Home", icon: House, keys: "g h" },
   projects: { href: "/projects", label: "Projects", icon: FolderGit2, keys: "g p" },
+  workflows: { href: "/workflows", label: "Workflows", icon: Workflow, keys: "g w" },
   history: { href: "/runs", label: "History", icon: History, keys: "g r" },
   agents: { href: "/agents", label: "Agents", icon: Bot },
   insights: { href: "/insights", label: "Insights", icon: ChartColumn, keys: "g i" },

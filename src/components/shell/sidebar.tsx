@@ -131,6 +131,7 @@ export function Sidebar({ indicator, onSearch, onShowKeys }: SidebarProps) {
           ) : null}
         </PageRow>
         <PageRow page={PAGES.projects} />
+        <PageRow page={PAGES.workflows} />
         <PageRow page={PAGES.history} />
         <PageRow page={PAGES.insights} />
         <PageRow page={PAGES.agents} />

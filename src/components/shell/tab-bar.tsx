@@ -50,6 +50,7 @@ export function TabBar({ indicator, onSearch }: { indicator: ReactNode; onSearch
             Search
           </DropdownMenuItem>
           {[
+            PAGES.workflows,
             PAGES.insights,
             PAGES.agents,
             PAGES.fleet,

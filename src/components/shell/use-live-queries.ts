@@ -25,6 +25,8 @@ export function useLiveQueries(): void {
       prds: every(500, trpc.prd.get.pathFilter(), trpc.prd.list.pathFilter(), trpc.prd.versions.pathFilter()),
       settings: every(
         250,
+        trpc.workflow.list.pathFilter(),
+        trpc.workflow.get.pathFilter(),
         trpc.settings.pathFilter(),
         trpc.template.get.pathFilter(),
         trpc.variable.pathFilter(),

@@ -1,0 +1,3 @@
+export { WorkflowsPage as default } from "@/components/workflow/workflows-page";
+
+export const metadata = { title: "Workflows" };

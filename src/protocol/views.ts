@@ -126,6 +126,8 @@ export interface JobView {
   id: string;
   kind: "iteration" | "checks";
   storyKey: string | null;
+  /** The hook that a "checks" job runs in place of checks. */
+  hook: string | null;
   status: JobStatus;
   /** For an iteration that has started. The agent's name picks the parser for its log. */
   iteration: { number: number; step: string; agent: string } | null;

@@ -270,6 +270,7 @@ CREATE TABLE "Job" (
     "runId" TEXT NOT NULL,
     "storyKey" TEXT,
     "kind" TEXT NOT NULL,
+    "hook" TEXT,
     "status" TEXT NOT NULL,
     "commit" TEXT,
     "checks" JSONB,

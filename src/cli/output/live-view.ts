@@ -16,7 +16,7 @@ export function liveView({ run, stories }: RunDetail): Part[][] {
     .slice(0, MAX_JOBS_SHOWN)
     .map(({ storyKey, kind, step, startedAt }): Part[] => [
       storyKey ?? "branch",
-      ["cyan", kind === "checks" ? "checks" : (step ?? "agent")],
+      ["cyan", step ?? (kind === "checks" ? "checks" : "agent")],
       [
         "dim",
         startedAt === null ? "queued" : formatDuration(Math.max(0, Math.floor((Date.now() - startedAt) / 1000)) * 1000),

@@ -56,6 +56,7 @@ function nextSteps({ run, settings, stories }: RunDetail): Step[] {
       return [raise("--max-runtime", formatDuration(2 * Math.max(workedMs(run), 30_000)).replace(" ", ""))];
     case "red_base":
       return [logs, resume("let the stories make the checks pass", "--red-base", "repair")];
+    case "hook_failed":
     case "setup_failed":
     case "still_red":
       return [logs, resume("try again")];
@@ -80,6 +81,6 @@ function stepsFor(runId: string, { key, hold }: StoryView): Step[] {
   const step = (command: string, effect: string): Step => [[command, runId, key], effect];
   if (hold?.kind === "takeover") return [step("handback", "land your commits through the checks")];
   if (hold?.kind === "question") return [step("answer", "see its question; add your answer after it")];
-  if (hold) return [step("approve", "land it through the checks"), step("reject", "send it back, with --note")];
+  if (hold) return [step("approve", "let it go on"), step("reject", "send it back, with --note")];
   return [[["logs", runId, "--story", key], "see what happened"], step("takeover", "finish it yourself")];
 }

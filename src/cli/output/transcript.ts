@@ -62,8 +62,8 @@ export function transcriptSink(output: Output): LogSink {
   };
 }
 
-function titleOf({ storyKey, iteration }: JobView): string {
-  const what = iteration ? `iteration ${iteration.number} (${iteration.step})` : "checks";
+function titleOf({ storyKey, iteration, hook }: JobView): string {
+  const what = iteration ? `iteration ${iteration.number} (${iteration.step})` : hook ? `hook ${hook}` : "checks";
   return storyKey ? `${storyKey}, ${what}` : what;
 }
 

@@ -26,6 +26,18 @@ export function addRunCommands(program: Command): void {
     .argument("<host>", "such as example.com:443")
     .option(...JSON_FLAG)
     .action(lazy(() => import("../commands/allow")));
+  runCommand(program, "steer", "send the agents a note; without one, list the notes")
+    .argument("[note...]", "what the agents should know")
+    .option("--story <id>", "for this story only")
+    .option("--now", "interrupt the agents, keeping their work so far")
+    .option("--withdraw <n>", "take a note out of later prompts", wholeNumber(1, 1_000_000))
+    .option(...JSON_FLAG)
+    .action(lazy(() => import("../commands/steer")));
+  addResumeFlags(
+    runCommand(program, "restart", "do an iteration and all after it again, as a new run")
+      .argument("<iteration>", "its number in the run, as `logs` shows it", wholeNumber(1, 1_000_000))
+      .option("--note <text>", "for the agent's prompt"),
+  ).action(lazy(() => import("../commands/restart")));
   runCommand(program, "follow-up", "add a story to a run, which reopens it")
     .argument("<text>", "what to do")
     .option("--story <id>", "the story that it is about")

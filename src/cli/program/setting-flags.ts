@@ -9,6 +9,7 @@ type NamedLikeItsFlag =
   | "model"
   | "parallel"
   | "redBase"
+  | "approval"
   | "maxIterations"
   | "maxStoryIterations"
   | "maxFailures"
@@ -39,6 +40,7 @@ export interface SettingFlags extends Pick<SettingsLayer, NamedLikeItsFlag>, Pro
   delay?: number;
   check?: string[];
   checks?: boolean;
+  hooks?: boolean;
   settings?: string;
 }
 
@@ -63,6 +65,14 @@ export function addAdjustableFlags(command: Command): Command {
     .option("--parallel <n>", "stories at a time", wholeNumber(1, 256))
     .option("--worker-label <labels>", "use only workers that have these labels", commaSeparated)
     .addOption(new Option("--red-base <policy>", "when the checks fail before any work").choices(["ask", "repair"]))
+    .addOption(
+      new Option("--approval <when>", "when a story waits for a person").choices([
+        "never",
+        "landing",
+        "planning",
+        "iteration",
+      ]),
+    )
     .optionsGroup("Limits:")
     .option("--max-iterations <n>", "iterations for the whole run", count)
     .option("--max-story-iterations <n>", "iterations for one story", count)
@@ -96,6 +106,7 @@ export function addProofFlags(command: Command): Command {
     )
     .option("--allow-host <host>", "a further host for the sandbox, such as example.com or localhost:8080", repeated)
     .option("--forward <name=host:port>", "an outside service, at the same port of the sandbox's localhost", repeated)
+    .option("--no-hooks", "run none of the project's hooks")
     .option("--no-sandbox", "run agents and checks unconfined")
     .option(...SETTINGS_FLAG);
 }

@@ -12,6 +12,8 @@ export async function readSettings(flags: SettingFlags): Promise<SettingsLayer> 
     agent: agentCommand === undefined ? flags.agent : "command",
     maxQuestions: flags.maxQuestions,
     ...profileLayer(flags),
+    approval: flags.approval,
+    hooksEnabled: flags.hooks === false ? false : undefined,
     maxCostUsd: flags.maxCost,
     maxRuntimeMs: flags.maxRuntime,
     iterationTimeoutMs: flags.iterationTimeout,

@@ -15,7 +15,7 @@ const MAX_JOBS_SHOWN = 4;
 
 function activityOf({ kind, step, startedAt }: ActiveJobView): string {
   if (startedAt === null) return "Queued";
-  if (kind === "checks") return "Checking";
+  if (kind === "checks") return step ? `Hook ${step}` : "Checking";
   return step === "review" ? "Reviewing" : "Working";
 }
 

@@ -36,7 +36,7 @@ export function OutputPanel({ story }: { story: StoryView | undefined }) {
               {story.title}
             </Link>
           ) : (
-            "Before the first story"
+            "Before and after the stories"
           )}
         </h2>
         {(url.has("story") || url.has("job")) && run.jobs.length > 0 && (

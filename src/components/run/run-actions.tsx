@@ -1,9 +1,10 @@
 import { useMutation } from "@tanstack/react-query";
-import { Bot, Ellipsis, FileText, MessageSquarePlus, SlidersHorizontal } from "lucide-react";
+import { Bot, Compass, Ellipsis, FileText, MessageSquarePlus, SlidersHorizontal } from "lucide-react";
 import Link from "next/link";
 import { useState } from "react";
 import { useCommands } from "@/components/commands/use-commands";
 import { IfMay } from "@/components/common/if-may";
+import { SteerDialog } from "@/components/steering/steer-dialog";
 import { Button } from "@/components/ui/button";
 import {
   DropdownMenu,
@@ -23,6 +24,7 @@ import { RunSettingsDialog } from "./run-settings-dialog";
 import { useRunControls } from "./use-run-controls";
 
 const DIALOGS = [
+  { name: "steer", label: "Steer with a note", keys: "t", Icon: Compass },
   { name: "followUp", label: "Send a follow-up", keys: "u", Icon: MessageSquarePlus },
   { name: "limits", label: "Adjust limits and pace", keys: "s", Icon: SlidersHorizontal },
   { name: "agent", label: "Change the agent or model", keys: "a", Icon: Bot },
@@ -81,7 +83,9 @@ export function RunActions() {
           </DropdownMenuContent>
         </DropdownMenu>
       </IfMay>
-      {dialog === "followUp" ? (
+      {dialog === "steer" ? (
+        <SteerDialog runId={run.id} onClose={close} />
+      ) : dialog === "followUp" ? (
         <FollowUpDialog runId={run.id} onClose={close} />
       ) : (
         dialog && <RunSettingsDialog part={dialog} onClose={close} />

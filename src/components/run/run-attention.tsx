@@ -100,6 +100,7 @@ function answerTo(run: RunSummary, resuming: Resuming): ReactNode {
       );
     case "stories_failed":
       return run.storyCounts.failed > 0 && again("Retry failed stories");
+    case "hook_failed":
     case "setup_failed":
     case "infrastructure":
       return again("Try again");

@@ -6,6 +6,8 @@ import { useCallback, useRef } from "react";
 import { useCommands } from "@/components/commands/use-commands";
 import { PageHeader } from "@/components/common/page-header";
 import { RUN_LOOKS, RunStatusBadge, RunStatusIcon, UnverifiedBadge } from "@/components/common/status";
+import { HookResults } from "@/components/steering/hook-results";
+import { SteeringNotes } from "@/components/steering/steering-notes";
 import { useUrlState } from "@/lib/url-state";
 import { cn } from "@/lib/utils";
 import { BlockedHosts } from "./blocked-hosts";
@@ -83,7 +85,9 @@ export function RunPage() {
         </div>
       )}
       <BlockedHosts runId={run.id} className="border-b px-4 md:px-6" />
+      <SteeringNotes className="border-b px-4 md:px-6" />
       <RunFacts />
+      <HookResults onSelect={(job) => select(null, job)} />
       <RunMoney />
       {notices.map((notice) => (
         <p key={notice} className="wrap-anywhere flex gap-1.5 px-4 pb-2.5 text-muted-foreground text-xs md:px-6">

@@ -129,7 +129,7 @@ export const FIELDS: Record<SettingName, SettingField> = {
   },
   hooksEnabled: {
     label: "Run hooks",
-    help: "They run in the sandbox. What they change is dropped.",
+    help: "They run in the sandbox. They get no model credentials.",
     control: "switch",
   },
   hookOnStart: { label: "onStart", help: "Once, first. A failure ends the run. One command a line.", control: LINES },

@@ -79,8 +79,8 @@ export function jobSummary({ iteration, fault, checks }: JobEvidence): string | 
   return iteration?.summary ?? fault ?? (ofChecks || null);
 }
 
-export function jobKindName({ kind, iteration }: JobEvidence): string {
-  if (kind === "checks") return "Checks";
+export function jobKindName({ kind, hook, iteration }: JobEvidence): string {
+  if (kind === "checks") return hook ?? "Checks";
   return iteration?.step === "review" ? "Review" : "Iteration";
 }
 

@@ -11,6 +11,7 @@ import { describeAgent } from "@/components/run/describe-agent";
 import { runPath, storyPath } from "@/components/run/paths";
 import { useRun } from "@/components/run/run-context";
 import { RunControls } from "@/components/run/run-controls";
+import { RestartButton } from "@/components/steering/restart-button";
 import { Transcript } from "@/components/transcript/transcript";
 import { Tabs, TabsContent, TabsList, TabsTrigger } from "@/components/ui/tabs";
 import { useTRPC } from "@/lib/trpc";
@@ -38,8 +39,18 @@ export function JobPage({ jobId }: { jobId: string }) {
       <title>{`${story?.key ?? "Checks"} · Transcript · ${run.name} · Ralph Fleet`}</title>
       <PageHeader
         breadcrumbs={breadcrumbs}
-        title={!job ? "Transcript" : story ? <NameInStory job={job} story={story} /> : "Checks of the base"}
-        actions={job && isLive(job) && <RunControls run={run} compact />}
+        title={
+          !job ? (
+            "Transcript"
+          ) : story ? (
+            <NameInStory job={job} story={story} />
+          ) : job.hook ? (
+            `Hook ${job.hook}`
+          ) : (
+            "Checks of the base"
+          )
+        }
+        actions={job && (isLive(job) ? <RunControls run={run} compact /> : <RestartButton job={job} />)}
       >
         {job && <JobBadge job={job} />}
       </PageHeader>

@@ -1,7 +1,8 @@
-import { Bot, CheckCheck, Ellipsis, Hand, Redo2, RotateCw, SkipForward, Undo2 } from "lucide-react";
+import { Bot, CheckCheck, Compass, Ellipsis, Hand, Redo2, RotateCw, SkipForward, Undo2 } from "lucide-react";
 import { useState } from "react";
 import { StoryProfileDialog } from "@/components/agents/story-profile-dialog";
 import { useRun } from "@/components/run/run-context";
+import { SteerDialog } from "@/components/steering/steer-dialog";
 import { Button } from "@/components/ui/button";
 import {
   DropdownMenu,
@@ -20,6 +21,7 @@ function actionsFor({ status, commit, hold }: StoryView) {
   const canRetry = status === "failed" || status === "skipped" || status === "needs_attention";
   return (
     [
+      { action: "steer", label: "Steer with a note", Icon: Compass, offered: isOpen && status !== "skipped" },
       { action: "retry", label: "Retry with a note", Icon: RotateCw, offered: canRetry },
       { action: "takeover", label: "Take over", Icon: Hand, offered: isOpen && hold?.kind !== "takeover" },
       { action: "profile", label: "Choose its profile", Icon: Bot, offered: isOpen },
@@ -33,7 +35,7 @@ function actionsFor({ status, commit, hold }: StoryView) {
 
 export function StoryMenu({ story, variant }: { story: StoryView; variant: "ghost" | "outline" }) {
   const { run, stories } = useRun();
-  const [dialog, setDialog] = useState<StoryAction | "profile" | null>(null);
+  const [dialog, setDialog] = useState<StoryAction | "profile" | "steer" | null>(null);
   const actions = useMay("run:control") ? actionsFor(story) : [];
   const dependents = () => {
     const nodes = stories.map(({ key, dependsOn }) => ({ key, definition: { dependsOn } }));
@@ -58,7 +60,8 @@ export function StoryMenu({ story, variant }: { story: StoryView; variant: "ghos
         </DropdownMenuContent>
       </DropdownMenu>
       {dialog === "profile" && <StoryProfileDialog storyKey={story.key} onClose={() => setDialog(null)} />}
-      {dialog && dialog !== "profile" && (
+      {dialog === "steer" && <SteerDialog runId={run.id} story={story.key} onClose={() => setDialog(null)} />}
+      {dialog && dialog !== "profile" && dialog !== "steer" && (
         <StoryDialog
           runId={run.id}
           storyKey={story.key}

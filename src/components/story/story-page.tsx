@@ -10,6 +10,7 @@ import { StoryConversation } from "@/components/conversation/story-conversation"
 import { runPath, storyPath } from "@/components/run/paths";
 import { useRun } from "@/components/run/run-context";
 import { useStoryKeys } from "@/components/run/use-story-keys";
+import { SteeringNotes } from "@/components/steering/steering-notes";
 import { Button } from "@/components/ui/button";
 import { cn } from "@/lib/utils";
 import type { StoryView } from "@/protocol/views";
@@ -75,6 +76,7 @@ function StoryBody({ story }: { story: StoryView }) {
           <StoryAttention runId={run.id} story={story} />
         </div>
       )}
+      <SteeringNotes storyKey={story.key} className="max-h-none rounded-lg border px-3" />
       <StoryConversation story={story} />
       <QueryBoundary query={query}>
         {(evidence) => (

@@ -1,6 +1,6 @@
 import { UserError } from "../errors";
 import { isSettled } from "../statuses";
-import { isFor, MAX_NOTES } from "../steering/notes";
+import { isFor, MAX_NOTES, withNote } from "../steering/notes";
 import { keepStart, oneLine } from "../text";
 import type { Draft } from "./draft";
 import type { Steering } from "./events";
@@ -37,8 +37,7 @@ export function applySteering(draft: Draft, event: Steering): void {
   if (run.steering.length >= MAX_NOTES) {
     throw new UserError("conflict", `A run holds ${MAX_NOTES} notes at most. Withdraw one first.`);
   }
-  const note = { id: ++run.noteCount, text, storyKey, interrupts, by: world.actorName, at: world.now };
-  run.steering = [...run.steering, { ...note, receipts: [], deliveries: 0 }];
+  Object.assign(run, withNote(run, { text, storyKey, interrupts, by: world.actorName, at: world.now }));
   const verb = interrupts ? "Interrupted" : "Steered";
   draft.recordAct("note.added", `${verb} ${storyKey ?? "the run"}: ${oneLine(text)}`, storyKey);
   if (interrupts) interrupt(draft, story);

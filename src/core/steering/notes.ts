@@ -17,6 +17,15 @@ export interface SteeringNote {
   deliveries: number;
 }
 
+type Notes = { steering: SteeringNote[]; noteCount: number };
+type NewNote = Pick<SteeringNote, "text" | "storyKey" | "by" | "at"> & { interrupts?: boolean };
+
+export function withNote<Run extends Notes>(run: Run, note: NewNote): Run {
+  const id = run.noteCount + 1;
+  const added = { interrupts: false, ...note, id, receipts: [], deliveries: 0 };
+  return { ...run, noteCount: id, steering: [...run.steering, added] };
+}
+
 export function isFor(note: SteeringNote, storyKey: string): boolean {
   return note.storyKey === null || note.storyKey === storyKey;
 }

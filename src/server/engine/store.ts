@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { hookOf } from "@/core/engine/hooks";
 import type { StoryState } from "@/core/engine/state";
 import { UserError } from "@/core/errors";
 import { hasEnded } from "@/core/statuses";
@@ -50,8 +51,8 @@ function jobWrites({ state, effects, writes }: Session): Write[] {
   const withdrawn = effects.flatMap((effect) => (effect.type === "withdraw" ? [effect.job.id] : []));
   const added = effects
     .flatMap((effect) => (effect.type === "enqueue" && !withdrawn.includes(effect.job.id) ? [effect.job] : []))
-    .map(({ id, kind, storyKey, commit, createdAt }) => ({
-      ...{ id, kind, storyKey, commit },
+    .map(({ id, kind, step, storyKey, commit, createdAt }) => ({
+      ...{ id, kind, storyKey, commit, hook: hookOf({ kind, step }) },
       ...{ runId: state.id, status: "queued", createdAt: new Date(createdAt) },
     }));
   const judged = effects.flatMap((effect) => {

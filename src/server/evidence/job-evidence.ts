@@ -17,6 +17,7 @@ function toJobEvidence(job: Prisma.JobGetPayload<{ include: typeof jobEvidenceIn
     runId: job.runId,
     storyKey: job.storyKey,
     kind: job.kind as "iteration" | "checks",
+    hook: job.hook,
     status: job.status as JobStatus,
     commit: job.commit,
     checks: (job.checks ?? []) as CheckResult[],

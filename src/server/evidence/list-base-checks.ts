@@ -3,7 +3,7 @@ import { defineOperation } from "../operation";
 import { findRun } from "../run/find";
 import { listJobEvidence } from "./job-evidence";
 
-/** The rounds of checks on the commit that a run started from, oldest first. */
+/** The jobs that belong to no story: the checks of the base, and hooks, oldest first. */
 export const listBaseChecks = defineOperation({
   permission: "read",
   input: runInputSchema,

@@ -1,20 +1,14 @@
 import { z } from "zod";
-import {
-  type AdjustableSettings,
-  adjustableSettingsSchema,
-  type SettingSources,
-  withImpliedAgents,
-} from "@/core/settings";
+import { type AdjustableSettings, adjustableSettingsSchema } from "@/core/settings";
 import { noteSchema, resumeRunSchema, runInputSchema } from "@/protocol/inputs";
 import type { RunSummary } from "@/protocol/views";
 import { mergeVariables, openVariables } from "../engine/load";
-import { fromJson } from "../engine/rows";
 import type { Session } from "../engine/session";
 import { type Context, defineOperation } from "../operation";
-import { profileAgent, requireChoices } from "../profile/require-choices";
 import { liftCoolDowns } from "../quota/lift";
-import { authorizeRunSecrets, authorizeRunSettings } from "../settings/authorize-run";
+import { authorizeRunSecrets } from "../settings/authorize-run";
 import { findRun } from "./find";
+import { settleChanges } from "./settle-changes";
 
 export async function controlRun(
   context: Context,
@@ -29,17 +23,12 @@ export async function controlRun(
 }
 
 export async function adjust(context: Context, session: Session, requested: AdjustableSettings): Promise<void> {
-  const personId = context.accounting.catalog.personId(session.loaded.row.startedById);
-  const agent = profileAgent(context, { profile: requested.profile }, personId);
-  const settings = withImpliedAgents({ ...requested, ...(agent && { agent }) });
-  const names = Object.entries(settings).flatMap(([name, value]) => (value === undefined ? [] : [name]));
-  if (names.length === 0) return;
-  authorizeRunSettings(context.actor, session.loaded.row.projectId, settings, session.state.settings);
+  const { row } = session.loaded;
+  const personId = context.accounting.catalog.personId(row.startedById);
+  const { settings, sources } = await settleChanges(context, { ...row, personId }, session.state, requested);
+  if (Object.keys(settings).length === 0) return;
   session.apply({ type: "adjust", settings });
-  if (names.some((name) => /agent|profile|ladder/i.test(name)))
-    await requireChoices(context, session.loaded.row.projectId, session.state, settings, personId);
-  const sources = fromJson<SettingSources>(session.loaded.row.settingSources);
-  session.writes.run = { settingSources: { ...sources, ...Object.fromEntries(names.map((name) => [name, "run"])) } };
+  session.writes.run = { settingSources: sources };
 }
 
 export const pauseRun = defineOperation({

@@ -16,7 +16,11 @@ interface NewRun {
   notices: string[];
 }
 
-export function newRunRow({ actor, vault }: Context, { state, sources, ...rest }: NewRun, input: TrialInput) {
+export function newRunRow(
+  { actor, vault }: Context,
+  { state, sources, ...rest }: NewRun,
+  input: Pick<TrialInput, "projectId" | "variables" | "files" | "fromEnvironment">,
+) {
   authorizeRunSecrets(actor, input.projectId, input);
   return {
     ...runColumns(state),

@@ -72,6 +72,7 @@ export async function prepareRun(context: Context, input: StartRunInput, interna
     stories: all,
   };
   const { settings, sources } = await effectiveSettings(context, facts);
+  if (internal.isHidden) Object.assign(settings, { hooksEnabled: false, approval: "never" });
   const workflowNotices = await fitToWorkflow({ workflow, project, hub, base: base.commit, settings, sources });
   if (settings.promptTemplate) await checkTemplate(context.config, settings);
   const state = initialState({

@@ -5,6 +5,7 @@ import { getRun } from "./get";
 import { listJobs } from "./jobs";
 import { listRuns } from "./list";
 import { planRun } from "./plan";
+import { restartRun } from "./restart";
 import { startRun } from "./start";
 
 export const runRouter = router({
@@ -14,6 +15,7 @@ export const runRouter = router({
   activity: query(listActivity),
   plan: mutation(planRun),
   start: mutation(startRun),
+  restart: mutation(restartRun),
   pause: mutation(pauseRun),
   stop: mutation(stopRun),
   resume: mutation(resumeRun),

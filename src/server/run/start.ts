@@ -14,13 +14,18 @@ import { newRunRow } from "./new-run";
 import { type Internal, prepareRun } from "./prepare";
 import { findPredecessor } from "./starting-point";
 
-export async function launchRun(context: Context, input: StartRunInput, internal: Internal = {}): Promise<RunDetail> {
+type Prepared = Omit<Awaited<ReturnType<typeof prepareRun>>, "continuesBranch">;
+type Start = Pick<StartRunInput, "projectId" | "settings" | "variables" | "files" | "fromEnvironment">;
+
+/** Stores a run that has been prepared, and sets it going. */
+export async function storeRun(
+  context: Context,
+  prepared: Prepared,
+  input: Start,
+  internal: Internal = {},
+): Promise<RunDetail> {
   const { db, actor, engine } = context;
-  const { project, hub, headTree, name, branch, prds, state, sources, notices, predecessor } = await prepareRun(
-    context,
-    input,
-    internal,
-  );
+  const { project, hub, headTree, name, branch, prds, state, sources, notices, predecessor } = prepared;
   const projectId = project.id;
   const patterns = readPatterns((await hub.readText(headTree, state.settings.progressPath ?? "")) ?? "");
   if (predecessor?.mustStop) await engine.apply(predecessor.id, actor, { type: "stop" });
@@ -56,6 +61,10 @@ export async function launchRun(context: Context, input: StartRunInput, internal
   await withBranchLock(projectId, branch, () => db.$transaction(create));
   await engine.apply(state.id, SYSTEM, { type: "tick" });
   return readRunDetail(db, state.id);
+}
+
+export async function launchRun(context: Context, input: StartRunInput, internal: Internal = {}): Promise<RunDetail> {
+  return storeRun(context, await prepareRun(context, input, internal), input, internal);
 }
 
 export const startRun = defineOperation({

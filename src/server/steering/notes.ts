@@ -7,10 +7,12 @@ import { defineOperation } from "../operation";
 import { controlRun } from "../run/controls";
 import { findRun } from "../run/find";
 
+export const steeringTextSchema = noteSchema.max(MAX_NOTE_CHARS, `A note has ${MAX_NOTE_CHARS} characters at most`);
+
 export const addNote = defineOperation({
   permission: "run:control",
   input: runInputSchema.extend({
-    text: noteSchema.max(MAX_NOTE_CHARS, `A note has ${MAX_NOTE_CHARS} characters at most`),
+    text: steeringTextSchema,
     story: z.string().optional(),
     interrupt: z.boolean().default(false),
   }),

@@ -1,0 +1,51 @@
+import { isSettled } from "../statuses";
+import { freshProgress, initialState } from "./initial";
+import type { RunState, StoryState, Work } from "./state";
+
+/** The moment before an iteration of an earlier run. */
+export interface RestartPoint {
+  at: number;
+  head: string;
+  /** The commit of each story that `head` holds. */
+  landed: Map<string, string>;
+  storyKey: string;
+  step: string;
+  work: Work | null;
+}
+
+function asOf(earlier: RunState, story: StoryState, point: RestartPoint, reverted: Set<string>) {
+  const { key, notes, status, proof, detail, endedAt, walk } = story;
+  if (key === point.storyKey)
+    return { notes, status: "pending", detail: null, step: point.step, work: point.work } as const;
+  const commit = point.landed.get(key);
+  if (commit && !walk && !reverted.has(key)) {
+    const ownProof = commit === story.commit ? proof : "unverified";
+    return { status: "done", commit, proof: ownProof, detail: `Landed in the run ${earlier.id}.` } as const;
+  }
+  const wasSettled = isSettled(status) && story.commit === null && (endedAt ?? 0) <= point.at;
+  return wasSettled ? { status, proof, detail } : { ...freshProgress(earlier.workflow), notes };
+}
+
+/** A new run that stands where `earlier` stood at that point, with nothing spent. */
+export function restartedState(earlier: RunState, id: string, point: RestartPoint): RunState {
+  // A revert is made for the head of its day, so one that came later has no place here.
+  const kept = earlier.stories.filter(({ key, definition }) => !definition.reverts || point.landed.has(key));
+  const order = [...point.landed.keys()];
+  const reverted = new Set(
+    kept.flatMap(({ key, definition: { reverts } }) =>
+      reverts && order.indexOf(key) > order.indexOf(reverts.key) ? [reverts.key] : [],
+    ),
+  );
+  const { settings, workflow } = earlier;
+  const fresh = initialState({ id, head: point.head, settings, workflow, once: false, stories: kept });
+  const steering = earlier.steering.filter(({ at }) => at <= point.at);
+  return {
+    ...fresh,
+    steering: steering.map((note) => ({ ...note, receipts: [], deliveries: 0 })),
+    noteCount: earlier.noteCount,
+    stories: fresh.stories.map((story, index) => ({
+      ...story,
+      ...asOf(earlier, kept[index] ?? story, point, reverted),
+    })),
+  };
+}

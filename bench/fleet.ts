@@ -1,13 +1,13 @@
 // npm run bench:fleet -- [--slots N] [--seconds N]. See docs/benchmarks.md.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
+import { execFileSync, fork } from "node:child_process";
+import { once } from "node:events";
 import { rmSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
 import { prdOf } from "../tests/engine/scenario";
-import { makeRepository, startServer, type TestServer, temporaryFolder, waitFor } from "../tests/support";
-import { LINES_PER_SECOND, simulateWorker } from "./fleet/simulated-worker";
-import { watchLogs } from "./fleet/viewer";
+import { makeRepository, startServer, type TestServer, temporaryFolder } from "../tests/support";
+import { LINES_PER_SECOND } from "./fleet/simulated-worker";
 
 const option = (byDefault: string) => ({ type: "string", default: byDefault }) as const;
 const { values } = parseArgs({ options: { slots: option("500"), seconds: option("30") } });
@@ -29,6 +29,17 @@ function usageOf(pid: number) {
     .split(/\s+/);
   const cpuSeconds = time.split(":").reduce((sum, part) => sum * 60 + Number(part), 0);
   return { cpuSeconds, megabytes: Math.round(Number(kilobytes) / 1024) };
+}
+
+/** A part of the load, in a process of its own, so that no part waits for another's event loop. */
+function startPart(name: string, input: object) {
+  const child = fork(new URL(`./fleet/${name}.ts`, import.meta.url), [JSON.stringify(input)]);
+  child.on("exit", (code) => assert.equal(code, 0, `The ${name} failed`));
+  return {
+    pid: child.pid ?? 0,
+    tell: (word: string) => child.send(word),
+    hear: async () => (await once(child, "message"))[0],
+  };
 }
 
 async function startRuns({ api }: TestServer): Promise<string[]> {
@@ -61,26 +72,24 @@ async function measure(server: TestServer): Promise<void> {
   const { api } = server;
   const runs = await startRuns(server);
   const { secret } = await api.workerToken.create.mutate({ name: "bench" });
-  const printed = new Map<string, number>();
-  const joinedAt = performance.now();
-  const workers = runs.map(() => simulateWorker(server.url, secret, perRun, printed));
-  await waitFor(() => printed.size === slots);
-  console.log(
-    `${slots} slots were printing ${Math.round(performance.now() - joinedAt)} ms after their workers joined.`,
-  );
-
-  let delays: number[] = [];
-  const viewers = await Promise.all(runs.map((run) => watchLogs(server, run, (ms) => delays.push(ms))));
+  const workers = startPart("workers", { url: server.url, token: secret, count: VIEWERS, slots: perRun });
+  console.log(`${slots} slots were printing ${await workers.hear()} ms after their workers joined.`);
+  const viewers = startPart("viewers", { url: server.url, token: server.token, runs });
+  await viewers.hear();
   await sleep(2_000);
-  delays = [];
-  const before = usageOf(server.pid);
-  const controls = await timeControls(server, runs);
-  const [measured, after] = [[...delays], usageOf(server.pid)];
-  for (const run of runs) await api.run.stop.mutate({ run, force: true });
-  await Promise.all(workers);
-  await Promise.all(viewers.map((viewer) => viewer.close()));
 
-  const seen = new Map(viewers.flatMap((viewer) => [...viewer.seen]));
+  const parts = { server: server.pid, "simulated workers": workers.pid, viewers: viewers.pid };
+  const before = Object.values(parts).map(usageOf);
+  viewers.tell("measure");
+  const controls = await timeControls(server, runs);
+  viewers.tell("enough");
+  const after = Object.values(parts).map(usageOf);
+  const ending = workers.hear();
+  for (const run of runs) await api.run.stop.mutate({ run, force: true });
+  const printed = new Map<string, number>(await ending);
+  viewers.tell("end");
+  const { delays, seen } = await viewers.hear();
+
   for (const [jobId, count] of printed) {
     const numbers = [];
     while (numbers.length < count) {
@@ -92,14 +101,16 @@ async function measure(server: TestServer): Promise<void> {
       numbers,
       Array.from({ length: count }, (_, at) => at + 1),
     );
-    assert.equal(seen.get(jobId), count, `The viewer of ${jobId} missed its end`);
+    assert.equal(seen[jobId], count, `The viewer of ${jobId} missed its end`);
   }
   const total = [...printed.values()].reduce((sum, count) => sum + count);
   console.log(`All ${total} lines are stored, in order, at ${slots * LINES_PER_SECOND} a second.`);
-  console.log(`From line to viewer: ${summarise(measured)}`);
+  console.log(`From line to viewer: ${summarise(delays)}`);
   console.log(`Controls: ${summarise(controls)}`);
-  const share = Math.round((100 * (after.cpuSeconds - before.cpuSeconds)) / seconds);
-  console.log(`The server's process: ${share}% of a core, ${after.megabytes} MB`);
+  for (const [at, name] of Object.keys(parts).entries()) {
+    const share = Math.round((100 * (after[at].cpuSeconds - before[at].cpuSeconds)) / seconds);
+    console.log(`The ${name}: ${share}% of a core, ${after[at].megabytes} MB`);
+  }
 }
 
 const root = temporaryFolder("ralph-bench");

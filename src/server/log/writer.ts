@@ -11,9 +11,8 @@ const INSERT = `INSERT INTO "LogChunk" ("jobId", "firstLine", "lineCount", strea
   ON CONFLICT DO NOTHING`;
 
 const MAX_BYTES = 4 * 1024 * 1024;
-/** The more jobs print at once, the longer their lines gather, so that each statement and message does more. */
-const REST_MS_PER_CALL = 1;
-const MAX_REST_MS = 50;
+/** While many jobs print, their lines gather for a moment, so that each statement and each flush does more. */
+const REST_MS = 10;
 const FEW_CALLS = 4;
 
 interface Call {
@@ -46,7 +45,7 @@ export class LogWriter {
       const calls = this.#takeBatch();
       const isBehind = this.#waiting.length > 0;
       await this.#write(calls);
-      if (calls.length > FEW_CALLS && !isBehind) await sleep(Math.min(calls.length * REST_MS_PER_CALL, MAX_REST_MS));
+      if (calls.length > FEW_CALLS && !isBehind) await sleep(REST_MS);
     }
     this.#isWriting = false;
   }

@@ -1,10 +1,13 @@
 import { io } from "socket.io-client";
 import type { LogGrowth } from "@/protocol/realtime";
-import type { TestServer } from "../../tests/support";
+import { connectTo } from "../../tests/support";
 import { now } from "./simulated-worker";
 
+const { url, token, runs } = JSON.parse(process.argv[2]);
+const api = connectTo(url, { authorization: `Bearer ${token}` });
+
 /** Watches a run and all of its jobs' logs as a page does: a line that does not come along is fetched. */
-export async function watchLogs({ url, token, api }: TestServer, run: string, onLine: (delayMs: number) => void) {
+async function watchLogs(run: string, onLine: (delayMs: number) => void) {
   const socket = io(url, { auth: { token }, transports: ["websocket"], forceNew: true });
   const seen = new Map<string, number>();
   const fetches: Promise<void>[] = [];
@@ -22,3 +25,15 @@ export async function watchLogs({ url, token, api }: TestServer, run: string, on
   for (const { id } of await api.run.jobs.query({ run })) await socket.emitWithAck("log:watch", id);
   return { seen, close: () => Promise.all(fetches).finally(() => socket.close()) };
 }
+
+const delays: number[] = [];
+let isMeasuring = false;
+const viewers = await Promise.all(runs.map((run) => watchLogs(run, (ms) => isMeasuring && delays.push(ms))));
+process.send("ready");
+process.on("message", async (word) => {
+  isMeasuring = word === "measure";
+  if (word !== "end") return;
+  await Promise.all(viewers.map((viewer) => viewer.close()));
+  process.send({ delays, seen: Object.fromEntries(viewers.flatMap(({ seen }) => [...seen])) }, () => process.exit());
+});
+process.on("disconnect", () => process.exit());

@@ -63,6 +63,11 @@ test("an agent that reports each reply's cost is ended at its budget without the
   });
 });
 
+test("an agent that tells of a tool call only afterwards is not idle during one", async () => {
+  const { run } = withScript("opencode", `echo '{"type":"step_start"}'; sleep 1`);
+  expect((await run({ model: "elsewhere/m" }, { idleTimeoutMs: 300 })).result).toMatchObject({ end: "exited" });
+});
+
 describe("a job's credential", () => {
   const script = 'env | grep -oE "^(ANTHROPIC_API_KEY|CLAUDE_CODE_OAUTH_TOKEN)" >&2; echo "$@" | grep -o budget >&2';
 

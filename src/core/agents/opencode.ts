@@ -21,7 +21,8 @@ export const opencodeAgent = defineAgent({
   start: ({ model, environment }) => ({
     // Without a title it pays a model for one, and leaves that out of its totals.
     arguments: ["run", "--format", "json", "--auto", "--title", "Ralph Fleet", ...option("-m", model)],
-    environment: { OPENCODE_CONFIG_CONTENT: configFor(environment), OPENCODE_DISABLE_AUTOUPDATE: "1" },
+    environment: { OPENCODE_DISABLE_AUTOUPDATE: "1" },
+    files: { ".config/opencode/opencode.json": configFor(environment) },
   }),
   credentials,
   login: { folder: ".local/share/opencode", file: "auth.json", read: (saved) => readSavedKeys(saved, credentials) },

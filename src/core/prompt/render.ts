@@ -6,6 +6,7 @@ import { describeAsking, describeConversation } from "../conversation/prompt";
 import type { RunState, StoryState } from "../engine/state";
 import type { Service } from "../project/services";
 import { criteriaOf } from "../proof/verdicts";
+import { isFor, steerPrompt } from "../steering/notes";
 import { keepStart, listSome, oneLine, takeWithin } from "../text";
 import type { Workflow } from "../workflow/schema";
 import { commonValues } from "./common-names";
@@ -34,6 +35,7 @@ export interface PromptInput {
   learnings: string[];
   conflicts: string[];
   hasSubmodules?: boolean;
+  steeringFile?: string | null;
   /** The text of the step's prompt file. */
   promptFile?: string;
   /** For a review. */
@@ -136,8 +138,9 @@ export function renderPrompt(input: PromptInput): string {
   const prompt = story.walk
     ? renderStep(run.workflow, story, { ...valuesOf(input), conflicts: input.conflicts, promptFile: input.promptFile })
     : renderStory(input);
+  const notes = run.steering.filter((note) => isFor(note, story.key));
   // An agent that echoes its prompt must not thereby claim anything.
-  return (prompt + describeConversation(run, story)).replace(
+  return steerPrompt(prompt + describeConversation(run, story), input.steeringFile ?? null, notes).replace(
     new RegExp(`${COMPLETION_MARKER}(?=\\W*$)`, "gim"),
     "$& (the completion tag)",
   );

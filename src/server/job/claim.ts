@@ -2,7 +2,6 @@ import { randomUUID } from "node:crypto";
 import type { ActiveJob } from "@/core/engine/state";
 import { messageOf } from "@/core/errors";
 import { needsOf } from "@/core/fleet/needs";
-import { isFor, steerPrompt } from "@/core/steering/notes";
 import { storable } from "@/core/text";
 import { isReviewStep } from "@/core/workflow/schema";
 import type { JobSpec } from "@/protocol/worker";
@@ -13,6 +12,7 @@ import { rethrowIfDiskIsFull } from "../hub/full-disk";
 import { describeAgent, type Equipment, findEquipment, withOwnEndpoint } from "../profile/equip";
 import type { Ticket } from "../queue/lane";
 import type { Services } from "../services";
+import { readSteeringFile } from "../steering/file";
 import { findStepStart } from "../workflow/step-start";
 import { describeChecks, describeCommon, describeIteration, readDiff } from "./describe";
 import { describeContent } from "./describe-content";
@@ -53,14 +53,8 @@ async function start(
     start: point,
     learnings,
     diff,
+    steeringFile: await readSteeringFile(session.hub, session.state),
   });
-  const { steering, settings, head } = session.state;
-  const steeringFile = await session.hub.readText(await session.hub.treeOf(head), settings.steeringPath);
-  spec.prompt = steerPrompt(
-    spec.prompt,
-    steeringFile,
-    steering.filter((note) => isFor(note, story.key)),
-  );
   session.writes.newIteration = {
     jobId: job.id,
     number: session.state.iterations,

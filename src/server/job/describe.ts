@@ -88,6 +88,7 @@ export interface IterationFacts {
   agent: JobAgent;
   start: StartPoint;
   learnings: string[];
+  steeringFile: string | null;
   /** For a review of a change. */
   diff: string;
 }
@@ -147,6 +148,7 @@ export function describeIteration(
       learnings,
       conflicts: [...start.conflicts, ...(start.intake?.conflicts ?? [])],
       promptFile: start.promptFile,
+      steeringFile: facts.steeringFile,
       hasSubmodules: common.submodules.length > 0,
       diff,
     }),

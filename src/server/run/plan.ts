@@ -6,6 +6,7 @@ import type { RunPlan } from "@/protocol/views";
 import { selectLearnings } from "../job/select-learnings";
 import { forecastFor } from "../money/forecast";
 import { defineOperation } from "../operation";
+import { readSteeringFile } from "../steering/file";
 import { readPromptFile } from "../workflow/prompt-files";
 import { prepareRun } from "./prepare";
 
@@ -25,6 +26,7 @@ export const planRun = defineOperation({
     const path = findStep(state.workflow, story?.step ?? null)?.promptFile;
     const promptFile = path ? await readPromptFile(project, hub, path, [state.head]) : undefined;
     const learnings = story ? await selectLearnings(context.pool, project.id, state.id, story) : [];
+    const steeringFile = await readSteeringFile(hub, state);
     const progressPath = settings.progressPath ?? "";
     return {
       name,
@@ -43,7 +45,7 @@ export const planRun = defineOperation({
       notices,
       forecast: await forecastFor(context.db, project.id, state),
       firstPrompt: story
-        ? renderPrompt({ run: state, story, prd, progressPath, learnings, conflicts: [], promptFile })
+        ? renderPrompt({ run: state, story, prd, progressPath, learnings, conflicts: [], promptFile, steeringFile })
         : null,
     };
   },

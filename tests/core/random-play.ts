@@ -62,8 +62,8 @@ function watchInvariants(simulation) {
     for (const commit of landings) {
       const { storyKey } = commits.get(commit);
       if (storyKey === null) continue;
-      const { definition } = simulation.story(storyKey);
-      expect(landed.has(storyKey), `${storyKey} landed twice`).toBe(false);
+      const { definition, walk } = simulation.story(storyKey);
+      expect(landed.has(storyKey) && !walk, `${storyKey} landed twice`).toBe(false);
       for (const key of definition.dependsOn) {
         expect(landed.has(key) || before.stories.find((own) => own.key === key).status === "done").toBe(true);
       }
@@ -81,7 +81,8 @@ function watchInvariants(simulation) {
     expect(state.iterations).toBeLessThanOrEqual(state.settings.maxIterations ?? Number.POSITIVE_INFINITY);
     for (const own of state.stories) {
       expect(own.hold !== null).toBe(own.status === "needs_attention");
-      if (own.proof === "verified") expect(passed).toContain(own.commit);
+      // A standing story may stop with nothing of its own to land, and is then proven by the head.
+      if (own.proof === "verified" && !own.walk) expect(passed).toContain(own.commit);
       if (own.status === "running") expect(iterations.some(({ storyKey }) => storyKey === own.key)).toBe(true);
     }
     if (isAtRest(state.status)) expect(state.jobs).toEqual([]);
@@ -89,7 +90,8 @@ function watchInvariants(simulation) {
   return passed;
 }
 
-function endAnyJob(simulation, job, passed, { roll, pick }) {
+function endAnyJob(simulation, job, passed, random, stepResult) {
+  const { roll, pick } = random;
   if (roll(12) === 0) {
     const code = pick(["interrupted", "interrupted", "workspace", "workspace", "setup", "sandbox"]);
     return simulation.send({ type: "faulted", jobId: job.id, code, message: "Trouble", snapshot: null });
@@ -112,7 +114,11 @@ function endAnyJob(simulation, job, passed, { roll, pick }) {
     { snapshot: simulation.snapshot({ findings: ["deletes a test"] }) },
     { snapshot: simulation.snapshot({ digest: null }) },
   ];
-  return simulation.endIteration(job.id, { costUsd: 0.1, ...(roll(3) === 0 && pick(unusual)) });
+  return simulation.endIteration(job.id, {
+    costUsd: 0.1,
+    ...stepResult?.(job, random),
+    ...(roll(3) === 0 && pick(unusual)),
+  });
 }
 
 function meddle(simulation, { pick }) {
@@ -145,7 +151,11 @@ function meddle(simulation, { pick }) {
 }
 
 /** Delivers events in a random order until the run is at rest. */
-export function play(simulation, seed, { meddling = 0, alsoMeddle = null, afterEach = () => {} } = {}) {
+export function play(
+  simulation,
+  seed,
+  { meddling = 0, alsoMeddle = null, afterEach = () => {}, stepResult = null } = {},
+) {
   const random = dice(seed);
   const passed = watchInvariants(simulation);
   let meddlesLeft = meddling;
@@ -163,10 +173,11 @@ export function play(simulation, seed, { meddling = 0, alsoMeddle = null, afterE
       expect(wakeAt(simulation.state), "a run with no job has a timer").not.toBeNull();
       simulation.wait();
     } else if (job.startedAt === null) simulation.send({ type: "claimed", jobId: job.id, conflicts: [] });
-    else endAnyJob(simulation, job, passed, random);
+    else endAnyJob(simulation, job, passed, random, stepResult);
   }
   const { status, reason, stories } = simulation.state;
   if (status === "completed")
     expect(stories.filter((own) => own.status !== "done" && own.status !== "skipped")).toEqual([]);
   else if (status !== "paused") expect(reason.text).not.toBe("");
+  return passed;
 }

@@ -60,7 +60,15 @@ export function followChosenRoutes(draft: Draft): void {
     if (draft.run.jobs.some((job) => job.storyKey === key)) continue;
     const turn = { route: walk.chosen, note: null };
     updateWalk(draft, key, { chosen: null, next: { ...turn, ifRed: { route: step, note: null } } });
-    if (turn.route === STOP_OK) admitClaim(draft, key);
-    else follow(draft, key, turn);
+    if (turn.route !== STOP_OK) {
+      follow(draft, key, turn);
+      continue;
+    }
+    // A merge whose conflicts nobody has resolved is given up.
+    if (walk.intake?.conflicts.length) {
+      updateWalk(draft, key, { intake: null });
+      draft.update(key, { work: null });
+    }
+    admitClaim(draft, key);
   }
 }

@@ -10,6 +10,7 @@ import { learningRouter } from "./learning/router";
 import { logRouter } from "./log/router";
 import { memberRouter } from "./member/router";
 import { moneyRouter } from "./money/router";
+import { moveInRouter } from "./move-in/router";
 import { networkRouter } from "./network/router";
 import { peopleRouter } from "./people/router";
 import { prdRouter } from "./prd/router";
@@ -48,6 +49,7 @@ export const appRouter = router({
   log: logRouter,
   member: memberRouter,
   money: moneyRouter,
+  moveIn: moveInRouter,
   network: networkRouter,
   people: peopleRouter,
   prd: prdRouter,

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { readEnvironmentLayer } from "@/core/config/environment";
 import { PROJECT_FILE } from "@/core/config/project-file-name";
-import { entriesOf, findSetting, readText, showValue, spelledName, variableName } from "@/core/config/spelling";
+import { entriesOf, findSetting, readText, showBriefly, spelledName, variableName } from "@/core/config/spelling";
 import { resolveSettings, type SettingName, type SettingsLayer } from "@/core/settings";
 import { compareFile, unacceptedNotice } from "../config/project-file";
 import { projectOf } from "../config/project-of";
@@ -37,7 +37,7 @@ export async function showConfig({ scope, json }: { scope?: StoredScope | "envir
   const rows = shown.map(([name, value]): Part[] => [
     spelledName(name),
     scope ?? (sources[name] === "default" ? ["dim", "default"] : ["cyan", sources[name]]),
-    showValue(name, value),
+    showBriefly(name, value),
   ]);
   if (json) stdout.json(scope ? { scope, settings: layers[scope] } : { settings, sources });
   else if (rows.length === 0) stdout.line(`Nothing is set in the scope "${scope}".`);

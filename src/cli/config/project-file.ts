@@ -1,22 +1,22 @@
-import { join } from "node:path";
+import { withItsPrompt } from "@/core/config/project-file";
 import { PROJECT_FILE } from "@/core/config/project-file-name";
-import { entriesOf, isSensitive, showValue, spelledName } from "@/core/config/spelling";
+import { entriesOf, isSensitive, showBriefly, showWhole, spelledName } from "@/core/config/spelling";
 import { listSome } from "@/core/text";
 import type { Api } from "../connection/api";
 import { badInput } from "../failures";
 import { canAsk, confirm } from "../output/ask";
 import { type Part, stderr } from "../output/terminal";
-import { readTextFile } from "../read-file";
+import { readInside } from "../read-inside";
 
 /** The checkout's project file beside the one that was accepted. */
 export async function compareFile(api: Api, projectId: string, root: string) {
-  const text = readTextFile(join(root, PROJECT_FILE));
+  const text = await withItsPrompt(readInside(root, PROJECT_FILE) ?? "", async (path) => readInside(root, path));
   const { set, unset, current, ...standing } = await api.settings.compareFile.query({ projectId, text });
   const changes = [...entriesOf(set), ...unset.map((name) => [name, undefined] as const)];
   const lines = changes.map(([name, value]): Part[] => [
     `  ${spelledName(name)}: `,
-    ["dim", current[name] === undefined ? "" : `${showValue(name, current[name])} -> `],
-    [isSensitive(name) ? "yellow" : "bold", value === undefined ? "(inherited again)" : showValue(name, value)],
+    ["dim", current[name] === undefined ? "" : `${showBriefly(name, current[name])} -> `],
+    [isSensitive(name) ? "yellow" : "bold", value === undefined ? "(inherited again)" : showWhole(name, value)],
   ]);
   const names = changes.map(([name]) => spelledName(name));
   return { ...standing, names, lines, accept: () => api.settings.acceptFile.mutate({ projectId, text }) };

@@ -6,6 +6,21 @@ const STORED = ["project", "person", "server"];
 
 export function addConfigCommands(program: Command): void {
   program.commandsGroup("This project:");
+  program
+    .command("init")
+    .description("write a project file, with a starter PRD and prompt")
+    .option("--force", "write the project file and the prompt anew")
+    .action(lazy(() => import("../commands/init")));
+  program
+    .command("import")
+    .description("take over the settings, prompts, PRDs and tasks of another Ralph tool")
+    .addOption(
+      new Option("--scope <scope>", "only the repository's files, or only your own").choices(["project", "person"]),
+    )
+    .option("--dry-run", "only show what would be used")
+    .option("--yes", "do not ask")
+    .option(...JSON_FLAG)
+    .action(lazy(() => import("../commands/import")));
   const load = () => import("../commands/config");
   const whose = () => new Option("--scope <scope>", "whose setting").choices(STORED).default("project");
   const config = program.command("config").description("see and change settings");

@@ -4,6 +4,7 @@ import { PROJECT_FILE } from "@/core/config/project-file-name";
 import { USUAL_PRD_PATHS } from "@/core/prd/locations";
 import { parsePrdLazily } from "@/core/prd/parse-lazily";
 import type { Prd, PrdFile } from "@/core/prd/types";
+import { readIfPresent } from "@/node/files";
 import { badInput } from "../failures";
 import { readTextFile } from "../read-file";
 
@@ -28,8 +29,9 @@ async function loadPrd(root: string, path: string): Promise<LoadedPrd> {
   return { file: { path: isOutside ? `.ralph/${basename(path)}` : inside, text }, prd };
 }
 
-/** Files that may have set prdPath. Without one, no server is asked unless the usual places fail. */
+/** Files that may have set prdPath. Unless one names a PRD, no server is asked unless the usual places fail. */
 const CONFIG_FILES = [PROJECT_FILE, "ralph.yaml", ".ralph/ralph.yaml", ".ralph-tui/config.toml"];
+const NAMES_A_PRD = /^[^#\n]*\b(prd[_-]?path|prd|path)"? *[:=]/im;
 
 export async function findPrd(root: string): Promise<string> {
   const path = await searchPrd(root);
@@ -41,7 +43,10 @@ export async function findPrd(root: string): Promise<string> {
 
 export async function searchPrd(root: string): Promise<string | null> {
   const configured = async () => (await import("../config/prd-path")).configuredPrd(root);
-  if (process.env.RALPH_FLEET_PRD_PATH || CONFIG_FILES.some((file) => existsSync(join(root, file)))) {
+  if (
+    process.env.RALPH_FLEET_PRD_PATH ||
+    CONFIG_FILES.some((file) => NAMES_A_PRD.test(readIfPresent(join(root, file)) ?? ""))
+  ) {
     return (await configured()) ?? findUsualPrd(root);
   }
   const usual = await findUsualPrd(root).catch(async (error) => (await configured()) ?? Promise.reject(error));

@@ -1,3 +1,4 @@
+import { PROJECT_FILE } from "@/core/config/project-file-name";
 import { pluralise } from "@/core/format";
 import { proposeBranch } from "@/core/run-branch";
 import type { StartRunInput } from "@/protocol/inputs";
@@ -58,7 +59,8 @@ export async function prepareRun(flags: RunFlags, request?: string): Promise<Pre
 
   const files = prds.map(({ file }) => file);
   const [stories, labels] = [flags.story ?? [], flags.label ?? []];
-  const left = (await changes).filter((changed) => ![...files, ...secretFiles].some((file) => file.path === changed));
+  const readFromDisk = [PROJECT_FILE, ".ralph-fleet/", ...[...files, ...secretFiles].map((file) => file.path)];
+  const left = (await changes).filter((changed) => !readFromDisk.includes(changed));
   return {
     server,
     root,

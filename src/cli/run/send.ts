@@ -8,6 +8,7 @@ import { sendContent } from "../git/content";
 import { hubOf, pushCommits } from "../git/hub";
 import type { Repository } from "../git/repository";
 import { findProjectId } from "./checkout";
+import { hasFilesOfOtherTools } from "./other-tools";
 
 interface Sending extends Repository {
   defaultBranch: string;
@@ -24,14 +25,26 @@ export async function ensureProject(server: Server, { root, path }: Repository, 
   return shared ?? (await server.api.project.ensure.mutate({ name, path, host: hostname(), defaultBranch })).id;
 }
 
-/** Makes or finds the repository's project, and sends it the commits with all that their checkouts need. */
-export async function sendRepository(server: Server, { root, path, defaultBranch, head, own }: Sending) {
-  const projectId = await ensureProject(server, { root, path }, defaultBranch);
-  if (existsSync(join(root, PROJECT_FILE))) {
-    await (await import("../config/project-file")).settleProjectFile(server.api, projectId, root);
-  }
+/** Sends the commits with all that their checkouts need, and answers with the one to start from. */
+export async function sendCommits(
+  server: Server,
+  projectId: string,
+  { root, head, own }: Pick<Sending, "root" | "head" | "own">,
+) {
   const commits = [head, own].filter((commit) => typeof commit === "string");
   if (commits.length > 0) await pushCommits(root, hubOf(server, projectId), commits);
   for (const commit of commits) await sendContent(root, server, projectId, commit);
-  return { projectId, base: head ?? EMPTY_ROOT.id };
+  return head ?? EMPTY_ROOT.id;
+}
+
+/** Makes or finds the repository's project, sends it the commits, and lets a person accept the checkout's settings. */
+export async function sendRepository(server: Server, { root, path, defaultBranch, head, own }: Sending) {
+  const projectId = await ensureProject(server, { root, path }, defaultBranch);
+  const base = await sendCommits(server, projectId, { root, head, own });
+  if (hasFilesOfOtherTools(root))
+    await (await import("../move-in/offer")).offerToMoveIn(server.api, projectId, root, base);
+  if (existsSync(join(root, PROJECT_FILE))) {
+    await (await import("../config/project-file")).settleProjectFile(server.api, projectId, root);
+  }
+  return { projectId, base };
 }

@@ -3,6 +3,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { PageBody, PageHeader } from "@/components/common/page-header";
 import { QueryBoundary } from "@/components/common/states";
+import { MoveInOffer } from "@/components/move-in/move-in-offer";
 import { NoProjects } from "@/components/project/no-projects";
 import { ProjectPicker } from "@/components/project/project-picker";
 import { Card } from "@/components/ui/card";
@@ -39,6 +40,7 @@ export function NewRunPage() {
             );
             return (
               <ProjectScope value={projectId}>
+                <MoveInOffer projectId={projectId} />
                 <RunForm key={projectId} projectId={projectId} projectPicker={picker} />
               </ProjectScope>
             );

@@ -4,6 +4,7 @@ import { type ReactNode, useState } from "react";
 import { Field } from "@/components/common/field";
 import { FormDialog } from "@/components/common/form-dialog";
 import { Section } from "@/components/common/section";
+import { TakeoverDialog } from "@/components/move-in/takeover-dialog";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Input } from "@/components/ui/input";
@@ -68,7 +69,7 @@ function Row({ text, children }: { text: string; children: ReactNode }) {
 }
 
 export function ManageProject({ project }: { project: Project }) {
-  const [dialog, setDialog] = useState<"rename" | "delete" | null>(null);
+  const [dialog, setDialog] = useState<"rename" | "import" | "delete" | null>(null);
   const archive = useMutation(useTRPC().project.archive.mutationOptions());
   const { id: projectId, name, isArchived } = project;
   return (
@@ -79,6 +80,13 @@ export function ManageProject({ project }: { project: Project }) {
             Rename
           </Button>
         </Row>
+        {project.sourceKind !== "upload" && (
+          <Row text="Take over ralph-fleet.yaml, or the files of another Ralph tool.">
+            <Button variant="outline" onClick={() => setDialog("import")}>
+              Import
+            </Button>
+          </Row>
+        )}
         <Row text="An archived project keeps its history, and starts no runs.">
           <Button
             variant="outline"
@@ -95,6 +103,7 @@ export function ManageProject({ project }: { project: Project }) {
         </Row>
       </Card>
       {dialog === "rename" && <RenameDialog project={project} onClose={() => setDialog(null)} />}
+      {dialog === "import" && <TakeoverDialog projectId={projectId} onClose={() => setDialog(null)} />}
       {dialog === "delete" && <DeleteDialog project={project} onClose={() => setDialog(null)} />}
     </Section>
   );

@@ -10,6 +10,7 @@ import { PageBody, PageHeader } from "@/components/common/page-header";
 import { PageTabs } from "@/components/common/page-tabs";
 import { EmptyState, QueryBoundary } from "@/components/common/states";
 import { RunTable } from "@/components/history/run-table";
+import { MoveInOffer } from "@/components/move-in/move-in-offer";
 import { Members } from "@/components/people/members";
 import { SettingsForm } from "@/components/settings/settings-form";
 import { TemplateEditor } from "@/components/template/template-editor";
@@ -69,6 +70,7 @@ export function ProjectPage() {
                   <GitBranch className="size-3.5 shrink-0" />
                   <span className="max-w-1/2 shrink-0 truncate">{defaultBranch}</span>
                 </p>
+                <MoveInOffer projectId={projectId} />
                 <PageTabs
                   tabs={[
                     { id: "runs", label: "Runs", content: <RunTable filter={{ projectId }} empty={noRuns} /> },

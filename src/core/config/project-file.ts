@@ -1,4 +1,5 @@
 import { beforeAndAfter } from "../before-and-after";
+import { repositoryPathSchema } from "../checks";
 import { UserError } from "../errors";
 import type { SettingName, SettingsLayer } from "../settings";
 import { PROJECT_FILE } from "./project-file-name";
@@ -31,4 +32,17 @@ export function readProjectFile(text: string): SettingsLayer {
 export function patchOfFile(accepted: string | null, text: string): { set: SettingsLayer; unset: SettingName[] } {
   const { before, after } = beforeAndAfter(read(accepted ?? "").layer, readProjectFile(text));
   return { set: after, unset: SETTING_NAMES.filter((name) => name in before && !(name in after)) };
+}
+
+/** The file with the text of the prompt that `promptPath` names in it, so that a person accepts both as one. */
+export async function withItsPrompt(text: string, readFile: (path: string) => Promise<string | null>): Promise<string> {
+  const { promptPath, ...settings } = readDocument(PROJECT_FILE, text);
+  if (promptPath === undefined) return text;
+  const refuse = (why: string) => new UserError("bad_input", `${PROJECT_FILE}, promptPath: ${why}.`);
+  if ("promptTemplate" in settings) throw refuse("Leave out either this or promptTemplate");
+  const path = repositoryPathSchema.safeParse(promptPath).data;
+  if (path === undefined) throw refuse("Use a relative path inside the repository");
+  const promptTemplate = await readFile(path);
+  if (promptTemplate === null) throw refuse(`There is no ${path}`);
+  return JSON.stringify({ ...settings, promptTemplate });
 }

@@ -17,6 +17,8 @@ export function readDocument(path: string, text: string): Table {
   let document: unknown;
   try {
     document = path.endsWith(".toml") ? parseToml(clean) : parseYaml(clean, { logLevel: "error", merge: true });
+    // An alias may hold itself.
+    JSON.stringify(document);
   } catch (error) {
     throw refuse(messageOf(error).trim());
   }

@@ -1,5 +1,6 @@
 import { formatDuration, parseDuration } from "../format";
 import { DEFAULT_SETTINGS, type SettingName, type SettingsLayer, settingsLayerSchema } from "../settings";
+import { keepStart } from "../text";
 
 // How people write settings, in the project file, the environment and `config set`: times have a unit in their value
 // and none in their name, and a check may be just its command.
@@ -70,6 +71,14 @@ export function showValue(name: SettingName, value: unknown): string {
     return parseDuration(formatDuration(value)) === value ? formatDuration(value) : `${value}ms`;
   }
   return typeof value === "string" && !/\p{Cc}/u.test(value) ? value : JSON.stringify(value);
+}
+
+export const showBriefly = (name: SettingName, value: unknown) => keepStart(showValue(name, value), 120);
+
+/** For a person who is to accept it: text with its lines, and each command of a hook on its own. */
+export function showWhole(name: SettingName, value: unknown): string {
+  if (name.startsWith("hookOn") && Array.isArray(value) && value.length > 0) return value.join("\n");
+  return typeof value === "string" ? value.trimEnd() : showValue(name, value);
 }
 
 export function entriesOf(layer: SettingsLayer): [SettingName, unknown][] {

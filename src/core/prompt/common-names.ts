@@ -36,6 +36,7 @@ export function commonValues({ run, story, prd, agent: chosen }: PromptInput, le
     currentTimestamp: now,
     prdContent: about.content,
     prdCompletedCount: String(about.completedCount),
+    prdPendingCount: String(about.totalCount - about.completedCount),
     prdTotalCount: String(about.totalCount),
     recentProgress: learnings.join("\n"),
     codebasePatterns: learnings.join("\n"),

@@ -26,6 +26,8 @@ import { findBranchTip, findPredecessor, refuseNestedBranch } from "./starting-p
 export interface Internal {
   /** It stays out of lists and figures, on a branch of its own. */
   isHidden?: boolean;
+  /** It waits for a person to resume it. */
+  isPaused?: boolean;
   /** Added to the standing story's definition. */
   definition?: Partial<StoryDefinition>;
 }
@@ -84,6 +86,7 @@ export async function prepareRun(context: Context, input: StartRunInput, interna
     once: input.once,
     stories,
   });
+  if (internal.isPaused) state.intent = "pause";
   await requireChoices(
     context,
     project.id,

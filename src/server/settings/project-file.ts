@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { patchOfFile } from "@/core/config/project-file";
+import { patchOfFile, readProjectFile } from "@/core/config/project-file";
 import { PROJECT_FILE } from "@/core/config/project-file-name";
 import { MAX_CONFIG_CHARS } from "@/core/config/read-document";
 import { entriesOf } from "@/core/config/spelling";
@@ -12,6 +12,7 @@ import { fromJson } from "../engine/rows";
 import { defineOperation } from "../operation";
 import { findProject } from "../project/find";
 import { lockProject } from "../project/lock";
+import { checkTemplate } from "../template/check";
 import { patchProjectLayer } from "./change-project";
 
 // The server never reads the project file from a commit by itself. It keeps the text that a person sent and accepted.
@@ -46,7 +47,8 @@ export async function takeProjectFile(tx: Transaction, actor: Actor, projectId: 
 export const acceptProjectFile = defineOperation({
   permission: "project:configure",
   input,
-  async run({ db, bus, actor }, { projectId, text }) {
+  async run({ db, bus, actor, config }, { projectId, text }) {
+    await checkTemplate(config, readProjectFile(text));
     await db.$transaction((tx) => takeProjectFile(tx, actor, projectId, text));
     bus.emit("changed", "settings");
   },

@@ -1,0 +1,15 @@
+import { mutation, query, router } from "../trpc/procedures";
+import { applyMoveIn } from "./apply";
+import { declineMoveIn } from "./decline";
+import { applyOwnMoveIn, previewOwnMoveIn } from "./own";
+import { isOfferOpen, offerMoveIn, previewMoveIn } from "./preview";
+
+export const moveInRouter = router({
+  isOpen: query(isOfferOpen),
+  offer: query(offerMoveIn),
+  preview: query(previewMoveIn),
+  apply: mutation(applyMoveIn),
+  decline: mutation(declineMoveIn),
+  previewOwn: query(previewOwnMoveIn),
+  applyOwn: mutation(applyOwnMoveIn),
+});

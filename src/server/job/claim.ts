@@ -34,7 +34,6 @@ async function start(
     return describeChecks(session, { ...common, ...content }, { ...job, commit });
   }
   const { row } = session.loaded;
-  // Its profile, or the role of the profile's owner, may have changed since the run started.
   const waiting = session.story(job.storyKey);
   const [prices, point, learnings] = await Promise.all([
     accounting.prices.expected(equipment.route),

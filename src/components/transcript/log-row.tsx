@@ -5,6 +5,7 @@ import type { Row } from "./rows";
 
 const MAX_INDENTS = 4;
 const INDENT_PX = 16;
+const FOLDED_TYPES = ["tool_call", "thinking", "result", "unknown"];
 
 interface LogRowProps {
   row: Row;
@@ -40,7 +41,7 @@ export const LogRow = memo(
           className={cn(
             "w-(--gutter) shrink-0 select-none self-start pr-3 text-right font-mono text-muted-foreground text-xs/5 hover:text-foreground",
             firstType === "text" ? "pt-1.5" : firstType !== "plain" && "pt-0.5",
-            (firstType === "tool_call" || firstType === "thinking" || firstType === "result") && "max-md:pt-1.5",
+            FOLDED_TYPES.includes(firstType ?? "") && "max-md:pt-1.5",
           )}
         >
           {number + 1}

@@ -1,6 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { applyChanges } from "@/core/prd/edit/apply";
+import { parsePrd } from "@/core/prd/parse";
 import { applyParallel, findSharedFiles } from "@/core/writing/parallel";
+import { proposeParallel, proposeSplit, refuseUnfitForm } from "@/core/writing/proposal";
 import { planRounds } from "@/core/writing/saving";
 import { readSkill } from "@/core/writing/skill";
 import { applySplit } from "@/core/writing/split";
@@ -90,4 +93,28 @@ test("a skill reads the same with a BOM and CRLF, and needs no header but some i
   expect(readSkill("S", "Ask.").instructions).toBe("Ask.");
   expect(() => readSkill("S", "---\nname: ours\n---\n")).toThrow("S has no instructions");
   expect(() => readSkill("S", "x".repeat(50_001))).toThrow("50 KB");
+});
+
+function afterAccepting(text, propose) {
+  const file = { path: "plan.md", text };
+  const subject = { ...file, prd: parsePrd(file) };
+  return applyChanges(file, propose(subject, subject.prd.stories[0].id).changes).prd.stories;
+}
+
+test("a checklist without ids can be split", () => {
+  const stories = afterAccepting("# Plan\n\n- [ ] Large\n- [ ] Next\n", (file, id) => {
+    refuseUnfitForm(file, id);
+    return proposeSplit(file, id, parts([], [1]));
+  });
+  expect(stories.map(({ title }) => title)).toEqual(["Part 0", "Part 1", "Next"]);
+});
+
+test("a table takes dependencies without the files, and a split that it could not hold is refused beforehand", () => {
+  const table = "| ID | Task | Status | Depends on |\n|-|-|-|-|\n| T1 | One | todo | |\n| T2 | Two | todo | |\n";
+  const stories = afterAccepting(table, (file) => {
+    expect(() => refuseUnfitForm(file, "T1")).toThrow("export it as JSON");
+    refuseUnfitForm(file, undefined);
+    return proposeParallel(file, proposal({ T1: [], T2: ["T1"] }, ["a.ts"]));
+  });
+  expect(graphOf(stories)).toEqual({ T1: [], T2: ["T1"] });
 });

@@ -35,10 +35,12 @@ export async function awaitAnswer(
   const socket = await watchRun(server, run);
   try {
     socket.on("run:changed", ({ stories }) => notice(stories));
+    // Whoever follows the run waits for the server to come back, and then asks again.
+    socket.on("disconnect", () => elsewhere.abort());
     notice((await server.api.run.get.query({ run })).stories);
     const line = await readLine((typed) => server.api.conversation.runPaths.query({ run, typed }), elsewhere.signal);
     if (!elsewhere.signal.aborted) return line;
-    stderr.line(["dim", "It was dealt with elsewhere."]);
+    if (socket.connected) stderr.line(["dim", "It was dealt with elsewhere."]);
     return { elsewhere: true };
   } finally {
     socket.close();

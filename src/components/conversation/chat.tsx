@@ -4,6 +4,7 @@ import { useQuery } from "@tanstack/react-query";
 import { FileText, LoaderCircle } from "lucide-react";
 import Link from "next/link";
 import { useEffect, useRef } from "react";
+import { IfMay } from "@/components/common/if-may";
 import { QueryBoundary } from "@/components/common/states";
 import { useRun } from "@/components/run/run-context";
 import { useRefetchOn } from "@/components/run/use-refetch-on";
@@ -80,7 +81,11 @@ export function Chat({ story, staysOpen }: { story: StoryView; staysOpen: boolea
       </QueryBoundary>
       <div ref={end} className="grid scroll-mb-24 grid-cols-1 gap-4 empty:hidden">
         {staysOpen && <AgentAtWork story={story} />}
-        {(question || staysOpen) && <AnswerForm runId={run.id} storyKey={story.key} question={question} />}
+        {(question || staysOpen) && (
+          <IfMay permission="run:control" projectId={run.projectId}>
+            <AnswerForm runId={run.id} storyKey={story.key} question={question} />
+          </IfMay>
+        )}
       </div>
     </div>
   );

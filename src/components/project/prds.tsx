@@ -9,7 +9,7 @@ import { RelativeTime } from "@/components/common/time";
 import { NewPrdDialog } from "@/components/prd/new-prd-dialog";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
-import { OpenChats, WriteButton } from "@/components/writing/open-chats";
+import { ProjectChats } from "@/components/writing/project-chats";
 import { pluralise } from "@/core/format";
 import { prdPath } from "@/core/page-paths";
 import { useTRPC } from "@/lib/trpc";
@@ -87,12 +87,11 @@ export function Prds({ projectId }: { projectId: string }) {
         <Plus />
         New PRD
       </Button>
-      <WriteButton projectId={projectId} />
     </div>
   );
   return (
     <>
-      <OpenChats projectId={projectId} />
+      <ProjectChats projectId={projectId} />
       <Section title="Stored" description="Imported, written here or run. Every version is kept." actions={actions}>
         <Card className="divide-y">
           <QueryBoundary query={stored}>

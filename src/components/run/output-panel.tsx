@@ -60,7 +60,7 @@ function StoryOutput({ story }: { story: StoryView }) {
   return (
     <>
       {needsAnswer(story) && (
-        <div className="border-b bg-sidebar px-4 py-3">
+        <div className="max-h-3/4 shrink-0 overflow-y-auto border-b bg-sidebar px-4 py-3">
           <StoryAttention runId={run.id} story={story} />
         </div>
       )}

@@ -9,6 +9,7 @@ import { pluralise } from "@/core/format";
 import { askForRepair } from "@/core/writing/brief";
 import { declaresDependencies } from "@/core/writing/saving";
 import { useTRPC } from "@/lib/trpc";
+import { useMay } from "@/lib/use-may";
 import { DraftedStories } from "./drafted-stories";
 import { ParallelProposal } from "./parallel-proposal";
 import { ProposedGraph } from "./proposed-graph";
@@ -17,11 +18,12 @@ import type { DraftView, Review } from "./use-draft";
 function Problem({ problem }: { problem: string }) {
   const { run, stories } = useRun();
   const answering = useMutation(useTRPC().conversation.answer.mutationOptions());
+  const mayAnswer = useMay("run:control", run.projectId);
   const [{ key = "", hold = null } = {}] = stories;
   return (
     <Notice>
       <p>This draft cannot be accepted yet. {problem}</p>
-      {hold?.kind === "question" && (
+      {mayAnswer && hold?.kind === "question" && (
         <Button
           variant="outline"
           size="sm"

@@ -145,7 +145,7 @@ function endWork(draft: Draft, job: IterationJob, event: IterationEnded): void {
     const evidence = keepEnd(stripAnsi(event.stderrTail).trim(), EVIDENCE_BYTES) || lastWords;
     retry(error.outcome, { kind: "error", summary: error.summary, evidence });
   } else if (question) {
-    judge(draft, job, "asked", "The agent waits for an answer.");
+    judge(draft, job, "asked", "The agent asked a person.");
     askPerson(draft, key, question);
   } else if (!isClaimed && !story.walk) {
     const summary = `The agent ${event.snapshot?.progressed ? "made changes but" : "changed nothing and"} did not claim to be done.`;

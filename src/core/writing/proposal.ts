@@ -1,8 +1,9 @@
 import { UserError } from "../errors";
 import { differingFields } from "../prd/compare";
+import { applyChanges } from "../prd/edit/apply";
 import type { StoryChange } from "../prd/edit/changes";
 import { parsePrd } from "../prd/parse";
-import type { Prd, PrdStory } from "../prd/types";
+import type { Prd, PrdFile, PrdStory } from "../prd/types";
 import { applyParallel, type Finding } from "./parallel";
 import { applySplit } from "./split";
 
@@ -31,12 +32,30 @@ function updates(before: PrdStory[], after: PrdStory[]): StoryChange[] {
   });
 }
 
-export function proposeParallel(before: PrdStory[], draft: string): Proposal {
-  const { stories, findings } = applyParallel(before, draft);
-  return { kind: "parallel", stories, findings, changes: updates(before, stories) };
+type Subject = PrdFile & { prd: Prd };
+
+function canHold(file: PrdFile, changes: StoryChange[]): boolean {
+  try {
+    applyChanges(file, changes);
+    return true;
+  } catch (error) {
+    if (error instanceof UserError) return false;
+    throw error;
+  }
 }
 
-export function proposeSplit(before: PrdStory[], id: string, draft: string): Proposal {
+/** In a file that has no place for notes, such as a table, the likely files are shown but not written down. */
+export function proposeParallel(file: Subject, draft: string) {
+  const before = file.prd.stories;
+  const { findings, ...noted } = applyParallel(before, draft);
+  const stories = canHold(file, updates(before, noted.stories))
+    ? noted.stories
+    : noted.stories.map((story, index) => ({ ...story, notes: before[index]?.notes ?? "" }));
+  return { kind: "parallel", stories, findings, changes: updates(before, stories) } satisfies Proposal;
+}
+
+export function proposeSplit(file: Subject, id: string, draft: string) {
+  const before = file.prd.stories;
   const { stories, parts } = applySplit(before, id, draft);
   const added = stories
     .filter((story) => parts.includes(story.id))
@@ -44,5 +63,26 @@ export function proposeSplit(before: PrdStory[], id: string, draft: string): Pro
       { type: "add", story },
       { type: "move", id: story.id, before: id },
     ]);
-  return { kind: "split", stories, parts, changes: [...added, ...updates(before, stories), { type: "delete", id }] };
+  return {
+    kind: "split",
+    stories,
+    parts,
+    changes: [...added, ...updates(before, stories), { type: "delete", id }],
+  } satisfies Proposal;
+}
+
+/** Tries a change of the kind that an agent would propose, so that a form which cannot hold it is refused for free. */
+export function refuseUnfitForm(file: Subject, storyId: string | undefined): void {
+  const open = file.prd.stories.filter(({ passes }) => !passes);
+  const chain = open.map(({ id }, index) => ({ id, dependsOn: open.slice(index - 1, index).map((last) => last.id) }));
+  const parts = ["One part", "Another part"].map((title) => ({
+    title,
+    description: title,
+    acceptanceCriteria: [title],
+  }));
+  const { changes } =
+    storyId === undefined
+      ? proposeParallel(file, JSON.stringify(chain))
+      : proposeSplit(file, storyId, JSON.stringify(parts));
+  applyChanges(file, changes);
 }

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { isMadeUpId, madeUpId } from "../prd/made-up-ids";
 import type { PrdStory } from "../prd/types";
 import { oneLine } from "../text";
 import { badDraft, readJsonDraft } from "./json-draft";
@@ -19,8 +20,10 @@ const draftSchema = z
   .min(2)
   .max(12);
 
-/** US-003 becomes US-003a, US-003b and so on, past any that exist. */
-function freeIds(id: string, stories: PrdStory[], count: number): string[] {
+/** US-003 becomes US-003a, US-003b and so on, past any that exist. In a file without ids, titles give them. */
+function freeIds(id: string, stories: PrdStory[], titles: string[]): string[] {
+  if (isMadeUpId(id)) return titles.map(madeUpId);
+  const count = titles.length;
   const taken = new Set(stories.map((story) => story.id.toLowerCase()));
   const ids = [..."abcdefghijklmnopqrstuvwxyz"].map((letter) => id + letter);
   const free = ids.filter((each) => !taken.has(each.toLowerCase())).slice(0, count);
@@ -33,7 +36,11 @@ export function applySplit(before: PrdStory[], id: string, draft: string): { sto
   const whole = before.find((story) => story.id === id);
   if (!whole) throw badDraft(`The PRD no longer has ${id}.`);
   const drafted = readJsonDraft(draftSchema, draft);
-  const ids = freeIds(id, before, drafted.length);
+  const ids = freeIds(
+    id,
+    before,
+    drafted.map(({ title }) => title),
+  );
   // A first dependency would turn a PRD that runs in its order into a graph in which everything else starts at once.
   const isGraph = declaresDependencies(before);
   const parts = drafted.map(({ after, ...text }, index): PrdStory => {

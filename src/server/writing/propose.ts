@@ -1,5 +1,5 @@
 import type { WritingTask } from "@/core/conversation/types";
-import { proposeParallel, proposePrd, proposeSplit } from "@/core/writing/proposal";
+import { type Proposal, proposeParallel, proposePrd, proposeSplit } from "@/core/writing/proposal";
 import type { Database } from "../database/client";
 import { findPrd, readDocument } from "../prd/document";
 
@@ -7,7 +7,7 @@ import { findPrd, readDocument } from "../prd/document";
 export async function propose(db: Database, task: WritingTask, draft: string) {
   if (task.kind === "prd") return { proposal: proposePrd(draft), document: null };
   const document = await readDocument(db, await findPrd(db, task.prdId));
-  const { stories } = document.prd;
-  const proposal = task.kind === "split" ? proposeSplit(stories, task.storyId, draft) : proposeParallel(stories, draft);
+  const proposal: Proposal =
+    task.kind === "split" ? proposeSplit(document, task.storyId, draft) : proposeParallel(document, draft);
   return { proposal, document };
 }

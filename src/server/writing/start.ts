@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { keepStart, oneLine } from "@/core/text";
 import { briefParallel, briefSplit } from "@/core/writing/brief";
+import { refuseUnfitForm } from "@/core/writing/proposal";
 import { MAX_SKILL_BYTES, readSkill } from "@/core/writing/skill";
 import { noteSchema, trialSchema } from "@/protocol/inputs";
 import { mentionedFiles } from "../conversation/files";
@@ -39,13 +40,15 @@ export const startProposal = defineOperation({
   permission: "run:start",
   input: trialSchema.omit({ projectId: true }).extend({ prdId: z.string(), storyId: z.string().max(500).optional() }),
   async run(context, { prdId, storyId, ...rest }) {
-    const { row, prd } = await readDocument(context.db, await findPrd(context.db, prdId));
+    const document = await readDocument(context.db, await findPrd(context.db, prdId));
+    const { row, prd } = document;
     const subject = { prdId, version: row.version };
     const chat =
       storyId === undefined
         ? ({ task: { kind: "parallel", ...subject }, title: `What can run in parallel in ${prd.name}` } as const)
         : ({ task: { kind: "split", ...subject, storyId }, title: `Split ${storyId} of ${prd.name}` } as const);
     const brief = storyId === undefined ? briefParallel(prd) : briefSplit(prd, storyId);
+    refuseUnfitForm(document, storyId);
     const input = { ...rest, projectId: row.projectId };
     return openChat(context, input, await prepareTrial(context, input), { ...chat, brief, messages: [] });
   },

@@ -10,9 +10,11 @@ import { useSocketEvent } from "@/lib/socket";
 import { useTRPC } from "@/lib/trpc";
 import { useMay } from "@/lib/use-may";
 
-export function WriteButton({ projectId }: { projectId: string }) {
-  if (!useMay("run:start", projectId)) return null;
-  return (
+/** The way into a new chat, and back into a project's unfinished ones. */
+export function ProjectChats({ projectId }: { projectId: string }) {
+  const { data: chats = [], refetch } = useQuery(useTRPC().writing.list.queryOptions({ projectId }));
+  useSocketEvent("run:changed", ({ run }) => run.isHidden && run.projectId === projectId && void refetch());
+  const start = useMay("run:start", projectId) && (
     <Button asChild>
       <Link href={`/projects/${projectId}/write`}>
         <MessagesSquare />
@@ -20,16 +22,15 @@ export function WriteButton({ projectId }: { projectId: string }) {
       </Link>
     </Button>
   );
-}
-
-/** The way back into a project's unfinished chats, if it has any. */
-export function OpenChats({ projectId }: { projectId: string }) {
-  const { data: chats = [], refetch } = useQuery(useTRPC().writing.list.queryOptions({ projectId }));
-  useSocketEvent("run:changed", ({ run }) => run.isHidden && run.projectId === projectId && void refetch());
-  if (chats.length === 0) return null;
+  if (!start && chats.length === 0) return null;
   return (
-    <Section title="Open chats" count={chats.length}>
-      <Card className="divide-y">
+    <Section
+      title="Chats"
+      count={chats.length}
+      description="An agent reads the repository, asks what it needs to know, and drafts the stories."
+      actions={start}
+    >
+      <Card className="divide-y empty:hidden">
         {chats.map(({ run, title, startedBy, createdAt }) => (
           <Link key={run} href={chatPath(run)} className="block px-4 py-2.5 hover:bg-accent">
             <p className="truncate font-medium">{title}</p>

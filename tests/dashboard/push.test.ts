@@ -6,6 +6,7 @@ import { createServer } from "node:https";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { addPerson } from "../access/team";
 import { connectTo, createAdmin, requireProgram, signIn, startServer, temporaryFolder, waitFor } from "../support";
 import type { TestServer } from "../support/server";
 import { addProject, runUntil } from "./runs";
@@ -89,6 +90,18 @@ describe.skipIf(!requireProgram("openssl") || !requireProgram("bwrap"))("web pus
     await waitFor(() => messagesOf(run).length > 0);
     await api.push.test.mutate({ endpoint: push.endpoint(201) });
     expect(messagesOf(run)).toMatchObject([{ title: "cleanup needs you", path: `/runs/${run.id}/stories/US-1` }]);
+  });
+
+  test("only a project's own people are told of its runs", async () => {
+    const other = await addProject(server, "Other");
+    const viewer = await addPerson(server, "viewer", { roles: { [other]: "viewer" } });
+    // The browser passes from the admin to the viewer.
+    await viewer.api.push.subscribe.mutate({ endpoint: push.endpoint(201), ...keys });
+    const hidden = await runUntil(server, "completed", { projectId, name: "hidden", titles: ["Add"] });
+    const shown = await runUntil(server, "completed", { projectId: other, name: "shown", titles: ["Add"] });
+    await waitFor(() => messagesOf(shown).length > 0);
+    expect(messagesOf(hidden)).toEqual([]);
+    await api.push.subscribe.mutate({ endpoint: push.endpoint(201), ...keys });
   });
 
   test.each([

@@ -156,10 +156,11 @@ describe("signing in", () => {
     });
     expect((await signIn(server.url, ADMIN, { "x-forwarded-for": "192.0.2.2" })).error).toBeNull();
 
-    const audit = `SELECT action, data->>'address' AS address, count(*)::int FROM "AuditEntry"
-      WHERE data->>'address' LIKE '192.%' GROUP BY 1, 2 ORDER BY 2`;
+    // The ten guesses, and only the first of the attempts past the limit.
+    const audit = `SELECT action, address, count(*)::int FROM "AuditEntry"
+      WHERE address LIKE '192.%' GROUP BY 1, 2 ORDER BY 2`;
     expect(await queryDatabase(server.home, audit)).toEqual([
-      { action: "account.sign_in_refused", address: "192.0.2.1", count: 10 },
+      { action: "account.sign_in_refused", address: "192.0.2.1", count: 11 },
       { action: "account.signed_in", address: "192.0.2.2", count: 1 },
     ]);
   });

@@ -26,7 +26,7 @@ export const PROCEDURES = {
   self: {
     account: "security changePassword signBrowserOut disconnectProvider",
     credential: "add edit remove retry",
-    moveIn: "previewOwn applyOwn",
+    moveIn: "previewOwn acceptOwn",
     profile: "save remove",
     push: "status subscribe unsubscribe test",
     settings: "changeOwn",
@@ -48,7 +48,7 @@ export const PROCEDURES = {
   maintainer: {
     member: "set",
     money: "setBudget",
-    moveIn: "offer preview apply decline",
+    moveIn: "offer preview accept decline",
     network: "allow",
     prd: "remove",
     project: "rename archive delete setCredential setFile removeFile",

@@ -34,7 +34,7 @@ async function ofRepository(server: Server, repository: Repository): Promise<Sha
   const { digest, ...view } = await server.api.moveIn.preview.query({ projectId, checkout: recording });
   async function apply() {
     const base = await sendCommits(server, projectId, { root, head: await findCommit(root, "HEAD") });
-    return server.api.moveIn.apply.mutate({ projectId, checkout: { ...recording, base }, digest });
+    return server.api.moveIn.accept.mutate({ projectId, checkout: { ...recording, base }, digest });
   }
   return [
     { scope: "project", title: "This repository", view: { ...view, unused: [...unreadable, ...view.unused] }, apply },
@@ -47,7 +47,7 @@ async function ofPerson({ api }: Server, repository: Repository | null): Promise
   const input = { folders, into: (repository && (await findProjectId(api, repository))) ?? undefined };
   const { isForEveryProject, ...view } = await api.moveIn.previewOwn.query(input);
   const title = `Your own files (workflows and templates for ${isForEveryProject ? "every project" : "this project"})`;
-  const apply = () => api.moveIn.applyOwn.mutate(input);
+  const apply = () => api.moveIn.acceptOwn.mutate(input);
   return [{ scope: "person", title, view: { ...view, unused: [...unreadable, ...view.unused] }, apply }];
 }
 

@@ -16,6 +16,6 @@ export async function offerToMoveIn(api: Api, projectId: string, root: string, b
   }
   stderr.lines(takeoverLines("This repository", view));
   if (!(await confirm("Take this over first?"))) return api.moveIn.decline.mutate({ projectId });
-  const { failures } = await api.moveIn.apply.mutate({ projectId, checkout, digest: view.digest });
+  const { failures } = await api.moveIn.accept.mutate({ projectId, checkout, digest: view.digest });
   if (failures.length > 0) stderr.lines([["This could not be taken over:"], ...unusedLines(failures)]);
 }

@@ -72,7 +72,7 @@ export function TakeoverDialog({ projectId, onClose }: { projectId: string; onCl
     onClose();
   }
   const apply = useMutation(
-    trpc.moveIn.apply.mutationOptions({
+    trpc.moveIn.accept.mutationOptions({
       meta: { inlineError: true },
       onError: () => preview.refetch(),
       onSuccess({ failures }) {

@@ -8,8 +8,8 @@ export const moveInRouter = router({
   isOpen: query(isOfferOpen),
   offer: query(offerMoveIn),
   preview: query(previewMoveIn),
-  apply: mutation(applyMoveIn),
+  accept: mutation(applyMoveIn),
   decline: mutation(declineMoveIn),
   previewOwn: query(previewOwnMoveIn),
-  applyOwn: mutation(applyOwnMoveIn),
+  acceptOwn: mutation(applyOwnMoveIn),
 });

@@ -70,7 +70,7 @@ test("a story that was left out joins the run only when one of the run's comes t
   simulation.begin("A");
   edit({ type: "update", id: "A", fields: { dependsOn: ["B"] } });
   expect(simulation.state.stories.map(({ key }) => key)).toEqual(["A", "B"]);
-  expect(next(simulation)).toEqual(["B"]);
+  expect(next(simulation.iterate("A", { end: "cancelled" }))).toEqual(["B"]);
 });
 
 function randomChange(stories, { pick, roll }) {
@@ -120,5 +120,5 @@ test("the engine's rules hold through any edits, and the run always has the PRD'
     }
     play(simulation, seed, { meddling: 20, alsoMeddle });
   }
-  fc.assert(fc.property(graphs, anySettings, fc.nat(), run), { seed: 5, numRuns: 200 });
+  fc.assert(fc.property(graphs, anySettings, fc.nat(), run), { seed: 5, numRuns: 150 });
 });

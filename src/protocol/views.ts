@@ -104,7 +104,7 @@ export interface RunDetail {
   settings: Settings;
   settingSources: SettingSources;
   notices: string[];
-  workflow: { id: string; title: string; isStoryLoop: boolean };
+  workflow: { id: string; isStoryLoop: boolean };
   prds: { prdId: string; name: string; path: string }[];
   stories: StoryView[];
   queue: CandidateView[];
@@ -144,6 +144,7 @@ export interface RunPlan {
   branch: string;
   baseCommit: string;
   continuesBranch: boolean;
+  workflow: RunDetail["workflow"];
   settings: Settings;
   settingSources: SettingSources;
   checks: Check[];

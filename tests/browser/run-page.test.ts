@@ -25,6 +25,7 @@ describe.skipIf(!canBrowse)("the run page", () => {
       Timeline: () => region("Timeline by slot").getByRole("button", { name: /US-001: checks/ }),
       Changes: () => page.getByText("item.quantity ??"),
       Activity: () => region("Activity").getByText("The run needs a person"),
+      Workflow: () => region("Workflow").getByText("Resolve conflicts"),
     };
     for (const viewport of VIEWPORTS.toReversed()) {
       await page.setViewportSize(viewport);
@@ -37,7 +38,7 @@ describe.skipIf(!canBrowse)("the run page", () => {
     }
     await see(page).toHaveTitle("checkout · Needs attention · Ralph Fleet");
     await page.reload();
-    await see(page.getByRole("tab", { name: "Activity", selected: true })).toBeVisible();
+    await see(page.getByRole("tab", { name: "Workflow", selected: true })).toBeVisible();
     await press("v");
     await see(rows()).toHaveCount(6);
     await press("k");

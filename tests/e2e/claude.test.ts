@@ -12,6 +12,8 @@ describe.skipIf(!claudeFolder)("the real Claude Code, against a scripted model",
 
   test("uses the repository's own CLAUDE.md, skill, MCP server and hook", () => runWithClaude("own-tools.ts"));
 
+  test("walks a workflow with $RALPH_BIN emit, and corrects a wrong route", () => runWithClaude("emitting-agent.ts"));
+
   test("reaches the same end after SIGKILL of server and worker, with no agent left", () =>
     runWithClaude("killed-run.ts"));
 });

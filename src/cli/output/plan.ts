@@ -15,13 +15,13 @@ export function planLines(plan: RunPlan): Part[][] {
     ...table([
       ["Run", plan.name],
       ["Branch", branch],
-      ...settingRows({ ...plan.settings, checks: plan.checks }),
+      ...settingRows({ ...plan.settings, checks: plan.checks }, plan.workflow),
       ["Forecast", describeForecast(plan.forecast)],
     ]),
     ...noticeLines(plan.notices),
-    [],
-    [["bold", "Stories, in order"]],
-    ...table(stories, "  "),
+    ...(plan.workflow.isStoryLoop
+      ? [[], [["bold", "Stories, in order"]] satisfies Part[], ...table(stories, "  ")]
+      : []),
     ...(plan.firstPrompt === null
       ? []
       : [[], [["bold", "The first prompt"]] satisfies Part[], [plan.firstPrompt.trimEnd()]]),

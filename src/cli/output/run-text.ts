@@ -63,11 +63,11 @@ export function storyTable(stories: StoryView[]): Part[][] {
   });
 }
 
-export function settingRows(settings: Settings): Part[][] {
+export function settingRows(settings: Settings, { id, isStoryLoop }: RunDetail["workflow"]): Part[][] {
   const checks = (settings.checks ?? []).map((check) => `${checkName(check)}${check.advisory ? " (advisory)" : ""}`);
   const limits = [
     ...(settings.maxIterations === null ? [] : [pluralise(settings.maxIterations, "iteration")]),
-    `${pluralise(settings.maxStoryIterations, "iteration")} a story`,
+    ...(isStoryLoop ? [`${pluralise(settings.maxStoryIterations, "iteration")} a story`] : []),
     `the same failure ${pluralise(settings.maxFailures, "time")}`,
     formatCost(settings.maxCostUsd),
     ...(settings.maxStoryCostUsd === null ? [] : [`${formatCost(settings.maxStoryCostUsd)} a story`]),
@@ -82,13 +82,14 @@ export function settingRows(settings: Settings): Part[][] {
     settings.agent ?? "the first that a worker has",
     settings.model,
     settings.fallbackProfiles.length > 0 && `falling back to ${settings.fallbackProfiles.join(" or ")}`,
-    `${settings.parallel ?? 1} at a time`,
-    settings.review && "with review",
+    isStoryLoop && `${settings.parallel ?? 1} at a time`,
+    isStoryLoop && settings.review && "with review",
     settings.sandbox ? "in a sandbox" : "NO SANDBOX",
     settings.sandbox && settings.network === "open" && "open network",
     settings.sandbox && settings.network === "none" && "no network",
   ];
   return [
+    ...(id === "prd" ? [] : [["Workflow", id]]),
     ["Agent", agent.filter(Boolean).join(", ")],
     ...(settings.setup ? [["Set-up", settings.setup]] : []),
     ...(checks.length > 0 ? checks.map((check, index) => [index === 0 ? "Checks" : "", check]) : [["Checks", "none"]]),
@@ -100,7 +101,12 @@ export function noticeLines(notices: string[]): Part[][] {
   return notices.map((notice) => [["yellow", "Note: "], notice]);
 }
 
-export function runHeader({ run, settings, notices }: RunDetail, url: string): Part[][] {
-  const rows = [["Run", `${run.name} (${run.id})`], ["Branch", run.branch], ...settingRows(settings), ["Address", url]];
+export function runHeader({ run, settings, notices, workflow }: RunDetail, url: string): Part[][] {
+  const rows = [
+    ["Run", `${run.name} (${run.id})`],
+    ["Branch", run.branch],
+    ...settingRows(settings, workflow),
+    ["Address", url],
+  ];
   return [...table(rows), ...noticeLines(notices)];
 }

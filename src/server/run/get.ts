@@ -20,10 +20,10 @@ export async function readRunDetail(db: Database, idOrName: string): Promise<Run
       orderBy: { path: "asc" },
     }),
   ]);
-  const { id, title, routes } = fromJson<Workflow>(row.workflow);
+  const { id, routes } = fromJson<Workflow>(row.workflow);
   return {
     run: toRunSummary(row),
-    workflow: { id, title, isStoryLoop: routes !== null },
+    workflow: { id, isStoryLoop: routes !== null },
     settings: fromJson<Settings>(row.settings),
     settingSources: fromJson<SettingSources>(row.settingSources),
     notices: row.notices,

@@ -33,6 +33,7 @@ export const planRun = defineOperation({
       branch,
       baseCommit: state.head,
       continuesBranch,
+      workflow: { id: state.workflow.id, isStoryLoop: state.workflow.routes !== null },
       settings,
       settingSources: sources,
       checks: settings.checks ?? [],

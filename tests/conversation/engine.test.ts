@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { COMPLETION_MARKER } from "@/core/claim";
 import { MAX_MESSAGES } from "@/core/conversation/allowance";
 import { QUESTION_EXAMPLE, readReply } from "@/core/conversation/reply";
+import { restartedState } from "@/core/engine/restart";
 import { renderPrompt } from "@/core/prompt/render";
 import { Simulation, story } from "../core/simulation";
 
@@ -58,6 +59,14 @@ test("an answer goes only to the question that its writer saw", () => {
   expect(() => answer(run.iterate("A", ASKS), "SQLite", 0)).toThrow("A person has answered that question already");
   run.send({ type: "retry", storyKey: "A" }).iterate("A", ASKS);
   expect(() => answer(run, "SQLite", 2)).toThrow("asking something else");
+});
+
+test("a restarted run knows the answers that had been given by then", () => {
+  const run = answer(start("A").iterate("A", ASKS), "Postgres");
+  const point = { at: run.now++, head: "base", landed: new Map(), storyKey: "A", step: "implement", work: null };
+  answer(run.iterate("A", ASKS), "SQLite after all");
+  run.state = restartedState(run.state, "again", point);
+  expect(promptOf(run)).toMatch(/> Postgres\n$/);
 });
 
 test("an agent that asks at random gets every iteration and every question that it is allowed, and no more", () => {

@@ -26,6 +26,9 @@ function asOf(earlier: RunState, story: StoryState, point: RestartPoint, reverte
   return wasSettled ? { status, proof, detail } : { ...freshProgress(earlier.workflow), notes };
 }
 
+const saidBy = ({ conversation }: StoryState, point: RestartPoint) =>
+  conversation.messages.filter(({ at }) => at <= point.at);
+
 /** A new run that stands where `earlier` stood at that point, with nothing spent. */
 export function restartedState(earlier: RunState, id: string, point: RestartPoint): RunState {
   // A revert is made for the head of its day, so one that came later has no place here.
@@ -46,6 +49,7 @@ export function restartedState(earlier: RunState, id: string, point: RestartPoin
     stories: fresh.stories.map((story, index) => ({
       ...story,
       ...asOf(earlier, kept[index] ?? story, point, reverted),
+      conversation: { ...story.conversation, messages: saidBy(kept[index] ?? story, point) },
     })),
   };
 }

@@ -1,10 +1,10 @@
+import { projectOf } from "./config/project-of";
 import type { Api } from "./connection/api";
 import type { Server } from "./connection/connect";
 import { badInput } from "./failures";
-import { openRepository, readBranches } from "./git/repository";
+import { openRepository } from "./git/repository";
 import type { ProjectFlags } from "./program/prd-commands";
 import { findProjectId } from "./run/checkout";
-import { ensureProject } from "./run/send";
 
 /** The project that --project names, or this repository's. Undefined if that has none yet. */
 export async function findProject(api: Api, { project }: ProjectFlags): Promise<string | undefined> {
@@ -19,6 +19,5 @@ export async function findProject(api: Api, { project }: ProjectFlags): Promise<
 export async function findOrMakeProject(server: Server, flags: ProjectFlags): Promise<string> {
   const found = await findProject(server.api, flags);
   if (found) return found;
-  const repository = await openRepository();
-  return ensureProject(server, repository, (await readBranches(repository.root)).defaultBranch);
+  return projectOf(server, await openRepository());
 }

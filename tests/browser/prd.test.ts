@@ -152,6 +152,7 @@ describe.runIf(canBrowse)("PRDs in the browser", () => {
     await open(`/runs/${scenario.run}`);
     await button("More about the run").click();
     await page.getByRole("menuitem", { name: "Edit the stories" }).click();
+    await see(button("Add a story")).toBeVisible();
     await see(rows().first().getByRole("img", { name: "Running" })).toBeVisible();
     await act("A", "Delete");
     await button("Delete").click();

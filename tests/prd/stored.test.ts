@@ -142,9 +142,10 @@ describe("a stored PRD", () => {
 });
 
 describe("the command line", () => {
-  test("story add makes the PRD that run then runs, with hints first", async () => {
+  test("init, story add and run are a whole first use, with hints before the run", async () => {
     const repository = makeRepository();
     const story = (...args) => cli(repository, ["story", ...args]);
+    await cli(repository, ["init"]);
     await story("add", "-t", "Cart", "-a", "Adds an item", "-a", "Counts them");
     expect((await story("add", "-t", "Pay", "-p", "0")).stdout).toContain("hint: US-002: It has no criteria");
     await story("add", "-t", "Ship", "--depends-on", "1");

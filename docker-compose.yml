@@ -69,6 +69,7 @@ services:
       RALPH_FLEET_HOME: /data
       RALPH_FLEET_JOIN_FILE: /join/token
       RALPH_FLEET_PUBLIC_URL: ${RALPH_FLEET_PUBLIC_URL:-http://localhost:4747}
+      RALPH_FLEET_TRUSTED_PROXIES: ${RALPH_FLEET_TRUSTED_PROXIES:-}
     volumes: [server:/data, join:/join, secrets:/secrets:ro]
     networks: [default, stores]
     ports: ["${RALPH_FLEET_PUBLISH:-127.0.0.1:4747}:4747"]

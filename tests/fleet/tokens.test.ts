@@ -7,10 +7,10 @@ import { describeWorker } from "../../worker/describe";
 import { readVitals } from "../../worker/link/vitals";
 import { startScenario } from "../engine/scenario";
 import { queryDatabase, tryToConnect } from "../platform/helpers";
-import { temporaryFolder } from "../support";
+import { temporaryFolder, waitFor } from "../support";
 import { shareFleet } from "./fleet";
 
-const fleet = shareFleet();
+const fleet = shareFleet({ RALPH_FLEET_LEASE_MS: "30000" });
 const vitals = readVitals(".");
 const create = (name, projects = []) => fleet.api.workerToken.create.mutate({ name, projects });
 const tryToken = (token) => tryToConnect(fleet.server.url + WORKER_NAMESPACE, { auth: { token } });
@@ -57,9 +57,11 @@ test("after a rotation the old secret works for its grace, and then not even whi
   const worker = await greet(second.secret);
   const third = await fleet.api.workerToken.rotate.mutate({ token: "box", graceMs: 0 });
   expect(await tryToken(second.secret)).toContain("was rotated");
-  await expect(worker.call("heartbeat", { leases: [], vitals })).rejects.toThrow("disconnected");
+  expect(await fleet.api.worker.list.query({})).toMatchObject([{ connected: false }]);
   await greet(third.secret, { key: worker.key });
   expect(await fleet.api.worker.list.query({})).toMatchObject([{ connected: true }]);
+  await fleet.api.workerToken.rotate.mutate({ token: "box", graceMs: 1_000 });
+  await waitFor(async () => !(await fleet.api.worker.list.query({}))[0].connected);
 });
 
 test("a worker of another version is told which to install", async () => {

@@ -96,7 +96,9 @@ export function WorkerCard({ worker, mayControl }: { worker: Worker; mayControl:
           <h3 className="wrap-anywhere font-medium">{name}</h3>
           <Badge variant={variant}>{state}</Badge>
           {labels.map((label) => (
-            <Badge key={label}>{label}</Badge>
+            <Badge key={label} variant="outline">
+              {label}
+            </Badge>
           ))}
           <span className="wrap-anywhere text-muted-foreground text-xs max-md:w-full md:ml-auto">
             {origin} · version {version}

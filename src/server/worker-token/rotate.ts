@@ -2,6 +2,7 @@ import { z } from "zod";
 import { formatDuration } from "@/core/format";
 import { recordAudit } from "../audit/record";
 import { defineOperation } from "../operation";
+import { recheckToken } from "../worker/presence";
 import { findToken, reveal, tokenInputSchema } from "./fields";
 import { newSecret } from "./grant";
 
@@ -15,7 +16,8 @@ const graceSchema = z
 export const rotateWorkerToken = defineOperation({
   permission: "server:configure",
   input: tokenInputSchema.extend({ graceMs: graceSchema.default(DAY_MS) }),
-  async run({ db, config, bus, actor }, { graceMs, ...input }) {
+  async run(context, { graceMs, ...input }) {
+    const { db, config, workers, bus, actor } = context;
     const token = await findToken(db, input.token);
     const { secret, hash } = newSecret();
     const previousUntil = new Date(Date.now() + graceMs);
@@ -27,6 +29,7 @@ export const rotateWorkerToken = defineOperation({
         data: { tokenId: token.id },
       });
     });
+    for (const worker of workers.connected()) if (worker.grant.id === token.id) await recheckToken(context, worker);
     bus.emit("changed", "workers");
     return reveal(config, token, secret);
   },

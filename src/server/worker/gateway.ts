@@ -18,7 +18,7 @@ import { parseInput } from "../operation";
 import type { Services } from "../services";
 import { Dispatcher } from "./dispatcher";
 import type { Lease } from "./leases";
-import { greetingSchema, hearHeartbeat, readHello, renewLeases, welcome } from "./presence";
+import { greetingSchema, readHello, renewLeases, watchOver, welcome } from "./presence";
 import type { ConnectedWorker, WorkerSocket } from "./workers";
 
 const HEARTBEATS_PER_LEASE = 6;
@@ -62,12 +62,11 @@ function serveWorker(socket: WorkerSocket, services: Services, dispatcher: Dispa
     handler(greetingSchema, async (greeting) => {
       const { worker, named } = await readHello(services, socket, greeting);
       if (self && self.id !== worker.id) throw new UserError("bad_input", "A connection serves one worker.");
+      const heartbeatMs = services.config.leaseMs / HEARTBEATS_PER_LEASE;
+      if (!self) watchOver(services, worker, heartbeatMs);
       self ??= worker;
       await welcome(services, self, named);
-      return {
-        ...(await renewLeases(services, self.id, named)),
-        heartbeatMs: services.config.leaseMs / HEARTBEATS_PER_LEASE,
-      };
+      return { ...(await renewLeases(services, self.id, named)), heartbeatMs };
     }),
   );
   socket.on(
@@ -88,7 +87,10 @@ function serveWorker(socket: WorkerSocket, services: Services, dispatcher: Dispa
   );
   socket.on(
     "heartbeat",
-    handler(heartbeatSchema, (input) => hearHeartbeat(services, introduced(), input)),
+    handler(heartbeatSchema, (input) => {
+      introduced().vitals = input.vitals;
+      return renewLeases(services, introduced().id, input.leases);
+    }),
   );
   socket.on(
     "appendLog",

@@ -2,23 +2,40 @@ import type { z } from "zod";
 import type { Bookkeeping } from "@/core/engine/state";
 import { UserError } from "@/core/errors";
 import { packageVersion } from "@/node/package";
-import { type heartbeatSchema, helloSchema, type LeaseNews, PROTOCOL_VERSION } from "@/protocol/worker";
+import { helloSchema, type LeaseNews, PROTOCOL_VERSION } from "@/protocol/worker";
 import { fromJson } from "../engine/rows";
 import { loseJob } from "../job/finish";
 import { parseInput } from "../operation";
 import type { Services } from "../services";
 import { findGrant, type Grant, OWN_GRANT, workerIdOf } from "../worker-token/grant";
-import { endForbiddenJobs } from "./expel";
+import { endForbiddenJobs, expelWorkers } from "./expel";
 import type { ConnectedWorker, WorkerSocket } from "./workers";
 
 const PING_TIMEOUT_MS = 10_000;
 
-/** Asked at each hello and heartbeat, as a rotated token runs out while its workers are connected. */
 async function grantOf({ db }: Services, socket: WorkerSocket): Promise<Grant> {
   if (socket.data.actor.id === OWN_GRANT.id) return OWN_GRANT;
   const grant = await findGrant(db, String(socket.handshake.auth.token));
   if (!grant) throw new UserError("unauthenticated", "Its token is no longer valid.");
   return grant;
+}
+
+/** A token may run out while its worker is connected. */
+export async function recheckToken(services: Services, worker: ConnectedWorker): Promise<void> {
+  await grantOf(services, worker.socket).catch((error) => {
+    if (!(error instanceof UserError)) throw error;
+    return expelWorkers(services, [worker.id], error.message);
+  });
+}
+
+/** On the server's own clock, so that it does not depend on what the worker chooses to send. */
+export function watchOver(services: Services, worker: ConnectedWorker, intervalMs: number): void {
+  if (!worker.socket.connected) return;
+  const timer = setInterval(() => {
+    measureLatency(worker);
+    recheckToken(services, worker).catch((err) => services.logger.debug({ err }, "A worker's token was not checked"));
+  }, intervalMs).unref();
+  worker.socket.once("disconnect", () => clearInterval(timer));
 }
 
 function measureLatency(worker: ConnectedWorker): void {
@@ -70,6 +87,8 @@ export async function readHello(services: Services, socket: WorkerSocket, greeti
 export async function welcome(services: Services, worker: ConnectedWorker, named: string[]): Promise<void> {
   const { leases, workers, queue } = services;
   await workers.join(worker);
+  // A revocation during the hello did not find this worker yet.
+  await recheckToken(services, worker);
   for (const lease of leases.all().filter(({ workerId }) => workerId === worker.id)) {
     if (!named.includes(lease.lease)) await loseJob(services, lease, "The worker restarted.");
   }
@@ -78,19 +97,4 @@ export async function welcome(services: Services, worker: ConnectedWorker, named
   measureLatency(worker);
   for (const agent of [null, ...worker.description.agents.map(({ name }) => name)])
     queue.prepare({ agent, labels: [], sandbox: true, workerId: null, projectId: null });
-}
-
-export async function hearHeartbeat(
-  services: Services,
-  worker: ConnectedWorker,
-  { leases, vitals }: z.infer<typeof heartbeatSchema>,
-): Promise<LeaseNews> {
-  worker.vitals = vitals;
-  measureLatency(worker);
-  const news = await renewLeases(services, worker.id, leases);
-  await grantOf(services, worker.socket).catch((error) => {
-    if (error instanceof UserError) services.workers.expel(worker.id, error.message);
-    throw error;
-  });
-  return news;
 }

@@ -69,6 +69,8 @@ services:
       RALPH_FLEET_HOME: /data
       RALPH_FLEET_JOIN_FILE: /join/token
       RALPH_FLEET_PUBLIC_URL: ${RALPH_FLEET_PUBLIC_URL:-http://localhost:4747}
+      # Where Docker puts Caddy, and connections from the host.
+      RALPH_FLEET_TRUSTED_PROXIES: ${RALPH_FLEET_TRUSTED_PROXIES:-172.16.0.0/12}
       RALPH_FLEET_TRUSTED_PROXIES: ${RALPH_FLEET_TRUSTED_PROXIES:-}
     volumes: [server:/data, join:/join, secrets:/secrets:ro]
     networks: [default, stores]

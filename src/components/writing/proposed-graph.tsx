@@ -14,7 +14,7 @@ export function ProposedGraph({ stories }: { stories: PrdStory[] }) {
     [stories],
   );
   return (
-    <div className="flex h-80 overflow-hidden rounded-lg border">
+    <div className="flex h-80 flex-col overflow-hidden rounded-lg border">
       <Suspense fallback={<LoadingState className="flex-1" />}>
         <StoryGraph stories={nodes} selectedKey={selected} onSelect={setSelected} />
       </Suspense>

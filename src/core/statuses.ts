@@ -30,7 +30,7 @@ export type JobStatus = "queued" | "running" | "finished" | "cancelled" | "lost"
 /** What a person asked of a run. It takes hold once the work in flight has ended. */
 export type RunIntent = "run" | "pause" | "stop" | "abort";
 
-export const LIMIT_REASONS = ["iteration_limit", "cost_limit", "time_limit"] as const;
+export const LIMIT_REASONS = ["iteration_limit", "cost_limit", "monthly_budget", "time_limit"] as const;
 export type ReasonCode =
   | (typeof LIMIT_REASONS)[number]
   // stopped
@@ -40,7 +40,6 @@ export type ReasonCode =
   | "stop_on_failure"
   | "agent_stop"
   | "stop_before"
-  | "monthly_budget"
   // failed
   | "stories_failed"
   | "still_red"

@@ -48,6 +48,10 @@ export async function startProvider() {
       ...{ input_tokens: REPLY.fresh, output_tokens: REPLY.output },
       ...{ cache_read_input_tokens: REPLY.cacheRead, cache_creation_input_tokens: REPLY.cacheWrite },
     };
+    const totals = {
+      ...{ inputTokens: REPLY.fresh, outputTokens: REPLY.output },
+      ...{ cacheReadInputTokens: REPLY.cacheRead, cacheCreationInputTokens: REPLY.cacheWrite },
+    };
     const answer = status
       ? {
           is_error: true,
@@ -56,7 +60,7 @@ export async function startProvider() {
           error: { message: "Refused" },
           result: "Refused",
         }
-      : { model, usage, total_cost_usd: REPORTED_USD, result: COMPLETION_MARKER };
+      : { model, usage, total_cost_usd: REPORTED_USD, modelUsage: { [model]: totals }, result: COMPLETION_MARKER };
     response.end(JSON.stringify({ type: "result", ...answer }));
   });
   await once(server.listen(0, "127.0.0.1"), "listening");

@@ -45,19 +45,14 @@ printf '%s\\000%s\\000' "$event" "$body" >>${quote(logPath)} && printf 'Recorded
 
 /** Puts the command into the workspace, and answers with the job as its agent gets it: with this machine's paths. */
 export function withEmit(workspace: Workspace, job: IterationJob): IterationJob {
-  if (!job.loop) return job;
-  const { steps, request, namesTree } = job.loop;
   const { input, home, tree } = workspace.inside;
+  const paths = { RALPH_RUN_DIR: input, RALPH_PROJECT_DIR: tree, RALPH_PROMPT_FILE: `${input}/prompt.md` };
+  if (!job.loop) return { ...job, context: { ...job.context, ...paths } };
+  const { steps, request, namesTree } = job.loop;
   writeFileSync(workspace.path("input/ralph"), emitScript(steps, `${home}/${LOG_NAME}`), { mode: 0o755 });
   writeFileSync(workspace.path("input/request.txt"), request);
   rmSync(workspace.path(`home/${LOG_NAME}`), { force: true, recursive: true });
-  const context = {
-    ...job.context,
-    RALPH_BIN: `${input}/ralph`,
-    RALPH_RUN_DIR: input,
-    RALPH_PROJECT_DIR: tree,
-    RALPH_PROMPT_FILE: `${input}/prompt.md`,
-  };
+  const context = { ...job.context, ...paths, RALPH_BIN: `${input}/ralph` };
   return { ...job, context, prompt: namesTree ? job.prompt.replaceAll(SANDBOX_TREE, () => tree) : job.prompt };
 }
 

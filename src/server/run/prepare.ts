@@ -26,7 +26,7 @@ import { findBranchTip, findPredecessor, refuseNestedBranch } from "./starting-p
 export interface Internal {
   /** It stays out of lists and figures, on a branch of its own. */
   isHidden?: boolean;
-  /** It waits for a person to resume it. */
+  /** It waits for a person to resume it, so its agent need not be installed yet. */
   isPaused?: boolean;
   /** Added to the standing story's definition. */
   definition?: Partial<StoryDefinition>;
@@ -87,13 +87,14 @@ export async function prepareRun(context: Context, input: StartRunInput, interna
     stories,
   });
   if (internal.isPaused) state.intent = "pause";
-  await requireChoices(
-    context,
-    project.id,
-    state,
-    input.settings,
-    await context.accounting.catalog.personOf(context.actor),
-  );
+  else
+    await requireChoices(
+      context,
+      project.id,
+      state,
+      input.settings,
+      await context.accounting.catalog.personOf(context.actor),
+    );
 
   const done = stories.filter(({ definition }) => definition.passes).length;
   const isChecked = settings.checks?.some(({ advisory }) => !advisory);

@@ -118,6 +118,27 @@ describe("a standing story", () => {
     expect(at()).toBe("b pending");
   });
 
+  test("in interactive phases talks through research and planning, and then asks nobody", () => {
+    const { run, step, at } = walk(builtIn("phases"), CHECKED, ["--interactive"]);
+    const files = { "RESEARCH.md": "", "PLAN.md": "", "PROGRESS.md": "- [ ] a" };
+    for (const phase of ["research", "plan"]) {
+      step({ files, finalMessage: "Here is what I have." });
+      expect(at()).toBe(`${phase} needs_attention`);
+      run.send({ type: "answer", storyKey: "TASK", text: "Go on", files: [] });
+      step({ files, promised: true });
+    }
+    step({ files, finalMessage: "Here is what I have." });
+    expect(at()).toBe("exec pending");
+  });
+
+  test("gives a step its own profile", () => {
+    const { run, step } = walk({ a: ["b"], b: [OK, "Work.", { profile: "strong" }] });
+    const profile = () => run.jobs("iteration")[0].route.profile;
+    expect(profile()).toBeNull();
+    step();
+    expect(profile()).toBe("strong");
+  });
+
   test("in phases enters no phase without its files, and stops before exec only once", () => {
     const { run, step, at } = walk(builtIn("phases"), CHECKED, ["--no-execute"]);
     const files = (progress) => ({ "RESEARCH.md": "", "PLAN.md": "", "PROGRESS.md": progress });

@@ -93,7 +93,9 @@ function Plan({ plan, takesPrd }: { plan: RunPlan; takesPrd: boolean }) {
             {check.advisory && " (advisory)"}
           </code>
         ))}
-        {plan.checks.length === 0 && <p className="text-status-attention">None, so stories will be unverified.</p>}
+        {plan.checks.length === 0 && (
+          <p className="text-status-attention">None, so {takesPrd ? "stories" : "the result"} will be unverified.</p>
+        )}
       </Part>
       <Part title="Forecast">
         <p>{describeForecast(plan.forecast)}</p>

@@ -42,7 +42,7 @@ export function WorkflowPicker({ choice }: { choice: ReturnType<typeof useWorkfl
               autoCapitalize="off"
               spellCheck={false}
               required={option.default === null}
-              placeholder={option.default ?? "Required"}
+              placeholder={option.default === null ? "Required" : option.default && `Default: ${option.default}`}
               value={Object.hasOwn(values, option.id) ? values[option.id] : ""}
               onChange={({ target }) => choice.setValues({ ...values, [option.id]: target.value })}
             />

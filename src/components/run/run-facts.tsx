@@ -6,6 +6,7 @@ import { Elapsed, RelativeTime, useClock } from "@/components/common/time";
 import { Progress } from "@/components/ui/progress";
 import { formatCost, formatDuration } from "@/core/format";
 import { WARNING_SHARE } from "@/core/money/spend";
+import { isSettled } from "@/core/statuses";
 import { cn } from "@/lib/utils";
 import { describeAgent } from "./describe-agent";
 import { Fact } from "./fact";
@@ -14,7 +15,7 @@ import { useRun } from "./run-context";
 const NEAR_LIMIT_PERCENT = 100 * WARNING_SHARE;
 
 export function RunFacts() {
-  const { run, settings } = useRun();
+  const { run, settings, workflow, stories } = useRun();
   const workedPercent = useClock((now) => {
     const workedMs = run.workMs + (run.workingSince === null ? 0 : now - run.workingSince);
     return Math.floor((100 * workedMs) / settings.maxRuntimeMs);
@@ -28,11 +29,17 @@ export function RunFacts() {
   return (
     <div className="flex flex-wrap gap-x-10 gap-y-3 px-4 py-3 md:px-6">
       <dl className="grid grow basis-[28rem] grid-cols-4 gap-x-4 md:gap-x-6">
-        <Fact label="Stories">
-          {run.storyCounts.done}
-          <Of>{totalStories(run.storyCounts)}</Of>
-          <StoryProgressBar counts={run.storyCounts} className="mt-1.5 h-1" />
-        </Fact>
+        {workflow.isStoryLoop ? (
+          <Fact label="Stories">
+            {run.storyCounts.done}
+            <Of>{totalStories(run.storyCounts)}</Of>
+            <StoryProgressBar counts={run.storyCounts} className="mt-1.5 h-1" />
+          </Fact>
+        ) : (
+          <Fact label="Step">
+            <span className="block truncate">{stories.find(({ status }) => !isSettled(status))?.step ?? "done"}</span>
+          </Fact>
+        )}
         <Limit
           label="Cost"
           limit={formatCost(settings.maxCostUsd).replace(/\.00$/, "")}

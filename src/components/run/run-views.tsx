@@ -72,7 +72,10 @@ export function RunViews(props: RunViewsProps) {
   const StoriesView = view === "graph" ? StoryGraph : view === "timeline" ? RunTimeline : StoryList;
   return (
     <Tabs ref={root} value={view} onValueChange={show} className="scroll-mt-24 flex min-h-0 min-w-0 flex-1 flex-col">
-      <TabsList aria-label="Views of the run" className="h-10 px-4 md:px-6">
+      <TabsList
+        aria-label="Views of the run"
+        className="overflow-x-auto px-4 [scrollbar-width:none] *:mb-0 *:-outline-offset-2 md:px-6"
+      >
         {views.map((name) => (
           <TabsTrigger key={name} value={name} onClick={reveal}>
             {LABELS[name]}

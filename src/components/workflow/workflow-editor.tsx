@@ -117,7 +117,7 @@ export function WorkflowEditor({ projectId, saved }: WorkflowEditorProps) {
       >
         {origin && <Badge>{describeOrigin(origin)}</Badge>}
       </PageHeader>
-      <PageBody className="grid grid-cols-1 items-start lg:grid-cols-[minmax(0,1fr)_22rem]">
+      <PageBody className="grid max-w-360 grid-cols-1 items-start lg:grid-cols-[minmax(0,1fr)_22rem]">
         <Section title={workflow?.title ?? "YAML"} description={workflow?.description}>
           <YamlEditor value={text} problems={problems} onChange={mayEdit ? edit : undefined} onSave={onSave} />
         </Section>

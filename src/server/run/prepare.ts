@@ -104,7 +104,9 @@ export async function prepareRun(context: Context, input: StartRunInput, interna
     tip && `${branch} exists, so the run continues on it from ${tip.slice(0, 7)}.`,
     done > 0 &&
       `${pluralise(done, "story")} ${done === 1 ? "is" : "are"} marked as passing already, and will not be run.`,
-    !isChecked && !isReadOnly(workflow) && 'There are no checks, so stories will be labelled "unverified".',
+    !isChecked &&
+      !isReadOnly(workflow) &&
+      `There are no checks, so ${story ? "the result" : "stories"} will be labelled "unverified".`,
     ...(story ? workflowNotices : summariseHints(stories)),
     !settings.sandbox && "The sandbox is off: agents and checks can do whatever the worker's user can.",
   ].filter((text) => typeof text === "string");

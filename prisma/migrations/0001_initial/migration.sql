@@ -229,7 +229,7 @@ CREATE TABLE "Run" (
     "workflow" JSONB NOT NULL,
     "sealedVariables" TEXT NOT NULL,
     "sealedFiles" TEXT,
-    "isTest" BOOLEAN NOT NULL DEFAULT false,
+    "isHidden" BOOLEAN NOT NULL DEFAULT false,
     "notices" TEXT[],
     "iterations" INTEGER NOT NULL DEFAULT 0,
     "costUsd" DOUBLE PRECISION,

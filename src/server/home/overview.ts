@@ -17,7 +17,7 @@ const MAX_STORIES_PER_RUN = 3;
 function findActive(db: Database, project: Prisma.ProjectWhereInput) {
   const status = { in: RUN_STATUSES.filter((each) => !hasEnded(each)) };
   return db.run.findMany({
-    where: { status, isTest: false, project },
+    where: { status, isHidden: false, project },
     include: runSummaryInclude,
     omit: runSummaryOmit,
     orderBy: { createdAt: "desc" },
@@ -29,7 +29,7 @@ function findActive(db: Database, project: Prisma.ProjectWhereInput) {
 function findEndedBadly(db: Database, project: Prisma.ProjectWhereInput) {
   return db.run.findMany({
     where: {
-      isTest: false,
+      isHidden: false,
       project,
       status: { in: [...ENDED_STATUSES] },
       endedAt: { gt: new Date(Date.now() - 7 * DAY_MS) },
@@ -59,11 +59,11 @@ async function findWaitingStories(db: Database, { id, storyCounts }: RunSummary)
 /** How far a new admin has come. Null once a project other than the sample has a run. */
 async function findFirstUse(db: Database) {
   const own = { NOT: { source: { endsWith: `/${SAMPLE_FOLDER}` } } };
-  if (await db.project.findFirst({ where: { ...own, runs: { some: { isTest: false } } }, select: { id: true } }))
+  if (await db.project.findFirst({ where: { ...own, runs: { some: { isHidden: false } } }, select: { id: true } }))
     return null;
   const [project, sampleRuns] = await Promise.all([
     db.project.findFirst({ where: own, select: { id: true, name: true } }),
-    db.run.count({ where: { isTest: false } }),
+    db.run.count({ where: { isHidden: false } }),
   ]);
   return { project, triedSample: sampleRuns > 0 };
 }

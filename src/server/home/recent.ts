@@ -36,7 +36,7 @@ export const getRecent = defineOperation({
         SELECT a.id::text, a.at, a.action, a.summary, a."runId", r.name AS "runName", a."storyKey",
           (SELECT title FROM "Story" s WHERE s."runId" = a."runId" AND s.key = a."storyKey") AS "storyTitle"
         FROM "AuditEntry" a JOIN "Run" r ON r.id = a."runId"
-        WHERE a.action = ANY(${[...NEWS]}) AND NOT r."isTest" AND ${isVisibleSql(actor, Prisma.sql`r."projectId"`)}
+        WHERE a.action = ANY(${[...NEWS]}) AND NOT r."isHidden" AND ${isVisibleSql(actor, Prisma.sql`r."projectId"`)}
         ORDER BY a.id DESC LIMIT ${MAX_ENTRIES}`,
       since === null ? null : totalsSince(db, visibleProjects(actor), new Date(since)),
     ]);

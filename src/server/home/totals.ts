@@ -6,7 +6,7 @@ export async function totalsSince(db: Database, project: Prisma.ProjectWhereInpu
   const endedAt = { gt: since };
   const [landed, ended, iterations] = await Promise.all([
     db.story.count({ where: { status: "done", commit: { not: null }, endedAt, run: { project } } }),
-    db.run.count({ where: { endedAt, isTest: false, project } }),
+    db.run.count({ where: { endedAt, isHidden: false, project } }),
     db.iteration.aggregate({
       where: { job: { endedAt, run: { project } }, outcome: { not: "fault" } },
       _sum: { costUsd: true },

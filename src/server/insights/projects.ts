@@ -21,8 +21,8 @@ export const getProjectFigures = defineOperation({
   run: ({ db, actor }): Promise<ProjectFigures[]> => db.$queryRaw`
     SELECT p.id, p.name, p.source, p."archivedAt" IS NOT NULL AS "isArchived", count(r.id)::int AS runs, sum(r."costUsd") AS "costUsd",
       (SELECT json_build_object('name', l.name, 'status', l.status, 'createdAt', extract(epoch FROM l."createdAt") * 1000)
-       FROM "Run" l WHERE l."projectId" = p.id AND NOT l."isTest" ORDER BY l."createdAt" DESC LIMIT 1) AS "lastRun"
-    FROM "Project" p LEFT JOIN "Run" r ON r."projectId" = p.id AND NOT r."isTest"
+       FROM "Run" l WHERE l."projectId" = p.id AND NOT l."isHidden" ORDER BY l."createdAt" DESC LIMIT 1) AS "lastRun"
+    FROM "Project" p LEFT JOIN "Run" r ON r."projectId" = p.id AND NOT r."isHidden"
     WHERE ${isVisibleSql(actor, Prisma.sql`p.id`)}
     GROUP BY p.id
     ORDER BY coalesce(max(r."createdAt"), p."createdAt") DESC`,

@@ -14,7 +14,7 @@ export const previewMoveIn = defineOperation({
 
 /** To a maintainer, until the project has a run or a person has decided. */
 async function isOpen({ db, actor }: Context, id: string): Promise<boolean> {
-  const where = { id, movedInAt: null, runs: { none: { isTest: false } } };
+  const where = { id, movedInAt: null, runs: { none: { isHidden: false } } };
   return may(actor, "project:configure", id) && (await db.project.count({ where })) > 0;
 }
 

@@ -11,7 +11,7 @@ export const getTest = defineOperation({
   input: z.object({ projectId: z.string(), run: z.string().optional() }),
   async run({ db }, { projectId, run: id }) {
     const row = await db.run.findFirst({
-      where: { projectId, id, isTest: true, stories: { none: {} } },
+      where: { projectId, id, isHidden: true, stories: { none: {} } },
       orderBy: { createdAt: "desc" },
       include: runSummaryInclude,
       omit: runSummaryOmit,

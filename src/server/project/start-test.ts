@@ -30,7 +30,7 @@ export const startTest = defineOperation({
     const state = initialState({ id: newRunId(), head: commit, settings, workflow, once: false, stories: [] });
     const facts = { state, sources, notices, name: `test-${state.id}`, branch: `ralph-fleet-test-${state.id}` };
     await db.$transaction(async (tx) => {
-      await tx.run.createMany({ data: { ...newRunRow(context, facts, input), isTest: true } });
+      await tx.run.createMany({ data: { ...newRunRow(context, facts, input), isHidden: true } });
       const subject = { projectId: project.id, runId: state.id };
       await recordAudit(tx, actor, {
         action: "project.tested",

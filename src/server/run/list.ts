@@ -25,7 +25,7 @@ export const listRuns = defineOperation({
         project: visibleProjects(actor),
         name,
         agent,
-        isTest: false,
+        isHidden: false,
         status: statuses?.length ? { in: statuses } : undefined,
         OR: match ? [{ id: search }, { name: match }, { branch: match }, { project: { name: match } }] : undefined,
       },

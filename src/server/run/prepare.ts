@@ -1,5 +1,4 @@
 import { initialState } from "@/core/engine/initial";
-import type { StoryDefinition } from "@/core/engine/state";
 import { pluralise } from "@/core/format";
 import { summariseHints } from "@/core/prd/hints";
 import { proposeBranch } from "@/core/run-branch";
@@ -24,12 +23,8 @@ import { findBranchTip, findPredecessor, refuseNestedBranch } from "./starting-p
 
 /** For a run that the server starts for a purpose of its own. */
 export interface Internal {
-  /** It stays out of lists and figures, on a branch of its own. */
-  isHidden?: boolean;
   /** It waits for a person to resume it, so its agent need not be installed yet. */
   isPaused?: boolean;
-  /** Added to the standing story's definition. */
-  definition?: Partial<StoryDefinition>;
 }
 
 /** Everything about a new run that can be settled, or refused, before it exists. */
@@ -47,10 +42,9 @@ export async function prepareRun(context: Context, input: StartRunInput, interna
   ]);
   let prds = read;
 
-  const id = newRunId();
   const prd = prds[0]?.prd ?? {
     name: story ? namesakeOf(workflow, story) : project.name,
-    branchName: internal.isHidden ? `ralph-fleet-hidden-${id}` : null,
+    branchName: null,
   };
   const { name, branch, notice } = proposeBranch({ ...input, prd, defaultBranch: project.defaultBranch });
   await refuseNestedBranch(db, project.id, branch, [project.defaultBranch, ...base.branches.keys()]);
@@ -62,9 +56,7 @@ export async function prepareRun(context: Context, input: StartRunInput, interna
   if (tip) prds = await Promise.all(prds.map((file) => withBranchProgress(hub, headTree, file)));
 
   const all = combinePrds(prds);
-  const stories = story
-    ? [{ ...story, definition: { ...story.definition, ...internal.definition } }]
-    : selectStories(all, input.select);
+  const stories = story ? [story] : selectStories(all, input.select);
   const facts = {
     project,
     hub,
@@ -74,11 +66,10 @@ export async function prepareRun(context: Context, input: StartRunInput, interna
     stories: all,
   };
   const { settings, sources } = await effectiveSettings(context, facts);
-  if (internal.isHidden) Object.assign(settings, { hooksEnabled: false, approval: "never" });
   const workflowNotices = await fitToWorkflow({ workflow, project, hub, base: base.commit, settings, sources });
   if (settings.promptTemplate) await checkTemplate(context.config, settings);
   const state = initialState({
-    id,
+    id: newRunId(),
     firstStep,
     head,
     settings,

@@ -30,7 +30,7 @@ import { refuseNestedBranch } from "./starting-point";
 
 async function findPoint(session: Session, job: Job & { iteration: Iteration | null }): Promise<RestartPoint> {
   const { hub, state, loaded } = session;
-  if (loaded.row.isTest) throw new UserError("bad_input", "A chat or a project's test cannot be restarted.");
+  if (loaded.row.isHidden) throw new UserError("bad_input", "A chat or a project's test cannot be restarted.");
   const { iteration, storyKey, commit, startedAt } = job;
   if (!iteration || !storyKey || !commit || !startedAt || isReviewStep(state.workflow, iteration.step)) {
     throw new UserError(

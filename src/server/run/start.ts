@@ -18,12 +18,7 @@ type Prepared = Omit<Awaited<ReturnType<typeof prepareRun>>, "continuesBranch">;
 type Start = Pick<StartRunInput, "projectId" | "settings" | "variables" | "files" | "fromEnvironment">;
 
 /** Stores a run that has been prepared, and sets it going. */
-export async function storeRun(
-  context: Context,
-  prepared: Prepared,
-  input: Start,
-  internal: Internal = {},
-): Promise<RunDetail> {
+export async function storeRun(context: Context, prepared: Prepared, input: Start): Promise<RunDetail> {
   const { db, actor, engine } = context;
   const { project, hub, headTree, name, branch, prds, state, sources, notices, predecessor } = prepared;
   const projectId = project.id;
@@ -37,7 +32,7 @@ export async function storeRun(
     }
     await tx.run.create({
       select: { id: true },
-      data: { ...newRunRow(context, { state, sources, name, branch, notices }, input), isTest: internal.isHidden },
+      data: newRunRow(context, { state, sources, name, branch, notices }, input),
     });
     await attachPrds(tx, actor, { id: state.id, name, projectId }, prds);
     await tx.story.createMany({ data: state.stories.map((story) => storyRow(state.id, story)) });
@@ -64,7 +59,7 @@ export async function storeRun(
 }
 
 export async function launchRun(context: Context, input: StartRunInput, internal: Internal = {}): Promise<RunDetail> {
-  return storeRun(context, await prepareRun(context, input, internal), input, internal);
+  return storeRun(context, await prepareRun(context, input, internal), input);
 }
 
 export const startRun = defineOperation({

@@ -28,7 +28,7 @@ export function toRunSummary(row: Omit<Run, keyof typeof runSummaryOmit> & { pro
     name: row.name,
     projectId: row.projectId,
     projectName: row.project.name,
-    isHidden: row.isTest,
+    isHidden: row.isHidden,
     status: row.status as RunStatus,
     intent: engine.intent,
     reasonCode: row.reasonCode as ReasonCode | null,

@@ -47,7 +47,7 @@ export const listWorkflows = defineOperation({
     ]);
     // Of two with one id, the later is the one that a run gets.
     return [...new Map(sources.map(({ workflow }) => [workflow.id, workflow])).values()]
-      .filter(({ hidden, origin }) => !hidden || (input.includeHidden && origin.kind !== "built_in"))
+      .filter(({ hidden }) => !hidden || input.includeHidden)
       .map(({ id, title, description, origin, hidden }) => ({ id, title, description, origin, hidden }))
       .sort((a, b) => a.id.localeCompare(b.id));
   },

@@ -6,7 +6,7 @@ import { recordAudit } from "../audit/record";
 import { KeyedLock } from "../keyed-lock";
 import { defineOperation } from "../operation";
 import { findProject } from "../project/find";
-import { listBuiltInIds, loadBuiltIn, STORY_LOOP } from "./built-in";
+import { STORY_LOOP } from "./built-in";
 import { SERVER_SCOPE } from "./find";
 
 /** Without a project it is for every project, which takes an admin. */
@@ -28,15 +28,11 @@ export const saveWorkflow = defineOperation({
     /** The version in this scope that the edit is based on; null if there was none. Left out: whichever is there. */
     baseVersion: z.number().int().nullish(),
   }),
-  async run({ db, bus, actor, config }, { projectId, baseVersion, ...input }) {
+  async run({ db, bus, actor }, { projectId, baseVersion, ...input }) {
     const text = storable(input.text);
     const { id: name, routes } = parseWorkflow(text, "workflow", UNSAVED);
     if (name === STORY_LOOP && !routes) {
       throw new UserError("bad_input", `Every run of a PRD uses the workflow ${name}, so it needs "stories".`);
-    }
-    const isBuiltIn = (await listBuiltInIds(config.packageRoot)).includes(name);
-    if (isBuiltIn && (await loadBuiltIn(config.packageRoot, name)).workflow.hidden) {
-      throw new UserError("bad_input", `Ralph Fleet uses the id ${name} itself. Choose another.`);
     }
     if (projectId) await findProject(db, projectId);
     const scope = projectId ?? SERVER_SCOPE;

@@ -10,7 +10,7 @@ export const listChats = defineOperation({
   input: z.object({ projectId: z.string() }),
   async run({ db }, { projectId }) {
     const rows = await db.story.findMany({
-      where: { key: CHAT_STORY, run: { projectId, isTest: true, status: { not: "completed" } } },
+      where: { key: CHAT_STORY, run: { projectId, isHidden: true, status: { not: "completed" } } },
       select: { title: true, run: { select: { id: true, startedByName: true, createdAt: true } } },
       orderBy: { run: { createdAt: "desc" } },
       take: MAX_CHATS,

@@ -60,7 +60,7 @@ export async function openChat(
 
   const facts = { state, sources, notices, name: `chat-${state.id}`, branch: `ralph-fleet-chat-${state.id}` };
   await db.$transaction(async (tx) => {
-    await tx.run.createMany({ data: { ...newRunRow(context, facts, input), isTest: true } });
+    await tx.run.createMany({ data: { ...newRunRow(context, facts, input), isHidden: true } });
     await tx.story.createMany({ data: stories.map((story) => storyRow(state.id, story)) });
     const subject = { projectId: project.id, runId: state.id };
     await recordAudit(tx, actor, { action: "chat.started", summary: `Started the chat "${title}"`, ...subject });

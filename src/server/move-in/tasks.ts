@@ -36,5 +36,5 @@ export async function takeTask(context: Context, project: Project, sentBase: str
     workflow: { name: "phases", request, step: phase, options: { "task-dir": folder } },
     settings: { ...settings, steeringPath: `${folder}/STEERING.md`, stopPath: `${folder}/STOP` },
   });
-  await launchRun(context, input, { isPaused: true });
+  await launchRun(context, input, { isPaused: true, baseCommit: parent });
 }

@@ -1,6 +1,12 @@
 import { UserError } from "../errors";
 import type { Effect, World } from "./events";
 import type { ActiveJob, RunState, StoryProgress, StoryState } from "./state";
+import { makeStory } from "./story-shape";
+
+/** Handed on from each state to the next, since few events move a story. */
+const INDEXES = new WeakMap<readonly StoryState[], ReadonlyMap<string, number>>();
+
+const indexByKey = (stories: readonly StoryState[]) => new Map(stories.map(({ key }, index) => [key, index]));
 
 /**
  * A run while one event is applied to it. The state it was made from is never changed,
@@ -10,15 +16,15 @@ export class Draft {
   readonly run: RunState;
   readonly effects: Effect[] = [];
   readonly #stories: StoryState[];
-  readonly #indexes: Map<string, number>;
+  #indexes: ReadonlyMap<string, number>;
 
   constructor(
     state: RunState,
     readonly world: World,
   ) {
     this.#stories = [...state.stories];
-    this.#indexes = new Map();
-    for (const [index, { key }] of state.stories.entries()) this.#indexes.set(key, index);
+    this.#indexes = INDEXES.get(state.stories) ?? indexByKey(state.stories);
+    INDEXES.set(this.#stories, this.#indexes);
     this.run = { ...state, stories: this.#stories };
   }
 
@@ -33,21 +39,20 @@ export class Draft {
   }
 
   update(key: string, fields: Partial<StoryProgress>): StoryState {
-    const story = { ...this.story(key), ...fields };
+    const story = makeStory(this.story(key), fields);
     this.#stories[this.#indexes.get(key) as number] = story;
     return story;
   }
 
   add(story: StoryState): void {
-    this.#indexes.set(story.key, this.#stories.push(story) - 1);
+    this.replaceStories([...this.#stories, story]);
   }
 
   /** Every story that the run has, in another order, and perhaps more. */
   replaceStories(stories: StoryState[]): void {
-    for (const [index, story] of stories.entries()) {
-      this.#stories[index] = story;
-      this.#indexes.set(story.key, index);
-    }
+    Object.assign(this.#stories, stories);
+    this.#indexes = indexByKey(stories);
+    INDEXES.set(this.#stories, this.#indexes);
   }
 
   job(id: string): ActiveJob {

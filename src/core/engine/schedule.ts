@@ -11,6 +11,7 @@ import type { RunState, StoryState } from "./state";
 /** Blocks what waits for a story that will not land, and frees what no longer does. */
 export function updateBlocked(draft: Draft): void {
   const { stories } = draft.run;
+  if (!stories.some(({ status }) => status === "failed" || status === "skipped" || status === "blocked")) return;
   const dead = stories.filter(({ status }) => status === "failed" || status === "skipped").map(({ key }) => key);
   const blockers = reachDependents(stories, dead, ({ status }) => status === "pending" || status === "blocked");
   for (const { key, status, detail } of stories) {

@@ -1,5 +1,6 @@
 import { countStories } from "@/core/engine/predicates";
 import type { Bookkeeping, RunState, StoryDefinition, StoryState } from "@/core/engine/state";
+import { makeStory } from "@/core/engine/story-shape";
 import type { Settings } from "@/core/settings";
 import type { ReasonCode, RunStatus } from "@/core/statuses";
 import type { Workflow } from "@/core/workflow/schema";
@@ -52,13 +53,12 @@ export function storyRow(runId: string, story: StoryState) {
 
 export function toStoryState(row: Story): StoryState {
   const { runId, title, engine, definition, startedAt, endedAt, ...columns } = row;
-  return {
-    ...fromJson<StoryState>(engine),
+  return makeStory(fromJson<StoryState>(engine), {
     ...(columns as Partial<StoryState>),
     definition: fromJson<StoryDefinition>(definition),
     startedAt: startedAt?.getTime() ?? null,
     endedAt: endedAt?.getTime() ?? null,
-  };
+  });
 }
 
 export function toRunState(row: Run, stories: Story[]): RunState {

@@ -1,8 +1,17 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { openTerminal } from "../conversation/terminal";
 import { DONE, prdOf, startScenario, statuses, WORK, watchRun } from "../engine/scenario";
-import { git, makeRepository, startServer, type TestServer, temporaryFolder, writeFiles } from "../support";
+import {
+  git,
+  makeRepository,
+  requireProgram,
+  startServer,
+  type TestServer,
+  temporaryFolder,
+  writeFiles,
+} from "../support";
 
 let server: TestServer;
 beforeAll(async () => {
@@ -43,7 +52,11 @@ describe("a stored PRD", () => {
 
     expect((await server.api.prd.get.query({ prdId })).stories[0]).toMatchObject({ title: "Mine", notes: "Theirs" });
     const { versions } = await server.api.prd.versions.query({ prdId });
-    expect(versions.map(({ summary }) => summary)).toEqual(["Edited A", "Edited A", "Imported prd.json"]);
+    expect(versions.map(({ summary }) => summary).sort()).toEqual([
+      "Changed the note of A",
+      "Changed the title of A",
+      "Imported prd.json",
+    ]);
     expect((await server.api.prd.version.query({ prdId, version: 1 })).text).toBe(prdOf(["A", "B"]));
     expect((await server.api.prd.export.query({ prdId, to: "markdown" })).text).toContain("`A`: Mine");
   });
@@ -166,6 +179,38 @@ describe("the command line", () => {
     const run = ["run", "--agent-command", WORK];
     expect((await cli(repository, [...run, "--dry-run"])).stdout).toContain("what done means: US-002.");
     expect((await cli(repository, run)).stdout).toContain("what done means: US-002.");
+  });
+
+  test.runIf(requireProgram("script"))("on a terminal, what is left out is asked for", async () => {
+    const repository = makeRepository();
+    async function answer(args, ...turns) {
+      const terminal = openTerminal(server, ["story", ...args], repository);
+      for (const [question, keys] of turns) {
+        await terminal.shows(question);
+        terminal.type(keys);
+      }
+      return terminal.ended;
+    }
+    const typed = [
+      ["Title: ", "Cart\r"],
+      ["Priority", "soon\r"],
+      ["whole number", "3\r"],
+      ["- ", "Adds an item\r"],
+      ["- ", "\r"],
+    ];
+    expect(await answer(["add"], ...typed)).toBe(0);
+    expect(
+      await answer(
+        ["edit", "1"],
+        ["Title: Cart", "s\r"],
+        ["Priority: 3", "\r"],
+        ["- Adds an item", "\r"],
+        ["- ", "\r"],
+      ),
+    ).toBe(0);
+    expect(await answer(["add", "-t", "Never"], ["Priority", "\x03"])).toBe(2);
+    const { userStories } = JSON.parse(readFileSync(join(repository, "prd.json"), "utf8"));
+    expect(userStories).toMatchObject([{ title: "Carts", priority: 3, acceptanceCriteria: ["Adds an item"] }]);
   });
 
   test("a project's template outranks the server's, reaches the agent, and is checked when it is saved", async () => {

@@ -58,6 +58,11 @@ test.each([
   ["{{#if notes}}", "not valid Handlebars"],
 ])("%j is refused", (template, cause) => expect(() => render(template)).toThrow(cause));
 
+test("a template whose prompt would be huge is refused before it is rendered", () => {
+  const template = `{{#each @root}}{{#each @root}}${"{{@root.prdContent}}".repeat(100)}{{/each}}{{/each}}`;
+  expect(() => render(template)).toThrow("could grow past");
+});
+
 test("a template that leaves them out still gets a person's note, the last failure, the conflict and the way to finish", () => {
   const failure = { kind: "checks", summary: "A check failed.", evidence: "expected 2" };
   const prompt = render("Do {{taskId}}.", { step: "resolve", notes: ["Mind the tax"], failure });

@@ -9,6 +9,7 @@ import {
   DialogTitle,
 } from "@/components/ui/dialog";
 import { submitWith } from "@/lib/form";
+import { cn } from "@/lib/utils";
 import { FormError } from "./field";
 
 interface FormDialogProps {
@@ -37,22 +38,25 @@ export function FormDialog({
 }: FormDialogProps) {
   return (
     <Dialog open onOpenChange={onClose}>
-      <DialogContent className={className} onInteractOutside={(event) => event.preventDefault()}>
+      <DialogContent className={cn("scroll-pb-20", className)} onInteractOutside={(event) => event.preventDefault()}>
         <DialogHeader>
           <DialogTitle>{title}</DialogTitle>
           <DialogDescription>{description}</DialogDescription>
         </DialogHeader>
         <form className="grid grid-cols-1 gap-4" onSubmit={submitWith(onSubmit)}>
           {children}
-          <FormError error={error} />
-          <DialogFooter>
-            <Button variant="outline" onClick={onClose}>
-              Cancel
-            </Button>
-            <Button type="submit" disabled={busy}>
-              {submitLabel}
-            </Button>
-          </DialogFooter>
+          {/* In a form that scrolls, the error and the buttons stay in view. */}
+          <div className="sticky -bottom-5 -mx-5 -mt-2 -mb-5 grid grid-cols-1 gap-4 bg-popover px-5 pt-2 pb-5">
+            <FormError error={error} />
+            <DialogFooter>
+              <Button variant="outline" onClick={onClose}>
+                Cancel
+              </Button>
+              <Button type="submit" disabled={busy}>
+                {submitLabel}
+              </Button>
+            </DialogFooter>
+          </div>
         </form>
       </DialogContent>
     </Dialog>

@@ -20,7 +20,7 @@ export function PageTabs({ tabs }: { tabs: [Tab, ...Tab[]] }) {
   if (!opened.includes(current.id)) setOpened([...opened, current.id]);
   return (
     <Tabs value={current.id} onValueChange={(tab) => update({ tab })}>
-      <TabsList>
+      <TabsList className="flex-wrap gap-y-0 max-md:gap-y-0">
         {tabs.map(({ id, label }) => (
           <TabsTrigger key={id} value={id}>
             {label}

@@ -4,10 +4,16 @@ import { listSome } from "../text";
 
 /** Loops within loops multiply, and the server renders a prompt in one go. */
 const MAX_LOOP_DEPTH = 2;
+const MAX_CHARACTERS = 10_000_000;
 const BLOCKS = ["if", "unless", "each", "with"];
 
 const isObject = (value: unknown): value is Record<string, unknown> =>
   typeof value === "object" && value !== null && !Array.isArray(value);
+
+const itemsOf = (value: unknown): unknown[] => (typeof value === "object" ? Object.values(value ?? {}) : []);
+
+const longest = (items: unknown[]) =>
+  items.map(String).reduce((most, text) => (text.length > most.length ? text : most), "");
 
 function refuse({ loc }: hbs.AST.Node, cause: string): never {
   throw new UserError("bad_input", `The template, line ${loc.start.line}, column ${loc.start.column + 1}: ${cause}`);
@@ -20,6 +26,9 @@ class Inspector extends Handlebars.Visitor {
   readonly #contexts: unknown[];
   readonly #parameters: Map<string, unknown>[] = [];
   #loops = 0;
+  /** How often the place in hand is rendered, and at most how long the prompt is up to there. */
+  #repeats = 1;
+  #length = 0;
 
   constructor(
     private readonly values: object,
@@ -30,16 +39,26 @@ class Inspector extends Handlebars.Visitor {
   }
 
   override MustacheStatement(node: hbs.AST.MustacheStatement): void {
-    if (node.params.length > 0 || node.hash) this.SubExpression(node);
-    else if (isObject(this.#valueOf(node.path))) refuse(node, "This has several fields. Name one, as in task.title.");
+    const value = node.params.length > 0 || node.hash ? this.#lookUp(node) : this.#valueOf(node.path);
+    if (isObject(value)) refuse(node, "This has several fields. Name one, as in task.title.");
+    this.#count(node, String(value).length);
   }
 
-  override SubExpression(node: hbs.AST.SubExpression | hbs.AST.MustacheStatement): void {
+  override ContentStatement(node: hbs.AST.ContentStatement): void {
+    this.#count(node, node.value.length);
+  }
+
+  #count(node: hbs.AST.Node, length: number): void {
+    this.#length += (length + 1) * this.#repeats;
+    if (this.#length > MAX_CHARACTERS) refuse(node, "The prompt could grow past 10,000,000 characters.");
+  }
+
+  #lookUp(node: hbs.AST.SubExpression | hbs.AST.MustacheStatement): string {
     const name = "original" in node.path ? node.path.original : "";
     if (name !== "lookup" || node.params.length !== 2) {
       refuse(node, `"${name}" is no helper here. There are #${BLOCKS.join(", #")} and lookup.`);
     }
-    for (const parameter of node.params) this.#valueOf(parameter);
+    return longest(node.params.flatMap((parameter) => itemsOf(this.#valueOf(parameter))));
   }
 
   override BlockStatement(node: hbs.AST.BlockStatement): void {
@@ -56,7 +75,10 @@ class Inspector extends Handlebars.Visitor {
     const value = this.#valueOf(params[0] ?? path);
     const isLoop = path.original === "each" || (!isHelper && Array.isArray(value));
     const isCondition = path.original === "if" || path.original === "unless";
-    const inner = isLoop ? "" : value;
+    const inner = isLoop ? longest(itemsOf(value)) : value;
+    const repeats = this.#repeats;
+    if (isLoop) this.#repeats *= Math.max(itemsOf(value).length, 1);
+    this.#count(node, 0);
     this.#loops += Number(isLoop);
     if (this.#loops > MAX_LOOP_DEPTH) refuse(node, `Loops may be ${MAX_LOOP_DEPTH} deep.`);
     if (!isCondition) this.#contexts.push(inner);
@@ -65,6 +87,7 @@ class Inspector extends Handlebars.Visitor {
     this.#parameters.pop();
     if (!isCondition) this.#contexts.pop();
     this.#loops -= Number(isLoop);
+    this.#repeats = repeats;
     if (inverse) this.accept(inverse);
   }
 
@@ -82,10 +105,8 @@ class Inspector extends Handlebars.Visitor {
   override DecoratorBlock = refuseFeature;
 
   #valueOf(node: hbs.AST.Expression): unknown {
-    if (node.type !== "PathExpression") {
-      this.accept(node);
-      return "";
-    }
+    if (node.type === "SubExpression") return this.#lookUp(node as hbs.AST.SubExpression);
+    if (node.type !== "PathExpression") return "original" in node ? String(node.original) : "";
     const { data, depth, parts, original } = node as hbs.AST.PathExpression;
     const [first = ""] = parts;
     if (data && first !== "root") {
@@ -98,7 +119,8 @@ class Inspector extends Handlebars.Visitor {
     for (const part of parts.slice(data || parameters ? 1 : 0)) {
       if (value === this.values) this.used.add(part);
       if (isObject(value) && Object.hasOwn(value, part)) value = value[part];
-      else if (/^(length|\d+)$/.test(part) && (Array.isArray(value) || typeof value === "string")) value = "";
+      else if (/^(length|\d+)$/.test(part) && (Array.isArray(value) || typeof value === "string"))
+        value = longest(itemsOf(value));
       else refuse(node, `There is no variable "${original}".${this.#advice(value, part)}`);
     }
     return value;
@@ -119,7 +141,7 @@ function refuseFeature(node: hbs.AST.Node): void {
   refuse(node, "Decorators and partial blocks cannot be used here.");
 }
 
-/** The variables that a template uses. Throws a UserError for bad syntax, or for a name that `values` lacks. */
+/** The variables that a template uses. Throws a UserError for bad syntax, a name that `values` lacks, or a huge result. */
 export function inspectTemplate(text: string, values: object, partials: Record<string, string>): Set<string> {
   const inspector = new Inspector(values, partials);
   try {

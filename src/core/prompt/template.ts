@@ -1,4 +1,3 @@
-import { LRUCache } from "lru-cache";
 import { COMPLETION_MARKER } from "../claim";
 import type { RunState, StoryState } from "../engine/state";
 import { keepsChanges, type Workflow } from "../workflow/schema";
@@ -8,8 +7,6 @@ import { inspectTemplate } from "./inspect";
 const ESSENTIALS = { instructions: "{{> instructions}}\n", failure: "{{> last-attempt}}\n", asking: "\n{{asking}}\n" };
 const CLAIM =
   "When every criterion is met and the checks pass, end your final message with {{marker}} and nothing after it.\n";
-
-const completed = new LRUCache<string, string>({ max: 50 });
 
 /** The built-in prompt for a story as one text, to start one's own from. */
 export function builtInTemplate({ steps, entrypoint, partials }: Workflow): string {
@@ -35,7 +32,6 @@ export function ownTemplateFor({ settings, workflow }: RunState, { step }: Story
 
 /** The template with whatever essentials it leaves out added at its end. */
 export function withEssentials(template: string, shape: object, workflow: Workflow, step: string): string {
-  const text = completed.get(template) ?? complete(template, shape, workflow.partials);
-  completed.set(template, text);
+  const text = complete(template, shape, workflow.partials);
   return step === workflow.routes?.conflict ? `${text}{{> conflict}}\n` : text;
 }

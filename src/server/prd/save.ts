@@ -1,5 +1,5 @@
 import { UserError } from "@/core/errors";
-import { byId, compareStories, type StoryDifference } from "@/core/prd/compare";
+import { byId, compareStories, FIELD_NAMES, type StoryDifference } from "@/core/prd/compare";
 import type { EditedPrd } from "@/core/prd/edit/apply";
 import { listSome } from "@/core/text";
 import { recordAudit } from "../audit/record";
@@ -32,6 +32,10 @@ export interface Saved {
 function describe(differences: StoryDifference[], { done, reset }: { done: string[]; reset: string[] }): string {
   const ids = (kind: StoryDifference["kind"]) =>
     differences.filter((each) => each.kind === kind && each.fields.join() !== "passes").map(({ id }) => id);
+  const [only, other] = differences;
+  if (only && !other && only.kind === "changed" && done.length + reset.length === 0) {
+    return `Changed the ${only.fields.map((field) => FIELD_NAMES[field]).join(" and the ")} of ${only.id}`;
+  }
   const lists = {
     Added: ids("added"),
     Edited: ids("changed"),

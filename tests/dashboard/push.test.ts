@@ -7,6 +7,8 @@ import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { addPerson } from "../access/team";
+import { startScenario } from "../engine/scenario";
+import { startServerForTest } from "../platform/helpers";
 import { connectTo, createAdmin, requireProgram, signIn, startServer, temporaryFolder, waitFor } from "../support";
 import type { TestServer } from "../support/server";
 import { addProject, runUntil } from "./runs";
@@ -127,5 +129,18 @@ describe.skipIf(!requireProgram("openssl") || !requireProgram("bwrap"))("web pus
     const endpoint = push.endpoint(201);
     await api.push.unsubscribe.mutate({ endpoint });
     await expect(api.push.test.mutate({ endpoint })).rejects.toThrow("not subscribed");
+  });
+
+  test("a run that no worker can take says so", async () => {
+    const env = { NODE_EXTRA_CA_CERTS: push.cert, RALPH_FLEET_LEASE_MS: "1000" };
+    const alone = await startServerForTest({ slots: 0, env });
+    await createAdmin(alone);
+    const admin = connectTo(alone.url, { cookie: (await signIn(alone.url)).cookie });
+    await admin.push.subscribe.mutate({ endpoint: push.endpoint(201), ...keys });
+    const { run } = await startScenario(alone, { stories: ["A"] });
+    expect(await waitFor(() => messagesOf({ id: run })[0])).toMatchObject({
+      title: "demo has no worker",
+      body: expect.stringContaining("No worker is connected."),
+    });
   });
 });

@@ -4,7 +4,7 @@ import { startServer, waitFor } from "../support";
 import { startWorker } from "../support/worker";
 
 /** A server without a worker of its own, for the tests of one file. Each leaves it without runs and tokens. */
-export function shareFleet(env = {}) {
+export function shareFleet() {
   const fleet = {
     server: null,
     api: null,
@@ -19,7 +19,7 @@ export function shareFleet(env = {}) {
     },
   };
   beforeAll(async () => {
-    fleet.server = await startServer({ slots: 0, env });
+    fleet.server = await startServer({ slots: 0 });
     fleet.api = fleet.server.api;
   });
   afterEach(async () => {

@@ -10,7 +10,7 @@ import { queryDatabase, tryToConnect } from "../platform/helpers";
 import { temporaryFolder, waitFor } from "../support";
 import { shareFleet } from "./fleet";
 
-const fleet = shareFleet({ RALPH_FLEET_LEASE_MS: "30000" });
+const fleet = shareFleet();
 const vitals = readVitals(".");
 const create = (name, projects = []) => fleet.api.workerToken.create.mutate({ name, projects });
 const tryToken = (token) => tryToConnect(fleet.server.url + WORKER_NAMESPACE, { auth: { token } });

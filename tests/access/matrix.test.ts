@@ -3,7 +3,15 @@ import { openRoutes } from "@/server/http/open-routes";
 import { DONE, startScenario } from "../engine/scenario";
 import { send, workerToken } from "../platform/helpers";
 import { ADMIN, createAdmin, requireProgram, startServer, waitFor } from "../support";
-import { CALLERS_OF, CONTENT_FREE_EVENTS, OPEN_PAGES, OPEN_ROUTES, ROUTES, SOCKET_EVENTS } from "./rules";
+import {
+  CALLERS_OF,
+  CONTENT_FREE_EVENTS,
+  OPEN_PAGES,
+  OPEN_ROUTES,
+  ROUTES,
+  SOCKET_EVENTS,
+  WITHIN_A_PROJECT,
+} from "./rules";
 import { endpoints, eventsOf, listedRules, pages, procedures } from "./surface";
 import { addPerson, addProjectWithRun, addToken, bearer, openSocket, post, signInAs } from "./team";
 
@@ -56,7 +64,9 @@ describe.skipIf(!requireProgram("bwrap"))("every caller", () => {
   }
 
   async function readLists(caller) {
-    const answers = await Promise.all(lists.map(({ name, input }) => call(name, input(other, []), caller)));
+    const answers = await Promise.all(
+      lists.map(({ name, input }) => call(name, input({ ...other, name: "prd" }, []), caller)),
+    );
     const steady = (key, value) => (/(At|[lL]atencyMs|now|vitals|busySlots)$/.test(key) ? undefined : value);
     return Object.fromEntries(answers.map(({ text }, index) => [lists[index].name, JSON.parse(text, steady)]));
   }
@@ -126,6 +136,8 @@ describe.skipIf(!requireProgram("bwrap"))("every caller", () => {
       for (const field of subjects.filter((each) => !requiredSubjects.includes(each))) {
         const mixed = { ...input(other, requiredSubjects), [field]: input(shop, [field])[field] };
         expect((await call(name, mixed, "outsider")).status, field).toBe(404);
+        const within = WITHIN_A_PROJECT[name] ?? (rule === "anyone" && "viewer");
+        if (within) await expectRule(within, true, attempt([field]));
       }
     },
   );

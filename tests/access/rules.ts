@@ -20,8 +20,10 @@ export const PROCEDURES = {
     run: "list activity",
     settings: "layers",
     system: "status wake",
+    template: "get variables preview",
     token: "revokeCurrent",
     worker: "list",
+    workflow: "list get check",
   },
   self: {
     account: "security changePassword signBrowserOut disconnectProvider",
@@ -40,8 +42,9 @@ export const PROCEDURES = {
     preview: "run",
     profile: "assign",
     project: "findPrds missingContent startTest shell",
-    run: "plan start pause stop resume adjust followUp",
+    run: "plan start pause stop resume adjust followUp restart",
     steering: "add withdraw",
+    workflow: "setStep applyChecklists",
     writing: "start propose discard accept",
     story: "approve retry skip markDone reject takeover handback revert",
   },
@@ -53,6 +56,7 @@ export const PROCEDURES = {
     prd: "remove",
     project: "rename archive delete setCredential setFile removeFile",
     settings: "changeProject acceptFile",
+    template: "saveForProject",
     variable: "set remove",
   },
   creator: { project: "add" },
@@ -64,10 +68,15 @@ export const PROCEDURES = {
     sample: "start",
     settings: "changeServer",
     sso: "list save remove",
+    template: "saveForServer",
+    workflow: "save remove",
     worker: "drain pause resume remove",
     workerToken: "list create limit rotate revoke",
   },
 };
+
+/** The rule once an optional field names a project. Anyone's procedure then becomes a viewer's. */
+export const WITHIN_A_PROJECT = { "workflow.save": "maintainer", "workflow.remove": "maintainer" };
 
 /** Inputs that cannot be worked out from the procedure's schema. Each names the project in its own way. */
 export const INPUTS = {

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { ActivityEntry } from "@/protocol/views";
+import { visibleProjectIds } from "../auth/actor";
 import { defineOperation } from "../operation";
 import { findRun } from "./find";
 
@@ -15,19 +16,20 @@ export const listActivity = defineOperation({
     limit: z.number().int().min(1).max(1_000).default(100),
   }),
   async run(
-    { db },
+    { db, actor },
     { run, projectId, cursor, limit },
   ): Promise<{ entries: ActivityEntry[]; nextCursor: string | null }> {
     const runId = run === undefined ? undefined : (await findRun(db, run)).id;
+    const visible = visibleProjectIds(actor);
     const rows = await db.auditEntry.findMany({
       where: {
         runId,
-        projectId: projectId ?? (runId ? undefined : { not: null }),
+        projectId: projectId ?? (visible ? { in: visible } : runId ? undefined : { not: null }),
         id: cursor ? { lte: BigInt(cursor) } : undefined,
       },
       orderBy: { id: "desc" },
       take: limit + 1,
-      omit: { data: true, actorId: true },
+      omit: { data: true, actorId: true, address: true, tokenId: true, tokenName: true },
     });
     const entries = rows.slice(0, limit).map(({ id, at, ...entry }) => ({ ...entry, at: at.getTime() }));
     return { entries, nextCursor: rows[limit]?.id.toString() ?? null };

@@ -4,6 +4,7 @@ import { conversationRouter } from "./conversation/router";
 import { credentialRouter } from "./credential/router";
 import { diffRouter } from "./diff/router";
 import { evidenceRouter } from "./evidence/router";
+import { forgeRouter } from "./forge/router";
 import { homeRouter } from "./home/router";
 import { insightsRouter } from "./insights/router";
 import { learningRouter } from "./learning/router";
@@ -43,6 +44,7 @@ export const appRouter = router({
   credential: credentialRouter,
   diff: diffRouter,
   evidence: evidenceRouter,
+  forge: forgeRouter,
   home: homeRouter,
   insights: insightsRouter,
   learning: learningRouter,

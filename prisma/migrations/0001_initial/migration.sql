@@ -136,6 +136,38 @@ CREATE TABLE "Project" (
 );
 
 -- CreateTable
+CREATE TABLE "Forge" (
+    "projectId" TEXT NOT NULL,
+    "kind" TEXT NOT NULL,
+    "url" TEXT NOT NULL,
+    "repository" TEXT NOT NULL,
+    "login" TEXT NOT NULL,
+    "sealedToken" TEXT NOT NULL,
+    "sealedWebhookSecret" TEXT NOT NULL,
+    "mayBePrivate" BOOLEAN NOT NULL,
+    "lastWebhookAt" TIMESTAMP(3),
+
+    CONSTRAINT "Forge_pkey" PRIMARY KEY ("projectId")
+);
+
+-- CreateTable
+CREATE TABLE "PullRequest" (
+    "runId" TEXT NOT NULL,
+    "repository" TEXT NOT NULL,
+    "base" TEXT NOT NULL,
+    "state" TEXT NOT NULL DEFAULT 'pending',
+    "number" INTEGER,
+    "url" TEXT,
+    "isDraft" BOOLEAN NOT NULL DEFAULT false,
+    "pushed" TEXT,
+    "ci" TEXT,
+    "trouble" TEXT,
+    "createdAt" TIMESTAMP(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "PullRequest_pkey" PRIMARY KEY ("runId")
+);
+
+-- CreateTable
 CREATE TABLE "Variable" (
     "projectId" TEXT NOT NULL,
     "name" TEXT NOT NULL,
@@ -472,6 +504,9 @@ CREATE UNIQUE INDEX "Identity_userId_providerId_key" ON "Identity"("userId", "pr
 CREATE UNIQUE INDEX "Project_sourceKind_source_key" ON "Project"("sourceKind", "source");
 
 -- CreateIndex
+CREATE INDEX "PullRequest_state_idx" ON "PullRequest"("state");
+
+-- CreateIndex
 CREATE UNIQUE INDEX "Prd_projectId_identity_key" ON "Prd"("projectId", "identity");
 
 -- CreateIndex
@@ -566,6 +601,12 @@ ALTER TABLE "Identity" ADD CONSTRAINT "Identity_userId_fkey" FOREIGN KEY ("userI
 
 -- AddForeignKey
 ALTER TABLE "PushSubscription" ADD CONSTRAINT "PushSubscription_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Forge" ADD CONSTRAINT "Forge_projectId_fkey" FOREIGN KEY ("projectId") REFERENCES "Project"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "PullRequest" ADD CONSTRAINT "PullRequest_runId_fkey" FOREIGN KEY ("runId") REFERENCES "Run"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "Variable" ADD CONSTRAINT "Variable_projectId_fkey" FOREIGN KEY ("projectId") REFERENCES "Project"("id") ON DELETE CASCADE ON UPDATE CASCADE;

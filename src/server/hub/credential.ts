@@ -7,14 +7,14 @@ import { shellWord } from "@/core/text";
 
 export const KEY_FILE_PREFIX = "deploy-key-";
 
-const word = z
+export const tokenSchema = z
   .string()
   .trim()
   .max(4_000)
   .regex(/^[!-~]+$/, "Use no spaces or line breaks");
 
 export const credentialSchema = z.discriminatedUnion("kind", [
-  z.object({ kind: z.literal("token"), username: word.optional(), token: word }),
+  z.object({ kind: z.literal("token"), username: tokenSchema.optional(), token: tokenSchema }),
   z.object({
     kind: z.literal("key"),
     privateKey: z

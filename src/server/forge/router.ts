@@ -1,0 +1,6 @@
+import { mutation, router } from "../trpc/procedures";
+import { connectForge } from "./connect";
+
+export const forgeRouter = router({
+  connect: mutation(connectForge),
+});

@@ -1,0 +1,74 @@
+import { messageOf, UserError } from "@/core/errors";
+import { keepStart, oneLine } from "@/core/text";
+import type { ForgeConnection } from "./connection";
+
+const TIMEOUT_MS = 30_000;
+/** What GitHub asks for after a secondary limit that names no time. */
+const DEFAULT_WAIT_MS = 60_000;
+
+/** Every failed call of every client ends as this. */
+export class ForgeError extends UserError {
+  constructor(
+    message: string,
+    /** Null: there was no answer. */
+    readonly status: number | null,
+    /** Set for a rate limit. */
+    readonly retryAfterMs: number | null = null,
+  ) {
+    super(retryAfterMs === null ? "bad_input" : "rate_limited", message);
+  }
+
+  /** Whether the same call may work later, with nobody's help. */
+  get isPassing(): boolean {
+    return this.status === null || this.status >= 500 || this.retryAfterMs !== null;
+  }
+}
+
+/** For `.catch`: these statuses are an answer, which is null. */
+export const nullIf =
+  (...statuses: number[]) =>
+  (error: unknown): null => {
+    if (error instanceof ForgeError && !error.isPassing && statuses.includes(error.status ?? 0)) return null;
+    throw error;
+  };
+
+/** GitHub tells of a limit with 403 or 429, GitLab with 429. Both give the reset in seconds since 1970. */
+function readRateLimit({ status, headers }: Response, text: string): number | null {
+  if (status !== 403 && status !== 429) return null;
+  const seconds = Number(headers.get("retry-after"));
+  if (seconds > 0) return seconds * 1000;
+  const header = (name: string) => headers.get(`x-ratelimit-${name}`) ?? headers.get(`ratelimit-${name}`);
+  const reset = Number(header("reset"));
+  if (header("remaining") === "0" && reset > 0) return Math.max(1000, reset * 1000 - Date.now());
+  return status === 429 || /rate limit/i.test(text) ? DEFAULT_WAIT_MS : null;
+}
+
+/** Only what an API says in JSON is passed on, so a wrong address cannot be used to read pages. */
+function readComplaint(text: string): string {
+  try {
+    const { message, error, error_description, errors } = JSON.parse(text);
+    const details = Array.isArray(errors) ? errors.map((each) => each.message ?? `${each.field} is ${each.code}`) : [];
+    const parts = [message ?? error_description ?? error, ...details].flat().filter(Boolean);
+    return keepStart(
+      oneLine(parts.map((part) => (typeof part === "string" ? part : JSON.stringify(part))).join(": ")),
+      300,
+    );
+  } catch {
+    return "";
+  }
+}
+
+/** The `fetch` that the client libraries get. They retry nothing themselves: that is the outbox's job. */
+export function forgeFetch(connection: ForgeConnection): typeof fetch {
+  const { host } = new URL(connection.url);
+  return async (input, init) => {
+    const response = await fetch(input, { ...init, signal: AbortSignal.timeout(TIMEOUT_MS) }).catch((error) => {
+      throw new ForgeError(`${host} could not be reached: ${messageOf(error.cause ?? error)}`, null);
+    });
+    if (response.ok) return response;
+    const text = await response.text().catch(() => "");
+    const complaint = readComplaint(text).replaceAll(connection.token, "[token]");
+    const message = `${host} answered ${response.status}${complaint && `: ${complaint}`}`;
+    throw new ForgeError(message, response.status, readRateLimit(response, text));
+  };
+}

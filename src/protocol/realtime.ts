@@ -22,8 +22,10 @@ export interface LogGrowth {
 export interface ServerEvents {
   "run:changed": (change: RunChange) => void;
   "log:grew": (growth: LogGrowth) => void;
-  /** Something other than a run changed: fetch it again. "access": what this socket may see, so everything. */
-  changed: (topic: "projects" | "prds" | "workers" | "agents" | "settings" | "people" | "access") => void;
+  /** Something other than a run changed: fetch it again. The last two are about this socket's own person. */
+  changed: (
+    topic: "projects" | "prds" | "workers" | "agents" | "settings" | "people" | "access" | "access-lost",
+  ) => void;
 }
 
 /** A socket signs in with the session cookie, or with `auth: { token }`. Subscribe again after each connect, then fetch. */

@@ -112,7 +112,7 @@ describe.skipIf(!requireProgram("bwrap"))("roles", () => {
     await waitFor(async () => (await removed.news("log:grew")).length > 0);
 
     await setRole(null);
-    expect(await removed.news("changed")).toContainEqual({ event: "changed", payload: "access" });
+    expect(await removed.news("changed")).toContainEqual({ event: "changed", payload: "access-lost" });
     await admin.news();
     await waitFor(async () => (await admin.news("log:grew")).length > 0);
     await server.api.run.stop.mutate({ run: live.run, force: true });

@@ -55,11 +55,19 @@ describe.skipIf(!canBrowse)("a team", () => {
   test("a viewer gets no control that would be refused", async () => {
     const { page } = dashboard;
     const controls =
-      /^(Approve|Reject|Stop|Resume|Add|Edit|Delete|Remove|Test this|Actions for|More about|Dismiss|Import|New)\b/;
-    const tabs = ["prds", "learnings", "variables", "test", "members", "settings"].map(
+      /^(Approve|Reject|Stop|Resume|Add|Edit|Delete|Remove|Test this|Actions for|More about|Dismiss|Import|New|Save|Steer|Restart|Drain|Pause|Set)\b/;
+    const tabs = ["prds", "prompt", "budget", "learnings", "variables", "test", "members", "settings"].map(
       (tab) => `/projects/${projectId}?tab=${tab}`,
     );
-    for (const path of ["/", "/projects", `/runs/${run.id}`, ...tabs]) {
+    for (const path of [
+      "/",
+      "/projects",
+      "/fleet",
+      "/workflows",
+      `/runs/${run.id}`,
+      `/runs/${run.id}/stories/US-1`,
+      ...tabs,
+    ]) {
       await open(path);
       await see(button("Colleague")).toBeVisible();
       await see(page.getByRole("status", { name: "Loading" })).toHaveCount(0);

@@ -14,6 +14,8 @@ export function watchRun({ url, token }: Address, runId: string): Promise<RunSoc
     reconnection: false,
     forceNew: true,
   });
+  // Whoever follows the run then fetches it again, and learns whether it is still theirs to see.
+  socket.on("changed", (topic) => topic === "access-lost" && socket.close());
   return new Promise((resolve, reject) => {
     const fail = (reason: string) => reject(new Unreachable(`Cannot follow the run at ${url}: ${reason}`));
     socket.on("connect_error", (error) => fail(error.message)).on("disconnect", fail);

@@ -17,7 +17,6 @@ export function LoginPage() {
   return (
     <AuthCard title="Sign in to Ralph Fleet" description="Watch, steer and approve your team’s runs.">
       <FormError error={describeRefusal(params.get("error"))} />
-      <ProviderButtons providers={providers} next={next} />
       <AuthForm submitLabel="Sign in" onSubmit={(field) => signInAndGo(field("email"), field("password"), next)}>
         <Field label="Email">
           {(id) => <Input id={id} name="email" type="email" autoComplete="username" required autoFocus />}
@@ -26,6 +25,7 @@ export function LoginPage() {
           {(id) => <Input id={id} name="password" type="password" autoComplete="current-password" required />}
         </Field>
       </AuthForm>
+      <ProviderButtons providers={providers} next={next} />
     </AuthCard>
   );
 }

@@ -101,22 +101,24 @@ export function ProviderDialog({
           placeholder={existing && "Unchanged"}
         />
       </div>
-      <TextField
-        label="Allowed domains"
-        name="allowedDomains"
-        hint="Anyone with a verified address there gets an account, in no project."
-        defaultValue={existing?.allowedDomains.join(", ")}
-      />
-      {kind !== "google" && (
+      <div className="grid gap-4 sm:grid-cols-2">
         <TextField
-          label="Allowed groups"
-          name="allowedGroups"
-          hint={
-            kind === "github" ? "Likewise for organisations, or organisation/team." : "Likewise, separated by commas."
-          }
-          defaultValue={existing?.allowedGroups.join(", ")}
+          label="Allowed domains"
+          name="allowedDomains"
+          hint="Anyone with a verified address there gets an account, in no project."
+          defaultValue={existing?.allowedDomains.join(", ")}
         />
-      )}
+        {kind !== "google" && (
+          <TextField
+            label="Allowed groups"
+            name="allowedGroups"
+            hint={
+              kind === "github" ? "Likewise for organisations, or organisation/team." : "Likewise, separated by commas."
+            }
+            defaultValue={existing?.allowedGroups.join(", ")}
+          />
+        )}
+      </div>
       {kind === "oidc" && (
         <div className="grid grid-cols-2 gap-4">
           <TextField

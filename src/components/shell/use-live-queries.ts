@@ -56,7 +56,8 @@ export function useLiveQueries(): void {
   });
   useSocketEvent("changed", (topic) => {
     // Reset, as a page keeps its data when a fetch fails, and that data may no longer be theirs to see.
-    if (topic === "access") return void queryClient.resetQueries();
+    if (topic === "access-lost") return void queryClient.resetQueries();
+    if (topic === "access") return void queryClient.invalidateQueries();
     refresh[topic]();
     if (topic === "settings" || topic === "workers") refresh.agents();
     if (topic === "projects") refresh.home();

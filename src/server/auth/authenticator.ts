@@ -35,12 +35,13 @@ function ownerName(): string {
   }
 }
 
-export function createAuthenticator({ db, config }: Platform, secrets: Secrets): Authenticator {
+export function createAuthenticator(platform: Platform, secrets: Secrets): Authenticator {
+  const { db, config } = platform;
   const owner: Actor = { kind: "owner", id: null, name: ownerName() };
 
   async function findActor(request: IncomingMessage, token: unknown, address: string): Promise<Actor | null> {
     if (typeof token === "string") {
-      if (token.startsWith(TOKEN_PREFIX)) return findTokenActor(db, token, address);
+      if (token.startsWith(TOKEN_PREFIX)) return findTokenActor(platform, token, address);
       const worker = await identifyWorker(db, secrets.workerToken, token);
       if (worker) return worker;
       if (isSameSecret(token, secrets.ownerToken)) return owner;

@@ -1,5 +1,5 @@
 import { type Grants, roleIn, type TokenScope } from "@/core/access";
-import type { Database } from "../database/client";
+import type { Platform } from "../services";
 import type { Actor } from "./actor";
 import { hashSecret, unexpired } from "./issued-secret";
 import { findUserActor } from "./user-actor";
@@ -13,13 +13,14 @@ function narrowTo(grants: Grants, projectId: string): Omit<Grants, "scope"> {
   return { isAdmin: false, canCreateProjects: false, roles: role ? { [projectId]: role } : {} };
 }
 
-export async function findTokenActor(db: Database, secret: string, address: string): Promise<Actor | null> {
+export async function findTokenActor({ db, bus }: Platform, secret: string, address: string): Promise<Actor | null> {
   const token = await db.apiToken.findFirst({ where: { hash: hashSecret(secret), ...unexpired() } });
   const user = token && (await findUserActor(db, { id: token.userId }));
   if (!token || !user) return null;
   const { id, name, projectId, lastUsedAt, lastUsedFrom } = token;
   if (lastUsedFrom !== address || Date.now() - Number(lastUsedAt) > USE_PRECISION_MS) {
     await db.apiToken.updateMany({ where: { id }, data: { lastUsedAt: new Date(), lastUsedFrom: address } });
+    if (!lastUsedAt) bus.emit("changed", "people");
   }
   return {
     ...user,

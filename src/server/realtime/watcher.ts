@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { DefaultEventsMap, Namespace, Socket } from "socket.io";
 import { UserError } from "@/core/errors";
 import type { ClientEvents, ServerEvents } from "@/protocol/realtime";
-import type { Actor } from "../auth/actor";
+import { type Actor, may, visibleProjectIds } from "../auth/actor";
 import type { Authenticator } from "../auth/authenticator";
 import { authorizeSubjects } from "../auth/subject";
 import type { Platform } from "../services";
@@ -16,6 +16,10 @@ export const logRoom = (jobId: string) => LOG_PREFIX + jobId;
 
 export type Clients = Namespace<ClientEvents, ServerEvents, DefaultEventsMap, { actor: Actor }>;
 type Client = Socket<ClientEvents, ServerEvents, DefaultEventsMap, { actor: Actor }>;
+
+function seesLess(now: Actor, before: Actor): boolean {
+  return visibleProjectIds(before)?.some((id) => !may(now, "read", id)) ?? visibleProjectIds(now) !== null;
+}
 
 /** What one socket listens to. Its requests and the checks of its access take turns, so that neither overtakes the other. */
 export class Watcher {
@@ -60,7 +64,7 @@ export class Watcher {
       for (const room of [...socket.rooms].filter((name) => name.startsWith(LOG_PREFIX))) {
         if (!(await this.maySee(room.slice(LOG_PREFIX.length)))) await socket.leave(room);
       }
-      socket.emit("changed", "access");
+      socket.emit("changed", seesLess(actor, before) ? "access-lost" : "access");
     });
   }
 

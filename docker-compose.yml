@@ -46,7 +46,12 @@ services:
     <<: *lasting
     image: redis:7
     user: redis
-    command: [sh, -ec, 'printf "requirepass %s\nsave \"\"\n" "$$(cat /secrets/redis)" > /tmp/redis.conf; exec redis-server /tmp/redis.conf']
+    command:
+      [
+        sh,
+        -ec,
+        'printf "requirepass %s\nsave \"\"\n" "$$(cat /secrets/redis)" > /tmp/redis.conf; exec redis-server /tmp/redis.conf',
+      ]
     volumes: [secrets:/secrets:ro]
     networks: [stores]
     depends_on:
@@ -71,7 +76,6 @@ services:
       RALPH_FLEET_PUBLIC_URL: ${RALPH_FLEET_PUBLIC_URL:-http://localhost:4747}
       # Where Docker puts Caddy, and connections from the host.
       RALPH_FLEET_TRUSTED_PROXIES: ${RALPH_FLEET_TRUSTED_PROXIES:-172.16.0.0/12}
-      RALPH_FLEET_TRUSTED_PROXIES: ${RALPH_FLEET_TRUSTED_PROXIES:-}
     volumes: [server:/data, join:/join, secrets:/secrets:ro]
     networks: [default, stores]
     ports: ["${RALPH_FLEET_PUBLISH:-127.0.0.1:4747}:4747"]

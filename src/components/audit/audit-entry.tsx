@@ -68,7 +68,7 @@ function Details({ entry }: { entry: AuditEntryView }) {
     ...Object.entries(rest).map(([name, value]): [string, ReactNode] => [name, <Value key={name} value={value} />]),
   ];
   return (
-    <div className="grid grid-cols-1 gap-3 px-4 pb-3 text-xs md:pl-10">
+    <div className="grid grid-cols-1 gap-3 px-4 pt-1.5 pb-3 text-xs md:pl-10">
       <dl className="grid grid-cols-[6rem_minmax(0,1fr)] gap-y-1 md:grid-cols-[10rem_minmax(0,1fr)]">
         {facts.map(
           ([name, value]) =>

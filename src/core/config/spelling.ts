@@ -85,7 +85,10 @@ export function entriesOf(layer: SettingsLayer): [SettingName, unknown][] {
   return SETTING_NAMES.flatMap((name) => (layer[name] === undefined ? [] : [[name, layer[name]]]));
 }
 
-/** What a person must see before they accept it: it is executed, or opens the sandbox. */
+/** What a person must see before they accept it: it is executed, opens the sandbox, or writes to the remote. */
 export function isSensitive(name: SettingName): boolean {
-  return holdsCommands(name) || /Command$|^(setup|services|sandbox|network|allowedHosts|forwards)$/.test(name);
+  return (
+    holdsCommands(name) ||
+    /Command$|^(setup|services|sandbox|network|allowedHosts|forwards|push|landOnMain|tag)$/.test(name)
+  );
 }

@@ -6,7 +6,8 @@ import type { Project } from "../database/generated/client";
 import { buildCommit, type Edits } from "../hub/commit-builder";
 import { type Context, parseInput } from "../operation";
 import { findBase } from "../run/base";
-import { launchRun } from "../run/start";
+import { prepareRun } from "../run/prepare";
+import { storeRun } from "../run/start";
 
 /** A Ralphy task becomes a paused run of `phases`, on a branch that has its documents as they were sent. */
 export async function takeTask(context: Context, project: Project, sentBase: string | undefined, task: FoundTask) {
@@ -36,5 +37,5 @@ export async function takeTask(context: Context, project: Project, sentBase: str
     workflow: { name: "phases", request, step: phase, options: { "task-dir": folder } },
     settings: { ...settings, steeringPath: `${folder}/STEERING.md`, stopPath: `${folder}/STOP` },
   });
-  await launchRun(context, input, { isPaused: true, baseCommit: parent });
+  await storeRun(context, { ...(await prepareRun(context, input, { isPaused: true })), baseCommit: parent }, input);
 }

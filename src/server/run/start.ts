@@ -14,7 +14,10 @@ import { newRunRow } from "./new-run";
 import { type Internal, prepareRun } from "./prepare";
 import { findPredecessor } from "./starting-point";
 
-type Prepared = Omit<Awaited<ReturnType<typeof prepareRun>>, "continuesBranch">;
+type Prepared = Omit<Awaited<ReturnType<typeof prepareRun>>, "continuesBranch"> & {
+  /** The commit that a checkout has, where the server has put one of its own on top. */
+  baseCommit?: string;
+};
 type Start = Pick<StartRunInput, "projectId" | "settings" | "variables" | "files" | "fromEnvironment">;
 
 /** Stores a run that has been prepared, and sets it going. */
@@ -32,7 +35,10 @@ export async function storeRun(context: Context, prepared: Prepared, input: Star
     }
     await tx.run.create({
       select: { id: true },
-      data: newRunRow(context, { state, sources, name, branch, notices }, input),
+      data: {
+        ...newRunRow(context, { state, sources, name, branch, notices }, input),
+        baseCommit: prepared.baseCommit ?? state.head,
+      },
     });
     await attachPrds(tx, actor, { id: state.id, name, projectId }, prds);
     await tx.story.createMany({ data: state.stories.map((story) => storyRow(state.id, story)) });

@@ -5,6 +5,7 @@ import type { Database } from "./database/client";
 import type { Engine } from "./engine/engine";
 import type { Hubs } from "./hub/hubs";
 import type { Accounting } from "./money/accounting";
+import type { Outbox } from "./outbox/outbox";
 import type { JobQueue } from "./queue/job-queue";
 import type { Bus } from "./realtime/bus";
 import type { Leases } from "./worker/leases";
@@ -39,6 +40,7 @@ export interface Platform {
 export interface Services extends Platform {
   hubs: Hubs;
   queue: JobQueue;
+  outbox: Outbox;
   engine: Engine;
   accounting: Accounting;
   leases: Leases;

@@ -4,6 +4,9 @@ import { Engine } from "./engine/engine";
 import { supervise } from "./engine/supervise";
 import { Hubs } from "./hub/hubs";
 import { loadAccounting } from "./money/accounting";
+import { followHistory } from "./outbox/follow";
+import { Outbox } from "./outbox/outbox";
+import { DELIVERY_KINDS, FOLLOWERS } from "./outbox/registry";
 import { notifyOfRuns } from "./push/notify";
 import { JobQueue } from "./queue/job-queue";
 import { keepPruning } from "./retention/prune";
@@ -18,9 +21,11 @@ export async function startServices(platform: Platform): Promise<{ services: Ser
   const workers = new Workers(platform, leases);
   const accounting = await loadAccounting(platform);
   const engine = new Engine(platform, hubs, queue, workers, accounting);
-  const services = { ...platform, hubs, queue, leases, workers, engine, accounting };
+  const outbox: Outbox = new Outbox(() => services, DELIVERY_KINDS);
+  const services = { ...platform, outbox, hubs, queue, leases, workers, engine, accounting };
   notifyOfRuns(platform);
   const stopSupervising = await supervise(services);
+  const stopFollowing = await followHistory(services, FOLLOWERS);
   const stopPruning = keepPruning(platform);
   const letSleep = keepAwake({
     isBusy: () => engine.hasActiveRuns().catch(() => true),
@@ -30,6 +35,7 @@ export async function startServices(platform: Platform): Promise<{ services: Ser
     services,
     async stop() {
       stopSupervising();
+      stopFollowing();
       stopPruning();
       letSleep();
       await engine.drain();

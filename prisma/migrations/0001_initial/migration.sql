@@ -473,6 +473,26 @@ CREATE TABLE "ModelPrice" (
     CONSTRAINT "ModelPrice_pkey" PRIMARY KEY ("model")
 );
 
+-- CreateTable
+CREATE TABLE "Delivery" (
+    "id" TEXT NOT NULL,
+    "kind" TEXT NOT NULL,
+    "key" TEXT NOT NULL,
+    "summary" TEXT NOT NULL,
+    "payload" JSONB NOT NULL,
+    "projectId" TEXT,
+    "runId" TEXT,
+    "userId" TEXT,
+    "status" TEXT NOT NULL DEFAULT 'due',
+    "attempts" INTEGER NOT NULL DEFAULT 0,
+    "lastError" TEXT,
+    "createdAt" TIMESTAMP(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "dueAt" TIMESTAMP(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "triedAt" TIMESTAMP(3),
+
+    CONSTRAINT "Delivery_pkey" PRIMARY KEY ("id")
+);
+
 -- CreateIndex
 CREATE UNIQUE INDEX "User_email_key" ON "User"("email");
 
@@ -575,6 +595,18 @@ CREATE INDEX "AuditEntry_at_idx" ON "AuditEntry"("at");
 -- CreateIndex
 CREATE UNIQUE INDEX "Credential_workerId_agent_key" ON "Credential"("workerId", "agent");
 
+-- CreateIndex
+CREATE INDEX "Delivery_status_idx" ON "Delivery"("status");
+
+-- CreateIndex
+CREATE INDEX "Delivery_projectId_createdAt_idx" ON "Delivery"("projectId", "createdAt");
+
+-- CreateIndex
+CREATE INDEX "Delivery_userId_createdAt_idx" ON "Delivery"("userId", "createdAt");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Delivery_kind_key_key" ON "Delivery"("kind", "key");
+
 -- AddForeignKey
 ALTER TABLE "Membership" ADD CONSTRAINT "Membership_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
@@ -658,6 +690,9 @@ ALTER TABLE "Profile" ADD CONSTRAINT "Profile_ownerId_fkey" FOREIGN KEY ("ownerI
 
 -- AddForeignKey
 ALTER TABLE "Profile" ADD CONSTRAINT "Profile_credentialId_fkey" FOREIGN KEY ("credentialId") REFERENCES "Credential"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Delivery" ADD CONSTRAINT "Delivery_projectId_fkey" FOREIGN KEY ("projectId") REFERENCES "Project"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- Written by hand: the audit history is append-only.
 CREATE FUNCTION refuse_audit_change() RETURNS trigger LANGUAGE plpgsql AS $$

@@ -11,21 +11,28 @@ const STALLS_PER_LEASE = 4;
 export class JobQueue extends EventEmitter<{ added: []; due: [runId: string] }> {
   readonly #lanes = new Map<string, Lane>();
   readonly #timers: Queue<{ runId: string }>;
-  readonly #clock: Worker<{ runId: string }>;
+  readonly #served: { queue: { close(): Promise<void> }; worker: { close(force: boolean): Promise<void> } }[] = [];
 
   private constructor(
     private readonly backend: Backend,
     private readonly platform: Platform,
   ) {
     super();
-    const { options, factory, complain } = backend;
-    this.#timers = new Queue<{ runId: string }>("timers", options, factory).on("error", complain);
-    this.#clock = new Worker<{ runId: string }>(
-      "timers",
-      async (job) => void this.emit("due", job.data.runId),
-      { ...options, drainDelay: 60 },
+    this.#timers = this.serve("timers", async ({ runId }: { runId: string }) => void this.emit("due", runId));
+  }
+
+  /** A queue whose jobs the server does itself. */
+  serve<Data>(name: string, perform: (data: Data) => Promise<void>, concurrency = 1): Queue<Data> {
+    const { options, factory, complain } = this.backend;
+    const queue = new Queue<Data>(name, options, factory).on("error", complain);
+    const worker = new Worker<Data>(
+      name,
+      (job) => perform(job.data),
+      { ...options, concurrency, drainDelay: 60 },
       factory,
-    ).on("error", complain);
+    );
+    this.#served.push({ queue, worker: worker.on("error", complain) });
+    return queue;
   }
 
   static async open(platform: Platform): Promise<JobQueue> {
@@ -68,7 +75,10 @@ export class JobQueue extends EventEmitter<{ added: []; due: [runId: string] }> 
 
   async close(): Promise<void> {
     const lanes = [...this.#lanes.values()];
-    await Promise.allSettled([this.#clock.close(true), this.#timers.close(), ...lanes.map((lane) => lane.close())]);
+    await Promise.allSettled([
+      ...this.#served.flatMap(({ queue, worker }) => [worker.close(true), queue.close()]),
+      ...lanes.map((lane) => lane.close()),
+    ]);
     await this.backend.close();
   }
 

@@ -1,5 +1,5 @@
 import { checkName } from "@/core/check-name";
-import { formatCost, formatDuration, pluralise } from "@/core/format";
+import { formatClock, formatCost, formatDuration, pluralise } from "@/core/format";
 import { formatSpend } from "@/core/money/spend";
 import type { Settings } from "@/core/settings";
 import type { RunStatus, StoryStatus } from "@/core/statuses";
@@ -44,7 +44,8 @@ export function headline(run: RunSummary): Part[] {
       ? "cost unknown"
       : `${spent}${run.spend.subscriptionIterations > 0 ? " and a subscription" : ""}`;
   const figures = [storyProgress(run), pluralise(run.iterations, "iteration"), cost, formatDuration(workedMs(run))];
-  return [["bold", run.name], " ", statusPart(run.status), `: ${figures.join(", ")}`];
+  const until = run.waitingUntil === null ? "" : ` until ${formatClock(run.waitingUntil)}`;
+  return [["bold", run.name], " ", statusPart(run.status), `${until}: ${figures.join(", ")}`];
 }
 
 export function storyTable(stories: StoryView[]): Part[][] {

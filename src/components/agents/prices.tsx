@@ -17,6 +17,9 @@ import { TOKEN_KINDS } from "./token-kinds";
 
 type Priced = RouterOutputs["money"]["prices"][number];
 
+const formatPrice = new Intl.NumberFormat("en", { style: "currency", currency: "USD", maximumFractionDigits: 6 })
+  .format;
+
 function PriceDialog({ existing, onClose }: { existing?: Priced; onClose: () => void }) {
   const save = useMutation(
     useTRPC().money.setPrice.mutationOptions({ meta: { inlineError: true }, onSuccess: onClose }),
@@ -99,7 +102,7 @@ export function Prices() {
           <dl className="grid max-w-lg grid-cols-4 gap-2">
             {TOKEN_KINDS.map(([kind, label]) => (
               <Fact key={kind} label={label}>
-                ${prices[kind]}
+                {formatPrice(prices[kind])}
               </Fact>
             ))}
           </dl>

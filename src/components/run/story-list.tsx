@@ -4,7 +4,8 @@ import Link from "next/link";
 import { memo, useEffect, useEffectEvent, useRef } from "react";
 import { StoryStatusIcon, storyLook, TONE_TEXT } from "@/components/common/status";
 import { StoryTime } from "@/components/story/story-time";
-import { formatCost, pluralise } from "@/core/format";
+import { pluralise } from "@/core/format";
+import { formatSpend } from "@/core/money/spend";
 import { cn } from "@/lib/utils";
 import type { StoryView } from "@/protocol/views";
 import { storyPath } from "./paths";
@@ -106,7 +107,9 @@ const StoryRow = memo(function StoryRow({
             {story.iterations > 0 && pluralise(story.iterations, "iteration")}
           </span>
           {showsCost && (
-            <span className="@max-lg:hidden w-14">{story.costUsd !== null && formatCost(story.costUsd)}</span>
+            <span className="@max-lg:hidden w-14">
+              {story.costUsd !== null && formatSpend(story.costUsd, story.spend)}
+            </span>
           )}
           <span className="w-14">
             <StoryTime story={story} />

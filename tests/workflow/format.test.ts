@@ -74,6 +74,10 @@ describe("a workflow file", () => {
     [step({ prompt: undefined, parallel: { workers: {} } }), '"parallel" is not supported'],
     [step({ "transition-guards": { "stop-ok": [{ type: "event_exists" }] } }), '"event_exists" is not supported'],
     [step({ "transition-guards": { stop: [] } }), "Use continue, stop-ok"],
+    [`${top({})}title: Again`, 'The key "title" is here twice'],
+    [yamlOf({ a: ["a", "{ralph-partial:p}".repeat(50)] }, { partials: { p: "x".repeat(5_000) } }), "it is too long"],
+    [yamlOf({ a: ["a", "{ralph-request}".repeat(11)] }, ANY_REQUEST), "the request 10 times"],
+    ["a: &a [*a]", "aliases cannot be resolved"],
     ["- a list", "A workflow is a YAML map"],
     ["a: [", "1:"],
   ])("is refused with the cause (%#)", (text, message) => {

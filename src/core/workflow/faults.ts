@@ -1,10 +1,13 @@
 import Handlebars from "handlebars";
 import { messageOf } from "../errors";
 import { listSome, oneLine } from "../text";
-import type { GuardEntry, StepEntry, WorkflowFile } from "./file-schema";
+import { type GuardEntry, MAX_WORKFLOW_CHARS, type StepEntry, type WorkflowFile } from "./file-schema";
 import { flagOf, routeOfTransition } from "./from-file";
 import { placeholdersOf } from "./placeholders";
 import { isStop, REQUEST_FORMS } from "./schema";
+
+const MAX_PLACEHOLDERS = 200;
+const MAX_REQUESTS = 10;
 
 type Path = (string | number)[];
 
@@ -67,6 +70,23 @@ class Inspection {
     if (guard["on-fail"] === "route" && !guard.route) this.#refuse([...path, "on-fail"], 'It needs a "route"');
   }
 
+  /** Partials and placeholders multiply, so a short file could make a prompt of any size. */
+  #size(path: Path, template: string): void {
+    const { partials } = this.file;
+    const used = placeholdersOf(template).flatMap((piece) =>
+      piece.type === "partial" && Object.hasOwn(partials, piece.name) ? (partials[piece.name] ?? "") : [],
+    );
+    const parts = [template, ...used];
+    if (parts.reduce((sum, part) => sum + part.length, 0) > MAX_WORKFLOW_CHARS) {
+      this.#refuse(path, "With its partials it is too long");
+      return;
+    }
+    const pieces = parts.flatMap(placeholdersOf);
+    if (pieces.length > MAX_PLACEHOLDERS || pieces.filter(({ type }) => type === "request").length > MAX_REQUESTS) {
+      this.#refuse(path, `It may have ${MAX_PLACEHOLDERS} placeholders, and the request ${MAX_REQUESTS} times`);
+    }
+  }
+
   #storyStep(path: Path, id: string, step: StepEntry): void {
     const kind = id === this.file.stories?.review ? "review" : "work";
     if (step.kind !== kind) this.#refuse([...path, "kind"], `In this story loop it must be "${kind}"`);
@@ -91,6 +111,7 @@ class Inspection {
       this.#storyStep(path, id, step);
       return;
     }
+    this.#size([...path, "prompt"], step.prompt ?? "");
     if (step.kind === "review") this.#refuse([...path, "kind"], 'Only a workflow with "stories" has one. Use "read"');
     if (!step["fallback-route"]) this.#refuse([...path, "fallback-route"], "It is required");
     this.#route([...path, "fallback-route"], step["fallback-route"]);

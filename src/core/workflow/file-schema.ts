@@ -16,7 +16,7 @@ const name = filled.refine(
 const flag = z.boolean("Use true or false").default(false);
 const names = z.array(name).max(MAX_STEPS).default([]);
 const paths = z.array(filled).max(50).default([]);
-const optionId = z.string().regex(/^[\w-]*[A-Za-z0-9][\w-]*$/);
+const optionId = z.string().regex(/^(?=.*[A-Za-z0-9])[\w-]{1,100}$/);
 
 const refused = (why: string) => z.never(why).optional();
 

@@ -1,4 +1,4 @@
-import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from "yaml";
+import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from "yaml";
 import { messageOf, UserError } from "../errors";
 import { storableDeep } from "../text";
 import { type Fault, findFaults } from "./faults";
@@ -40,6 +40,23 @@ function withoutNulls(value: unknown, parentKey = ""): unknown {
   return Object.fromEntries(entries.map(([key, item]) => [key, withoutNulls(item ?? {}, key)]));
 }
 
+/** The library's own test takes time that grows with the square of a map's size. */
+function findRepeatedKeys(document: Document) {
+  const repeated: { pos: [number]; message: string }[] = [];
+  visit(document, {
+    Map(_key, { items }) {
+      const seen = new Set<string>();
+      for (const { key } of items) {
+        if (!isScalar(key)) continue;
+        const name = String(key.source);
+        if (seen.has(name)) repeated.push({ pos: [key.range?.[0] ?? 0], message: `The key "${name}" is here twice` });
+        seen.add(name);
+      }
+    },
+  });
+  return repeated;
+}
+
 function findIgnoredKeys(document: Document, file: WorkflowFile): Fault[] {
   const unknownIn = (path: string[], known: string[]) => {
     const node = path.length === 0 ? document.contents : document.getIn(path);
@@ -76,13 +93,13 @@ export function inspectWorkflow(source: string, origin: Origin): { workflow: Wor
   }
   const text = source.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
   const lineCounter = new LineCounter();
-  const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true });
+  const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true, uniqueKeys: false });
   const problemAt = (offset: number, severity: Problem["severity"], message: string): Problem => {
     const { line, col } = lineCounter.linePos(offset);
     return { severity, line: Math.max(line, 1), column: Math.max(col, 1), message: message.replace(/\.?$/, ".") };
   };
-  if (document.errors.length > 0) {
-    const errors = document.errors.slice(0, MAX_PROBLEMS);
+  const errors = [...document.errors, ...findRepeatedKeys(document)].slice(0, MAX_PROBLEMS);
+  if (errors.length > 0) {
     return { workflow: null, problems: errors.map(({ pos, message }) => problemAt(pos[0], "error", message)) };
   }
   const place = (faults: Fault[], severity: Problem["severity"]) =>

@@ -168,6 +168,19 @@ CREATE TABLE "PullRequest" (
 );
 
 -- CreateTable
+CREATE TABLE "StartLabel" (
+    "projectId" TEXT NOT NULL,
+    "label" TEXT NOT NULL,
+    "userId" TEXT,
+    "userName" TEXT NOT NULL,
+    "since" TIMESTAMP(3) NOT NULL,
+    "checkedAt" TIMESTAMP(3) NOT NULL,
+    "trouble" TEXT,
+
+    CONSTRAINT "StartLabel_pkey" PRIMARY KEY ("projectId")
+);
+
+-- CreateTable
 CREATE TABLE "Variable" (
     "projectId" TEXT NOT NULL,
     "name" TEXT NOT NULL,
@@ -199,6 +212,7 @@ CREATE TABLE "Prd" (
     "digest" TEXT NOT NULL,
     "storyCount" INTEGER NOT NULL,
     "retiredIds" TEXT[] DEFAULT ARRAY[]::TEXT[],
+    "tracker" JSONB,
     "updatedAt" TIMESTAMP(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
 
     CONSTRAINT "Prd_pkey" PRIMARY KEY ("id")
@@ -639,6 +653,9 @@ ALTER TABLE "Forge" ADD CONSTRAINT "Forge_projectId_fkey" FOREIGN KEY ("projectI
 
 -- AddForeignKey
 ALTER TABLE "PullRequest" ADD CONSTRAINT "PullRequest_runId_fkey" FOREIGN KEY ("runId") REFERENCES "Run"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "StartLabel" ADD CONSTRAINT "StartLabel_projectId_fkey" FOREIGN KEY ("projectId") REFERENCES "Project"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "Variable" ADD CONSTRAINT "Variable_projectId_fkey" FOREIGN KEY ("projectId") REFERENCES "Project"("id") ON DELETE CASCADE ON UPDATE CASCADE;

@@ -18,10 +18,11 @@ export interface BranchRequest {
   name?: string;
   prd: Pick<Prd, "name" | "branchName">;
   defaultBranch: string;
+  baseBranch?: string | null;
 }
 
 /** A run's name and branch, and a notice if the branch is not the one that the PRD names. */
-export function proposeBranch({ branch, name, prd, defaultBranch }: BranchRequest): {
+export function proposeBranch({ branch, name, prd, defaultBranch, baseBranch }: BranchRequest): {
   name: string;
   branch: string;
   notice: string | null;
@@ -35,6 +36,9 @@ export function proposeBranch({ branch, name, prd, defaultBranch }: BranchReques
     throw new UserError("bad_input", `"${branch}" is the default branch. Results arrive on a branch of their own.`);
   }
   if (wanted !== null && wanted !== defaultBranch) {
+    if (wanted === baseBranch) {
+      throw new UserError("bad_input", `"${wanted}" is the base branch. Results arrive on a branch of their own.`);
+    }
     return { name: name ?? slug(wanted.slice(wanted.indexOf("/") + 1)), branch: wanted, notice: null };
   }
   const fallback = `ralph/${slug(name ?? prd.name)}`;

@@ -8,6 +8,7 @@ import {
   shellCommandSchema,
 } from "./checks";
 import { labelsSchema } from "./fleet/labels";
+import { DEFAULT_FORGE_SETTINGS, forgeSettings } from "./forge/settings";
 import { DEFAULT_HOOK_SETTINGS, hookSettings } from "./hooks/settings";
 import { confinementSettings, DEFAULT_CONFINEMENT } from "./network/settings";
 import {
@@ -82,6 +83,7 @@ const settingsSchema = z.strictObject({
   ...profileSettings,
   ...confinementSettings,
   ...mainBranchSettings,
+  ...forgeSettings,
   ...hookSettings,
   ...steeringSettings,
 });
@@ -148,6 +150,7 @@ export const DEFAULT_SETTINGS: Settings = {
   ...DEFAULT_PROFILE_SETTINGS,
   ...DEFAULT_CONFINEMENT,
   ...DEFAULT_MAIN_BRANCH_SETTINGS,
+  ...DEFAULT_FORGE_SETTINGS,
   ...DEFAULT_HOOK_SETTINGS,
   ...DEFAULT_STEERING_SETTINGS,
 };

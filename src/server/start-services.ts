@@ -7,6 +7,7 @@ import { loadAccounting } from "./money/accounting";
 import { followHistory } from "./outbox/follow";
 import { Outbox } from "./outbox/outbox";
 import { DELIVERY_KINDS, FOLLOWERS } from "./outbox/registry";
+import { PullRequestKeeper } from "./pull-request/keeper";
 import { notifyOfRuns } from "./push/notify";
 import { JobQueue } from "./queue/job-queue";
 import { keepPruning } from "./retention/prune";
@@ -26,6 +27,8 @@ export async function startServices(platform: Platform): Promise<{ services: Ser
   notifyOfRuns(platform);
   const stopSupervising = await supervise(services);
   const stopFollowing = await followHistory(services, FOLLOWERS);
+  const pullRequests = new PullRequestKeeper(services);
+  await pullRequests.start();
   const stopPruning = keepPruning(platform);
   const letSleep = keepAwake({
     isBusy: () => engine.hasActiveRuns().catch(() => true),
@@ -36,6 +39,7 @@ export async function startServices(platform: Platform): Promise<{ services: Ser
     async stop() {
       stopSupervising();
       stopFollowing();
+      pullRequests.stop();
       stopPruning();
       letSleep();
       await engine.drain();

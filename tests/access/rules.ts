@@ -36,6 +36,7 @@ export const PROCEDURES = {
   },
   member: {
     conversation: "answer",
+    forge: "refresh",
     home: "dismiss",
     learning: "add edit remove",
     prd: "preview import edit updateRun",
@@ -49,6 +50,7 @@ export const PROCEDURES = {
     story: "approve retry skip markDone reject takeover handback revert",
   },
   maintainer: {
+    forge: "connect disconnect renewSecret",
     member: "set",
     money: "setBudget",
     moveIn: "offer preview accept decline",

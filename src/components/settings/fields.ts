@@ -1,4 +1,5 @@
 import type { SettingName } from "@/core/settings";
+import { FORGE_FIELDS } from "./forge-fields";
 import { CODE, DURATION, LINES, NUMBER, type TextFormat, WORD } from "./formats";
 import { PROFILE_FIELDS } from "./profile-fields";
 
@@ -12,6 +13,7 @@ export interface SettingField {
 
 export const FIELDS: Record<SettingName, SettingField> = {
   ...PROFILE_FIELDS,
+  ...FORGE_FIELDS,
   agent: { label: "Agent", help: "Works on the stories.", control: "agent", unset: "First one installed" },
   agentCommand: {
     label: "Agent command",
@@ -193,7 +195,7 @@ export const FIELDS: Record<SettingName, SettingField> = {
     label: "Main branch",
     help: "A prompt mode takes it in before each iteration.",
     control: WORD,
-    unset: "The default branch",
+    unset: "The base branch",
   },
   push: { label: "Push", help: "A prompt mode pushes its branch after each checked commit.", control: "switch" },
   landOnMain: {
@@ -232,6 +234,15 @@ export const GROUPS = {
   Running: ["parallel", "onFailure", "delayMs", "workerLabels", "prdPath", "progressPath", "prdSkill"],
   Steering: ["approval", "steeringPath", "stopPath"],
   Hooks: ["hooksEnabled", "hookOnStart", "hookOnIteration", "hookOnComplete", "hookOnFailure"],
+  Commits: ["baseBranch", "commitMessage", "commitAuthor"],
+  "Pull requests": [
+    "pullRequest",
+    "pullRequestDraft",
+    "followUpReviews",
+    "followUpCi",
+    "mergeBase",
+    "pullRequestPollMs",
+  ],
   "Prompt modes": ["mainBranch", "push", "landOnMain", "tag"],
   Sandbox: [
     "sandbox",

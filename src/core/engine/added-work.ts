@@ -14,7 +14,7 @@ export function dependentsOf(run: RunState, key: string): string[] {
   return [...reachDependents(run.stories, [key]).keys()];
 }
 
-function addStory(
+export function addStory(
   draft: Draft,
   prefix: string,
   definition: Pick<StoryDefinition, "title" | "description"> & Partial<StoryDefinition>,
@@ -50,6 +50,8 @@ function revert(draft: Draft, { storyKey, work, redo }: Extract<AddedWork, { typ
   const { run } = draft;
   const { definition, walk } = draft.story(storyKey);
   if (walk) throw new UserError("conflict", `${storyKey} landed step by step, and has no one commit to take back.`);
+  if (definition.merges)
+    throw new UserError("conflict", `${storyKey} holds people's commits, which are theirs to revert.`);
   if (definition.reverts) {
     throw new UserError(
       "conflict",

@@ -2,6 +2,7 @@ import { isAtRest } from "../statuses";
 import { addWork } from "./added-work";
 import { Draft } from "./draft";
 import type { Effect, RunEvent, World } from "./events";
+import { addForgeWork } from "./forge-work";
 import { applyJobEvent } from "./jobs";
 import { clockWork, enforceTimeLimit } from "./limits";
 import { advanceQueue, applyBuild } from "./merge-queue";
@@ -55,6 +56,10 @@ function apply(draft: Draft, event: RunEvent): void {
     case "revert":
     case "followUp":
       addWork(draft, event);
+      break;
+    case "feedback":
+    case "incoming":
+      addForgeWork(draft, event);
       break;
     case "prdEdited":
     case "prdCommitted":

@@ -9,6 +9,7 @@ import type { AdjustableSettings } from "../settings";
 import type { IterationOutcome } from "../statuses";
 import type { Emitted } from "../workflow/events";
 import type { Files } from "../workflow/guards";
+import type { ForgeWork } from "./forge-work";
 import type { PrdCommitted, PrdEdited } from "./prd-edits";
 import type { ActiveJob, Candidate, Verdict, Work } from "./state";
 import type { Intake } from "./walk";
@@ -110,6 +111,7 @@ export type RunEvent =
   | StepControl
   | PrdEdited
   | PrdCommitted
+  | ForgeWork
   | AddedWork;
 
 /** What the engine may know of the world besides the event. */

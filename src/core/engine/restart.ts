@@ -31,8 +31,10 @@ const saidBy = ({ conversation }: StoryState, point: RestartPoint) =>
 
 /** A new run that stands where `earlier` stood at that point, with nothing spent. */
 export function restartedState(earlier: RunState, id: string, point: RestartPoint): RunState {
-  // A revert is made for the head of its day, so one that came later has no place here.
-  const kept = earlier.stories.filter(({ key, definition }) => !definition.reverts || point.landed.has(key));
+  // A revert or a merge is made for the head of its day, so one that came later has no place here.
+  const kept = earlier.stories.filter(
+    ({ key, definition }) => !(definition.reverts || definition.merges) || point.landed.has(key),
+  );
   const order = [...point.landed.keys()];
   const reverted = new Set(
     kept.flatMap(({ key, definition: { reverts } }) =>

@@ -7,6 +7,7 @@ import type { Settings } from "../settings";
 import type { Proof, ReasonCode, RunIntent, RunStatus, StoryStatus } from "../statuses";
 import type { SteeringNote } from "../steering/notes";
 import type { Workflow } from "../workflow/schema";
+import type { Incoming } from "./forge-work";
 import type { Walk } from "./walk";
 
 /** Why a story waits for a person. */
@@ -34,6 +35,10 @@ export interface StoryDefinition extends PrdStory {
   prdPath: string | null;
   /** The story that this one takes back, and whether that is then done again. */
   reverts?: { key: string; redo: boolean };
+  /** The commits from the forge that this story takes in. */
+  merges?: Incoming;
+  /** The keys of the review comments or CI results that this story answers. */
+  answers?: string[];
   /** Set for the one story of a chat about a PRD. */
   writing?: WritingTask;
 }

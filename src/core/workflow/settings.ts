@@ -1,13 +1,14 @@
 import { z } from "zod";
 
+export const branchSchema = z
+  .string()
+  .regex(/^\w[\w./-]*$/, "Use a branch's name")
+  .max(200);
+
 /** For workflows that take in the main branch, as prompt modes do. */
 export const mainBranchSettings = {
-  /** Null: the project's default branch. */
-  mainBranch: z
-    .string()
-    .regex(/^\w[\w./-]*$/, "Use a branch's name")
-    .max(200)
-    .nullable(),
+  /** Null: the base branch. */
+  mainBranch: branchSchema.nullable(),
   push: z.boolean(),
   landOnMain: z.boolean(),
   tag: z.boolean(),

@@ -4,12 +4,14 @@ import type { StoryState } from "@/core/engine/state";
 import { messageOf } from "@/core/errors";
 import { setPasses } from "@/core/prd/write-back";
 import { appendProgress } from "@/core/progress";
-import { keepStart, oneLine } from "@/core/text";
+import { oneLine } from "@/core/text";
 import { buildCommit, type Edits } from "../hub/commit-builder";
 import { diffTrees } from "../hub/diff-trees";
 import { rethrowIfDiskIsFull } from "../hub/full-disk";
 import { mergeWork } from "../hub/merge";
+import { buildMergeCommit } from "../pull-request/merge-commit";
 import { buildStepCommit } from "../workflow/step-commit";
+import { commitText } from "./commit-text";
 import { seedPrds } from "./owned-files";
 import { findRefusal } from "./refusal";
 import type { Session } from "./session";
@@ -26,9 +28,11 @@ function trailersOf({ loaded, state }: Session, { key, workedBy }: StoryState): 
 }
 
 function commitMessage(session: Session, story: StoryState): string {
-  const { key, definition } = story;
-  const subject = definition.reverts ? `revert: ${definition.reverts.key} - ` : `feat: ${key} - `;
-  return `${keepStart(oneLine(subject + definition.title), 200)}\n\n${trailersOf(session, story)}`;
+  const { reverts } = story.definition;
+  const text = reverts
+    ? commitText(session, { ...story, key: reverts.key }, "revert: {{taskId}} - {{taskTitle}}")
+    : commitText(session, story, session.state.settings.commitMessage ?? "feat: {{taskId}} - {{taskTitle}}");
+  return `${text}\n\n${trailersOf(session, story)}`;
 }
 
 /** The story marked in its PRD, and its learnings appended to the progress file. */
@@ -57,18 +61,18 @@ async function buildStoryCommit(session: Session, story: StoryState, parent: str
   const { tree, conflicts, edits: merged } = await mergeWork(hub, parent, work?.digest ? work : null);
   if (conflicts.length > 0) return null;
   const edits = new Map([...merged, ...(await ownEdits(session, story, parent, parentTree))]);
-  return {
-    base: parent,
-    commit: await buildCommit(hub, { tree, edits, parent, message: commitMessage(session, story) }),
-  };
+  const [message, author] = [commitMessage(session, story), session.state.settings.commitAuthor];
+  return { base: parent, commit: await buildCommit(hub, { tree, edits, parent, message, author }) };
 }
 
 async function build(session: Session, story: StoryState, parent: string): Promise<BuildEvent> {
   const { hub, state } = session;
   const storyKey = story.key;
-  const built = await (story.walk
-    ? buildStepCommit(session, story, parent, trailersOf(session, story))
-    : buildStoryCommit(session, story, parent));
+  const built = await (story.definition.merges
+    ? buildMergeCommit(session, story, parent, trailersOf(session, story))
+    : story.walk
+      ? buildStepCommit(session, story, parent, trailersOf(session, story))
+      : buildStoryCommit(session, story, parent));
   if (!built) return { type: "clashed", storyKey };
   const { base, commit } = built;
   const summary = await findRefusal(session, base, commit);

@@ -31,11 +31,14 @@ function secretsOfRun(session: Session): Secret[] {
   );
 }
 
+/** For many texts, as it opens the secrets once. */
+export function redactorOf(session: Session): (text: string) => string {
+  const values = secretsOfRun(session).map(({ value }) => value);
+  return (text) => redactText(text, values);
+}
+
 export function redactSecrets(session: Session, text: string): string {
-  return redactText(
-    text,
-    secretsOfRun(session).map(({ value }) => value),
-  );
+  return redactorOf(session)(text);
 }
 
 /** A file's content in pieces, whatever its size. For an LFS pointer, what it points to. */

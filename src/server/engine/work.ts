@@ -36,7 +36,7 @@ export async function findMarkers({ files, read }: Change, conflicted: string[])
 }
 
 /** What `commit` has that `base` does not, as one commit on `base` with the product's own files left as they were. */
-export async function describeWork(session: Session, story: StoryState, base: string, commit: string) {
+export async function describeWork(session: Session, story: StoryState | null, base: string, commit: string) {
   const { hub, state } = session;
   const [baseTree, { tree, parents }] = await Promise.all([hub.treeOf(base), hub.commit(commit)]);
   const change = await compare(session, baseTree, tree);
@@ -50,7 +50,7 @@ export async function describeWork(session: Session, story: StoryState, base: st
           tree,
           edits: await restoreOwned(session, baseTree),
           parent: base,
-          message: `Work on ${story.key}`,
+          message: story ? `Work on ${story.key}` : "Commits from the forge",
         }),
     digest: change.files.length === 0 ? null : createHash("sha1").update(JSON.stringify(change.files)).digest("hex"),
     findings: checks.length === 0 ? [] : await findWeakening(change, checks),

@@ -94,7 +94,7 @@ export const connectForge = defineOperation({
         data: { before, after: { ...address } },
       });
     });
-    bus.emit("changed", "projects");
+    bus.emit("changed", "pulls");
     return { ...address, login, webhookSecret: earlier ? null : webhookSecret };
   },
 });

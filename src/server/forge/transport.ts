@@ -58,7 +58,7 @@ function readComplaint(text: string): string {
   }
 }
 
-/** The `fetch` that the client libraries get. They retry nothing themselves: that is the outbox's job. */
+/** The `fetch` that the client libraries get. They retry nothing themselves: their callers do, from stored state. */
 export function forgeFetch(connection: ForgeConnection): typeof fetch {
   const { host } = new URL(connection.url);
   return async (input, init) => {

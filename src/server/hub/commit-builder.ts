@@ -14,12 +14,14 @@ interface NewCommit {
   /** The second parent, for a merge. */
   merged?: string;
   message: string;
+  /** "Name <address>", for the committer too. */
+  author?: string | null;
 }
 
 /** Makes a commit of a tree with some files replaced, with no working tree and no process. */
 export async function buildCommit(
   hub: Hub,
-  { tree, edits = new Map(), parent, merged, message }: NewCommit,
+  { tree, edits = new Map(), parent, merged, message, author }: NewCommit,
 ): Promise<string> {
   const objects: { id: string; type: ObjectType; content: Buffer }[] = [];
   function add(type: ObjectType, content: Buffer): string {
@@ -57,7 +59,7 @@ export async function buildCommit(
     typeof value === "string" ? { mode: FILE_MODE, id: add("blob", Buffer.from(value)) } : value,
   ]);
   const root = changes.length === 0 ? tree : add("tree", serializeTree(await edit(tree, changes)));
-  const signature = `${IDENTITY} ${Math.floor(Date.now() / 1000)} +0000`;
+  const signature = `${author ?? IDENTITY} ${Math.floor(Date.now() / 1000)} +0000`;
   const parents = `parent ${parent}\n${merged ? `parent ${merged}\n` : ""}`;
   const text = `tree ${root}\n${parents}author ${signature}\ncommitter ${signature}\n\n${message}\n`;
   const commit = add("commit", Buffer.from(text));

@@ -48,7 +48,8 @@ async function commitFile(session: Session, path: string, text: string): Promise
   const seeds = await seedPrds(session, state.head);
   if (text === (seeds.get(path) ?? (await hub.readText(tree, path)))) return;
   const message = `chore: edit ${oneLine(path)}\n\nRalph-Run: ${state.id}\nRalph-Edited-By: ${oneLine(actor.name)}`;
-  const commit = await buildCommit(hub, { tree, edits: seeds.set(path, text), parent: state.head, message });
+  const author = state.settings.commitAuthor;
+  const commit = await buildCommit(hub, { tree, edits: seeds.set(path, text), parent: state.head, message, author });
   session.apply({ type: "prdCommitted", commit });
 }
 

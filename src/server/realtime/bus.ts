@@ -8,5 +8,7 @@ export type Bus = EventEmitter<{
   log: [jobId: string, chunks: LogChunk[]];
   /** What a person may do has changed. Whoever must follow hands `waitFor` the work of doing so. */
   access: [userId: string, waitFor: (work: Promise<unknown>) => void];
+  /** The run's pull request is new, or the forge has news of it. */
+  pullRequestDue: [projectId: string, runId: string];
   changed: Parameters<ServerEvents["changed"]>;
 }>;

@@ -8,22 +8,25 @@ import { fetchDefaultBranch, writeEmptyRoot } from "../hub/remote";
 import type { Context } from "../operation";
 import { remoteOf } from "../project/remote-of";
 
-/** The commit that the caller has sent, else the default branch's. `fetchContent` answers with notices. */
+/** The commit that the caller has sent, else that of the base branch, fetched now. `fetchContent` answers with notices. */
 export async function findBase(
   { vault }: Context,
   hub: Hub,
   project: Project,
   { base, branches }: Pick<StartRunInput, "base" | "branches">,
+  baseBranch: string | null = null,
 ) {
   if (base === undefined) {
     const remote = remoteOf(vault, project);
     const fetched = await fetchDefaultBranch(hub, remote, project.defaultBranch);
+    const chosen = baseBranch === null ? fetched.commit : fetched.branches.get(baseBranch);
+    if (!chosen) throw new UserError("bad_input", `${remote.source} has no branch "${baseBranch}" to start from.`);
     async function fetchOwn(head: string): Promise<string[]> {
       // A branch that only an earlier run has written is not the remote's word on where submodules come from.
       const commit = [...fetched.branches.values()].includes(head) ? head : fetched.commit;
       return fetchContent(hub, remote, commit);
     }
-    return { ...fetched, fetchContent: fetchOwn };
+    return { ...fetched, commit: chosen, fetchContent: fetchOwn };
   }
   if (base === EMPTY_ROOT.id) await writeEmptyRoot(hub);
   for (const commit of [base, ...Object.values(branches)]) {

@@ -18,6 +18,8 @@ export const GRAPH_PARALLEL = 3;
 interface Facts {
   project: Project;
   layer: SettingsLayer;
+  /** The stored ones, if they have been read already. */
+  layers?: Awaited<ReturnType<typeof loadSettingLayers>>;
   hub: Hub;
   /** The tree that checks are proposed from: the user's own, never one that an agent has changed. */
   tree: string;
@@ -44,9 +46,9 @@ function derive<Name extends SettingName>({ settings, sources }: Resolved, name:
 /** The layers, with the set-up and checks that none of them decides worked out from the repository. */
 export async function projectSettings(
   context: Context,
-  { project, layer, hub, tree }: Omit<Facts, "prdPaths" | "stories">,
+  { project, layer, layers: given, hub, tree }: Omit<Facts, "prdPaths" | "stories">,
 ) {
-  const layers = await loadSettingLayers(context, project);
+  const layers = given ?? (await loadSettingLayers(context, project));
   const resolved = resolveSettings({ ...layers, run: layer });
   const maintained = resolveSettings({ server: layers.server, project: layers.project });
   const proposal = await proposeChecks(new Set((await hub.tree(tree)).keys()), (path) => hub.readText(tree, path));

@@ -3,6 +3,7 @@ import { pluralise } from "@/core/format";
 import { summariseHints } from "@/core/prd/hints";
 import { proposeBranch } from "@/core/run-branch";
 import { combinePrds, selectStories } from "@/core/selection";
+import { resolveSettings } from "@/core/settings";
 import { isReadOnly } from "@/core/workflow/schema";
 import { namesakeOf } from "@/core/workflow/standing-story";
 import type { StartRunInput } from "@/protocol/inputs";
@@ -10,6 +11,7 @@ import type { Context } from "../operation";
 import { requireChoices } from "../profile/require-choices";
 import { refuseArchived } from "../project/archive";
 import { findProject } from "../project/find";
+import { fitPullRequest } from "../pull-request/fit";
 import { refuseTrackedFiles } from "../secret-file/refuse-tracked";
 import { authorizeRunSecrets } from "../settings/authorize-run";
 import { checkTemplate } from "../template/check";
@@ -19,6 +21,7 @@ import { findBase } from "./base";
 import { effectiveSettings } from "./effective-settings";
 import { newRunId } from "./new-run";
 import { readPrds, withBranchProgress } from "./read-prds";
+import { loadSettingLayers } from "./setting-layers";
 import { findBranchTip, findPredecessor, refuseNestedBranch } from "./starting-point";
 
 /** For a run that the server starts for a purpose of its own. */
@@ -33,8 +36,13 @@ export async function prepareRun(context: Context, input: StartRunInput, interna
   authorizeRunSecrets(context.actor, input.projectId, input);
   const project = await findProject(db, input.projectId);
   refuseArchived(project);
-  const [hub] = await Promise.all([hubs.open(project.id), context.ownWorker.wake()]);
-  const base = await findBase(context, hub, project, input);
+  const [hub, layers] = await Promise.all([
+    hubs.open(project.id),
+    loadSettingLayers(context, project),
+    context.ownWorker.wake(),
+  ]);
+  const { baseBranch } = resolveSettings({ ...layers, run: input.settings }).settings;
+  const base = await findBase(context, hub, project, input, baseBranch);
   const baseTree = await hub.treeOf(base.commit);
   const [read, { workflow, story, firstStep }] = await Promise.all([
     readPrds(db, hub, baseTree, input),
@@ -46,7 +54,7 @@ export async function prepareRun(context: Context, input: StartRunInput, interna
     name: story ? namesakeOf(workflow, story) : project.name,
     branchName: null,
   };
-  const { name, branch, notice } = proposeBranch({ ...input, prd, defaultBranch: project.defaultBranch });
+  const { name, branch, notice } = proposeBranch({ ...input, prd, defaultBranch: project.defaultBranch, baseBranch });
   await refuseNestedBranch(db, project.id, branch, [project.defaultBranch, ...base.branches.keys()]);
   const predecessor = await findPredecessor(db, project.id, branch);
   const tip = await findBranchTip(hub, branch, base.commit, [predecessor?.head, base.branches.get(branch)]);
@@ -62,11 +70,14 @@ export async function prepareRun(context: Context, input: StartRunInput, interna
     hub,
     tree: baseTree,
     layer: input.settings,
+    layers,
     prdPaths: prds.map(({ path }) => path),
     stories: all,
   };
   const { settings, sources } = await effectiveSettings(context, facts);
-  const workflowNotices = await fitToWorkflow({ workflow, project, hub, base: base.commit, settings, sources });
+  const fitting = { workflow, project, hub, base: base.commit, settings, sources };
+  const workflowNotices = await fitToWorkflow(fitting);
+  const pullNotices = await fitPullRequest(context, fitting, branch);
   if (settings.promptTemplate) await checkTemplate(context.config, settings);
   const state = initialState({
     id: newRunId(),
@@ -99,6 +110,7 @@ export async function prepareRun(context: Context, input: StartRunInput, interna
       !isReadOnly(workflow) &&
       `There are no checks, so ${story ? "the result" : "stories"} will be labelled "unverified".`,
     ...(story ? workflowNotices : summariseHints(stories)),
+    ...pullNotices,
     !settings.sandbox && "The sandbox is off: agents and checks can do whatever the worker's user can.",
   ].filter((text) => typeof text === "string");
   return {

@@ -8,6 +8,7 @@ import type { Transaction } from "../database/client";
 import { storyRow, toJson } from "../engine/rows";
 import { type Context, defineOperation } from "../operation";
 import { attachPrds } from "../prd/attach";
+import { createPullRequestRow } from "../pull-request/fit";
 import { withBranchLock } from "./branch-lock";
 import { readRunDetail } from "./get";
 import { newRunRow } from "./new-run";
@@ -42,6 +43,7 @@ export async function storeRun(context: Context, prepared: Prepared, input: Star
     });
     await attachPrds(tx, actor, { id: state.id, name, projectId }, prds);
     await tx.story.createMany({ data: state.stories.map((story) => storyRow(state.id, story)) });
+    if (state.settings.pullRequest) await createPullRequestRow(tx, project, state.id, state.settings.baseBranch);
     // What another Ralph tool has learned here is the project's first memory.
     if (patterns && (await tx.learning.findFirst({ where: { projectId }, select: { id: true } })) === null) {
       await tx.learning.createMany({ data: { projectId, text: patterns } });
@@ -61,6 +63,7 @@ export async function storeRun(context: Context, prepared: Prepared, input: Star
   }
   await withBranchLock(projectId, branch, () => db.$transaction(create));
   await engine.apply(state.id, SYSTEM, { type: "tick" });
+  if (state.settings.pullRequest) context.bus.emit("pullRequestDue", projectId, state.id);
   return readRunDetail(db, state.id);
 }
 

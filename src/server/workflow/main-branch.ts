@@ -9,15 +9,14 @@ import { publishes } from "@/core/workflow/settings";
 import type { Project } from "../database/generated/client";
 import type { Session } from "../engine/session";
 import { buildCommit } from "../hub/commit-builder";
+import { fetchBranch } from "../hub/exchange";
 import { mergeCommits } from "../hub/merge";
-import { contact, FETCH_OPTIONS, type Remote } from "../hub/remote";
+import type { Remote } from "../hub/remote";
 import { remoteOf } from "../project/remote-of";
 import type { Vault } from "../services";
 
-/** The run takes no other change meanwhile, not even a stop. */
-export const CONTACT_TIMEOUT_MS = 60_000;
-
-export const mainBranchOf = (settings: Settings, project: Project) => settings.mainBranch ?? project.defaultBranch;
+export const mainBranchOf = (settings: Settings, project: Project) =>
+  settings.mainBranch ?? settings.baseBranch ?? project.defaultBranch;
 
 /** A checkout's main branch is not ours to move. So a run that publishes works with the checkout's origin, if it has one. */
 export async function findUpstream(vault: Vault, project: Project, settings: Settings): Promise<Remote> {
@@ -41,22 +40,20 @@ export async function fetchMain(session: Session, project: Project): Promise<str
   const main = mainBranchOf(state.settings, project);
   const ref = `refs/main-branch/${state.id}`;
   const remote = await findUpstream(vault, project, state.settings);
-  const args = ["fetch", ...FETCH_OPTIONS, "--", remote.source, `+refs/heads/${main}:${ref}`];
   try {
-    await contact(hub, remote, args, remote.source, CONTACT_TIMEOUT_MS);
+    return await fetchBranch(hub, remote, main, ref);
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     recordTrouble(session, "main.unreachable", `${main} was not taken in. ${error.message}`);
     return null;
   }
-  return (await hub.git(["rev-parse", ref])).trim();
 }
 
 /** The merge that the next iteration works on. One that has conflicts is seen through before another is begun. */
 export async function takeInMain(session: Session, story: StoryState, main: string | null): Promise<Intake | null> {
   const { hub, state, loaded } = session;
   const pending = story.walk?.intake?.onto === state.head ? story.walk.intake : null;
-  if (main === null || pending?.conflicts.length) return pending;
+  if (main === null || story.definition.merges || pending?.conflicts.length) return pending;
   const parent = pending?.commit ?? state.head;
   const common = await hub.mergeBase(parent, main);
   if (common === null) recordTrouble(session, "main.unreachable", "The main branch shares no history with this run.");
@@ -66,5 +63,10 @@ export async function takeInMain(session: Session, story: StoryState, main: stri
   // Work that has not landed lies on the old base, and would conflict with the markers themselves.
   if (conflicts.length > 0 && story.work?.digest) return pending;
   const message = `Merge the main branch into ${loaded.row.branch}`;
-  return { commit: await buildCommit(hub, { tree, parent, merged: main, message }), onto: state.head, conflicts };
+  const author = state.settings.commitAuthor;
+  return {
+    commit: await buildCommit(hub, { tree, parent, merged: main, message, author }),
+    onto: state.head,
+    conflicts,
+  };
 }

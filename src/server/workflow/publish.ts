@@ -3,17 +3,17 @@ import { nextVersion } from "@/core/workflow/prompt-modes";
 import { publishes } from "@/core/workflow/settings";
 import type { Database } from "../database/client";
 import type { Session } from "../engine/session";
+import { CONTACT_TIMEOUT_MS, pushCommit } from "../hub/exchange";
 import { contact, type Remote } from "../hub/remote";
 import { findProject } from "../project/find";
-import { CONTACT_TIMEOUT_MS, findUpstream, mainBranchOf, recordTrouble as record } from "./main-branch";
+import { findUpstream, mainBranchOf, recordTrouble as record } from "./main-branch";
 
 const TAG_TRIES = 5;
 
-/** Null once the ref is there; else why not. Never forced, so nobody's commits are lost. */
+/** Null once the ref is there; else why not. */
 async function push({ hub, state }: Session, remote: Remote, ref: string): Promise<string | null> {
-  const args = ["push", "--quiet", "--no-verify", "--", remote.source, `${state.head}:${ref}`];
   try {
-    await contact(hub, remote, args, remote.source, CONTACT_TIMEOUT_MS);
+    await pushCommit(hub, remote, state.head, ref);
     return null;
   } catch (error) {
     if (!(error instanceof UserError)) throw error;

@@ -6,7 +6,7 @@ import type { Project } from "../database/generated/client";
 import type { Hub } from "../hub/hub";
 import { readPromptFile } from "./prompt-files";
 
-interface Facts {
+export interface Facts {
   workflow: Workflow;
   project: Project;
   hub: Hub;
@@ -15,14 +15,19 @@ interface Facts {
   sources: SettingSources;
 }
 
-async function whyNotPublish({ workflow, project, hub, base, settings }: Facts): Promise<string | null> {
-  if (!workflow.mainBranch)
-    return `The workflow ${workflow.id} does not follow the main branch, as a prompt mode does.`;
-  if (project.sourceKind === "upload") return "The server cannot reach this project's repository.";
+/** Why nothing that this run lands may be pushed anywhere; null if it may. */
+export async function whyNotPush({ hub, base, settings }: Facts): Promise<string | null> {
   if (!settings.checks?.some(({ advisory, paths }) => !advisory && !paths?.length))
-    return "They are only for checked commits, and the run has no check that every commit must pass.";
+    return "Pushing is only for checked commits, and the run has no check that every commit must pass.";
   const attributes = await hub.readText(await hub.treeOf(base), ".gitattributes");
   return attributes?.includes("filter=lfs") ? "The content of Git LFS files would not be pushed." : null;
+}
+
+async function whyNotPublish(facts: Facts): Promise<string | null> {
+  const { workflow, project } = facts;
+  if (!workflow.mainBranch)
+    return `The workflow ${workflow.id} does not follow the main branch, as a prompt mode does.`;
+  return project.sourceKind === "upload" ? "The server cannot reach this project's repository." : whyNotPush(facts);
 }
 
 /** Fits the settings to the workflow, refuses what cannot work with it, and answers with notices. */

@@ -1,5 +1,5 @@
 import type { StoryState } from "@/core/engine/state";
-import { keepStart, oneLine } from "@/core/text";
+import { commitText, forCommit } from "../engine/commit-text";
 import type { Session } from "../engine/session";
 import { buildCommit } from "../hub/commit-builder";
 import { mergeWork } from "../hub/merge";
@@ -8,7 +8,9 @@ import { mergeWork } from "../hub/merge";
  * One iteration's commit, on top of any merge of the main branch. A merge that had conflicts is replaced by the resolved
  * one. `base` is what the agent's own change is measured from. Null: the work conflicts with `parent`.
  */
-export async function buildStepCommit({ hub }: Session, story: StoryState, parent: string, trailers: string) {
+export async function buildStepCommit(session: Session, story: StoryState, parent: string, trailers: string) {
+  const { hub } = session;
+  const { commitMessage, commitAuthor: author } = session.state.settings;
   const intake = story.walk?.intake?.onto === parent ? story.walk.intake : null;
   const base = intake?.commit ?? parent;
   const work = story.work?.digest ? story.work : null;
@@ -16,9 +18,11 @@ export async function buildStepCommit({ hub }: Session, story: StoryState, paren
   const { tree, edits, conflicts } = await mergeWork(hub, base, work);
   if (conflicts.length > 0) return null;
   const [first = base, merged] = intake?.conflicts.length ? (await hub.commit(base)).parents : [base];
-  const subject = merged ? "Merge the main branch" : `${story.step}: ${story.definition.title}`;
+  const subject = merged
+    ? "Merge the main branch"
+    : commitText(session, story, commitMessage ?? "{{step}}: {{taskTitle}}");
   // Indented, so that nothing which an agent said can pass for a trailer.
-  const body = story.outcome?.replace(/^/gm, "    ");
-  const message = [keepStart(oneLine(subject), 100), body, trailers].filter(Boolean).join("\n\n");
-  return { base, commit: await buildCommit(hub, { tree, edits, parent: first, merged, message }) };
+  const body = story.outcome && forCommit(session, story.outcome).replace(/^/gm, "    ");
+  const message = [subject, body, trailers].filter(Boolean).join("\n\n");
+  return { base, commit: await buildCommit(hub, { tree, edits, parent: first, merged, message, author }) };
 }

@@ -1,9 +1,19 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { binPath } from "@/node/package";
 import { addProject, prdText, scriptedRepository } from "../dashboard/runs";
-import { ADMIN, git, requireProgram, runCli, startProgram, startServer, temporaryFolder, waitFor } from "../support";
+import {
+  ADMIN,
+  git,
+  requireProgram,
+  runCli,
+  startProgram,
+  startServer,
+  temporaryFolder,
+  waitFor,
+  writeFiles,
+} from "../support";
 import { post, redeem, signInAs } from "./team";
 
 describe.skipIf(!requireProgram("bwrap"))("the command line", () => {
@@ -86,6 +96,16 @@ describe.skipIf(!requireProgram("bwrap"))("the command line", () => {
     expect(code, stderr).toBe(0);
     const { run } = await server.api.run.get.query({ run: JSON.parse(stdout).id });
     expect(run).toMatchObject({ projectName: "Shop", startedBy: "Member", status: "completed" });
+  });
+
+  test("a command that follows a run ends when its person is taken out of the project", async () => {
+    writeFiles(checkout, { "slow.json": prdText("Slow", ["Hang"]) });
+    const args = [binPath, "run", "--remote", "team", "--prd", "slow.json"];
+    const { child, seen, finished } = startProgram(process.execPath, args, { env, cwd: checkout });
+    onTestFinished(() => void child.kill("SIGKILL"));
+    await waitFor(() => seen.stdout.includes("iteration 1"));
+    await server.cli(["user", "role", member.email, "Shop", "none"]);
+    expect((await finished).stderr).toContain("There is no run");
   });
 
   test("`remote test` tries the token, and `remote remove` revokes it", async () => {

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { isAtRest } from "@/core/statuses";
 import { addProject, prdText, runUntil, SCRIPTED, waitForStatus } from "../dashboard/runs";
 import { startScenario } from "../engine/scenario";
 import { serveHttp, TOKEN } from "../projects/forge";
@@ -84,6 +85,20 @@ describe.skipIf(!requireProgram("bwrap"))("roles", () => {
     const input = { settings: { profile: "own" } };
     await expect(plan(member, input)).rejects.toThrow("member is not a maintainer here");
     expect((await plan(maintainer, input)).stories).toHaveLength(1);
+  });
+
+  test("a profile stops counting in the middle of a run when its owner is demoted", async () => {
+    const setRole = (role) => server.api.member.set.mutate({ projectId, email: maintainer.email, role });
+    const input = { projectId, prds, name: "demoted", settings: { profile: "own" }, once: true };
+    const { id: run } = (await maintainer.api.run.start.mutate(input)).run;
+    await waitFor(async () => isAtRest((await server.api.run.get.query({ run })).run.status));
+    await setRole("member");
+    await maintainer.api.run.resume.mutate({ run });
+    await waitFor(async () =>
+      JSON.stringify(await server.api.run.activity.query({ run })).includes("not a maintainer"),
+    );
+    await server.api.run.stop.mutate({ run, force: true });
+    await setRole("maintainer");
   });
 
   test("only an admin shares a credential that has an address of its own", async () => {

@@ -11,6 +11,8 @@ export interface Config {
   databaseUrl: string | null;
   /** Null: the queue lives in Postgres. */
   redisUrl: string | null;
+  /** Null: it never looks for a newer release. */
+  releasesUrl: string | null;
   leaseMs: number;
   /** The secret part of the link that creates the first account. New at each start. */
   setupToken: string;

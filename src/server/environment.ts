@@ -24,6 +24,7 @@ const environmentSchema = z.object({
   RALPH_FLEET_PUBLIC_URL: publicUrl.optional(),
   RALPH_FLEET_TRUSTED_PROXIES: addressRangesSchema.optional(),
   RALPH_FLEET_POSTGRES_BIN: z.string().optional(),
+  RALPH_FLEET_RELEASES_URL: url(/^https?:\/\//, "https://example.com/releases/latest").optional(),
   RALPH_FLEET_JOIN_FILE: z.string().optional(),
   RALPH_FLEET_LEASE_MS: milliseconds(500, 60_000),
   RALPH_FLEET_IDLE_EXIT_MS: milliseconds(100, 60_000),

@@ -1,5 +1,6 @@
 import type pg from "pg";
 import type { Logger } from "pino";
+import type { Registry } from "prom-client";
 import type { Config } from "./config";
 import type { Database } from "./database/client";
 import type { Engine } from "./engine/engine";
@@ -41,6 +42,8 @@ export interface Services extends Platform {
   hubs: Hubs;
   queue: JobQueue;
   outbox: Outbox;
+  metrics: Registry;
+  newerRelease(): string | null;
   engine: Engine;
   accounting: Accounting;
   leases: Leases;

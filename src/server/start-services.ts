@@ -4,6 +4,8 @@ import { Engine } from "./engine/engine";
 import { supervise } from "./engine/supervise";
 import { Hubs } from "./hub/hubs";
 import { loadAccounting } from "./money/accounting";
+import { logActivity } from "./monitoring/log-activity";
+import { collectMetrics } from "./monitoring/metrics";
 import { followHistory } from "./outbox/follow";
 import { Outbox } from "./outbox/outbox";
 import { DELIVERY_KINDS, FOLLOWERS } from "./outbox/registry";
@@ -12,6 +14,7 @@ import { notifyOfRuns } from "./push/notify";
 import { JobQueue } from "./queue/job-queue";
 import { keepPruning } from "./retention/prune";
 import type { Platform, Services } from "./services";
+import { watchReleases } from "./system/newer-release";
 import { Leases } from "./worker/leases";
 import { Workers } from "./worker/workers";
 
@@ -23,8 +26,21 @@ export async function startServices(platform: Platform): Promise<{ services: Ser
   const accounting = await loadAccounting(platform);
   const engine = new Engine(platform, hubs, queue, workers, accounting);
   const outbox: Outbox = new Outbox(() => services, DELIVERY_KINDS);
-  const services = { ...platform, outbox, hubs, queue, leases, workers, engine, accounting };
+  const metrics = collectMetrics({ ...platform, workers, leases });
+  const services = {
+    ...platform,
+    metrics,
+    newerRelease: watchReleases(platform),
+    outbox,
+    hubs,
+    queue,
+    leases,
+    workers,
+    engine,
+    accounting,
+  };
   notifyOfRuns(platform);
+  logActivity(platform);
   const stopSupervising = await supervise(services);
   const stopFollowing = await followHistory(services, FOLLOWERS);
   const pullRequests = new PullRequestKeeper(services);

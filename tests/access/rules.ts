@@ -99,6 +99,7 @@ export const ROUTES = {
   "GET /api/jobs/:/evidence/:": "viewer",
   "GET /api/jobs/:/log": "viewer",
   "GET /api/audit.:": "anyone",
+  "GET /api/metrics": "admin",
   "POST /api/backup": "admin",
 };
 

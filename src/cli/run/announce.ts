@@ -15,7 +15,7 @@ export async function announce(
 ): Promise<ExitCode> {
   const { server, detail, flags } = attendance;
   const output = progressOutput(flags);
-  const [{ publicUrl, setupUrl }, workers, forecast] = await Promise.all([
+  const [{ publicUrl, setupUrl, newerVersion }, workers, forecast] = await Promise.all([
     server.api.system.status.query(),
     server.api.worker.list.query({}),
     // Only a person who is watching has a use for it.
@@ -26,6 +26,7 @@ export async function announce(
     ...runHeader(detail, runUrl(publicUrl, detail.run)),
     ...(forecast === undefined ? [] : [[`Forecast: ${describeForecast(forecast)}`]]),
     ...noticeLines([...notices, ...slotNotices(detail, slots)]),
+    ...(newerVersion ? [[`Ralph Fleet ${newerVersion} is out.`]] : []),
     ...(setupUrl ? [[setupAdvice(setupUrl)]] : []),
     [],
   ]);

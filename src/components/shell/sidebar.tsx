@@ -21,6 +21,7 @@ import type { RunSummary } from "@/protocol/views";
 import { Logo } from "./logo";
 import { NavLink } from "./nav-link";
 import { PAGES, type Page, useOffered } from "./pages";
+import { ReleaseNotice } from "./release-notice";
 import { useSignOut } from "./use-sign-out";
 
 const ROW =
@@ -147,6 +148,7 @@ export function Sidebar({ indicator, onSearch, onShowKeys }: SidebarProps) {
         <PageRow page={PAGES.phone} />
         <PageRow page={PAGES.people} />
         <PageRow page={PAGES.settings} />
+        <ReleaseNotice />
         <AccountMenu onShowKeys={onShowKeys} />
       </nav>
     </aside>

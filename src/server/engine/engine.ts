@@ -127,6 +127,7 @@ export class Engine {
       loaded = stored.loaded;
       this.#followThrough.act(session);
       const change = { run: toRunSummary(loaded.row), stories: stories.map(viewStory), queue: viewQueue(loaded.state) };
+      this.platform.bus.emit("stored", { before: session.loaded.state, after: loaded.state, effects: session.effects });
       this.platform.bus.emit("run", { ...change, activity: stored.activity, settingsChanged });
     } else {
       this.#followThrough.act(session);

@@ -18,8 +18,8 @@ interface HandlerOptions {
   services: Services;
   secrets: Secrets;
   authenticator: Authenticator;
-  /** Why the server cannot take runs, or null. */
-  findObstacle(): Promise<string | null>;
+  /** Why the server cannot answer requests or, with `forRuns`, take runs. Null if it can. */
+  findObstacle(forRuns: boolean): Promise<string | null>;
 }
 
 export function createRequestHandler({
@@ -31,8 +31,8 @@ export function createRequestHandler({
   const handleAuth = createAuthHandler(services, secrets);
   const handlePage = createPageHandler(services.config, authenticator);
 
-  async function handleHealth(response: ServerResponse) {
-    const obstacle = await findObstacle();
+  async function handleProbe(response: ServerResponse, probe: string) {
+    const obstacle = probe === "live" ? null : await findObstacle(probe === "health");
     if (obstacle) sendJson(response, 503, { status: "unavailable", message: obstacle });
     else sendJson(response, 200, { status: "ok" });
   }
@@ -54,7 +54,8 @@ export function createRequestHandler({
     if (!/^\/(api|git)\//.test(path)) return handlePage(request, response, url);
 
     response.setHeader("cache-control", "no-store");
-    if (path === "/api/health") return handleHealth(response);
+    const probe = /^\/api\/(live|ready|health)$/.exec(path)?.[1];
+    if (probe) return handleProbe(response, probe);
     if (path.startsWith(TRPC_PATH)) return handleTrpc(services, authenticator, request, response, url);
     const open = openRoutes.find((route) => route.method === request.method && route.path === path);
     if (open) return sendJson(response, 200, await answerOpenRoute(services, open, request));

@@ -4,6 +4,7 @@ import { bundleRoute } from "../diff/bundle-route";
 import { evidenceFileRoute } from "../evidence/file-route";
 import { contentRoutes } from "../hub/content-routes";
 import { gitRoutes } from "../hub/git-routes";
+import { metricsRoute } from "../monitoring/metrics-route";
 import { logDownloadRoute } from "../transcript/download-route";
 import { workerHttpRoutes } from "../worker/routes";
 import type { Route } from "./route";
@@ -15,6 +16,7 @@ export const routes: Route[] = [
   auditExportRoute,
   backupRoute,
   bundleRoute,
+  metricsRoute,
   evidenceFileRoute,
   logDownloadRoute,
 ];

@@ -75,6 +75,7 @@ export async function startServer(
       environment.RALPH_FLEET_TRUSTED_PROXIES ?? (environment.RALPH_FLEET_PUBLIC_URL ? LOOPBACK_RANGES : []),
     databaseUrl: environment.RALPH_FLEET_DATABASE_URL ?? null,
     redisUrl: environment.RALPH_FLEET_REDIS_URL ?? null,
+    releasesUrl: environment.RALPH_FLEET_RELEASES_URL ?? null,
     leaseMs: environment.RALPH_FLEET_LEASE_MS,
     setupToken: randomToken(),
   };
@@ -99,9 +100,9 @@ export async function startServer(
   if (environment.RALPH_FLEET_JOIN_FILE) await provideJoinFile(services, environment.RALPH_FLEET_JOIN_FILE);
 
   const lacksWorker = () => waking !== undefined && services.workers.connectedCount() === 0;
-  async function findObstacle() {
+  async function findObstacle(forRuns: boolean) {
     if (lifetime.isEnding) return "The server is stopping.";
-    if (lacksWorker()) return "No worker is connected.";
+    if (forRuns && lacksWorker()) return "No worker is connected.";
     if ((await probeDatabase(services)).problem !== null) return "The database does not answer.";
     return (await probe(() => services.queue.ping())).problem !== null ? "The queue does not answer." : null;
   }

@@ -12,6 +12,7 @@ export const getStatus = defineOperation({
     const [database, queue] = await Promise.all([probeDatabase(context), probeQueue(context)]);
     return {
       version: packageVersion(),
+      newerVersion: context.newerRelease(),
       nodeVersion: process.versions.node,
       publicUrl: config.publicUrl,
       database: { kind: config.databaseUrl ? ("external" as const) : ("embedded" as const), ...database },

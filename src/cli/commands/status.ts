@@ -7,6 +7,7 @@ import { runJson, runUrl } from "../output/run-json";
 import { headline, runHeader, storyTable } from "../output/run-text";
 import { stdout } from "../output/terminal";
 import { findProjectId } from "../run/checkout";
+import { pullRequestLines, readPullRequest } from "../run/pull-request";
 import { resolveRun } from "../run/resolve-run";
 
 export default async function status(run: string | undefined, { json }: { json?: boolean }) {
@@ -15,7 +16,8 @@ export default async function status(run: string | undefined, { json }: { json?:
   const { api, url } = await connecting;
   const id = await resolveRun(api, wanted);
   const detail = await api.run.get.query({ run: id });
-  if (json) stdout.json(runJson(detail, url));
+  const pullRequest = await readPullRequest({ api }, detail);
+  if (json) stdout.json(runJson(detail, url, pullRequest));
   else
     stdout.lines([
       ...runHeader(detail, runUrl(url, detail.run)),
@@ -23,6 +25,7 @@ export default async function status(run: string | undefined, { json }: { json?:
       headline(detail.run),
       ...storyTable(detail.stories),
       ...outcomeLines(detail),
+      ...pullRequestLines(pullRequest),
     ]);
   return EXIT.ok;
 }

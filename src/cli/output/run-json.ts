@@ -1,3 +1,4 @@
+import type { PullRequestView } from "@/core/forge/pull-request";
 import { isAtRest } from "@/core/statuses";
 import type { RunDetail, RunSummary } from "@/protocol/views";
 
@@ -33,10 +34,11 @@ export function summaryJson(run: RunSummary, serverUrl: string) {
   };
 }
 
-export function runJson({ run, stories, notices }: RunDetail, serverUrl: string) {
+export function runJson({ run, stories, notices }: RunDetail, serverUrl: string, pullRequest?: PullRequestView | null) {
   return {
     ...summaryJson(run, serverUrl),
     notices,
+    ...(pullRequest && { pullRequest }),
     stories: stories.map(({ key, title, status, iterations, commit, proof, costUsd, spend, detail, hold }) => ({
       id: key,
       title,

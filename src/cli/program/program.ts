@@ -5,6 +5,7 @@ import { addAccessCommands } from "./access-commands";
 import { addAgentCommands } from "./agent-commands";
 import { addConfigCommands } from "./config-commands";
 import { addDataCommands } from "./data-commands";
+import { addForgeCommands } from "./forge-commands";
 import { addMachineCommands } from "./machine-commands";
 import { addPrdCommands } from "./prd-commands";
 import { addProjectCommands } from "./project-commands";
@@ -27,6 +28,7 @@ export function createProgram(): Command {
   addWorkflowCommands(program);
   addPrdCommands(program);
   addProjectCommands(program);
+  addForgeCommands(program);
   addConfigCommands(program);
   addDataCommands(program);
   addAgentCommands(program);

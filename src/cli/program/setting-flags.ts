@@ -20,6 +20,8 @@ type NamedLikeItsFlag =
   | "reviewAgent"
   | "reviewAgentCommand"
   | "reviewModel"
+  | "pullRequest"
+  | "baseBranch"
   | "mainBranch"
   | "push"
   | "landOnMain"

@@ -11,6 +11,7 @@ import { type Output, type Part, progressOutput, stdout } from "../output/termin
 import { transcriptSink } from "../output/transcript";
 import { follow } from "./follow";
 import { LogReader } from "./log-reader";
+import { awaitPullRequest, pullRequestLines } from "./pull-request";
 import { askToGoOn } from "./questions";
 import { RunMirror } from "./run-mirror";
 
@@ -53,10 +54,12 @@ export async function attend({ server, detail: first, root, historyUntil, flags 
   const listed =
     stories.length > MAX_STORIES_LISTED ? stories.filter(({ status }) => !/^(done|pending)$/.test(status)) : stories;
   output.lines([[], headline(detail.run), ...storyTable(listed.slice(0, MAX_STORIES_LISTED)), ...outcomeLines(detail)]);
+  const pullRequest = await awaitPullRequest(server, detail);
+  output.lines(pullRequestLines(pullRequest));
   try {
     output.lines(root ? await deliverBranch(root, server, detail.run) : elsewhereLines(detail));
   } finally {
-    if (flags.json) stdout.json(runJson(detail, server.url));
+    if (flags.json) stdout.json(runJson(detail, server.url, pullRequest));
   }
   return detail.run.status === "completed" ? EXIT.ok : EXIT.notCompleted;
 }

@@ -22,6 +22,7 @@ export async function readSettings(flags: SettingFlags): Promise<SettingsLayer> 
     delayMs: flags.delay,
     workerLabels: flags.workerLabel,
     ...{ mainBranch: flags.mainBranch, push: flags.push, landOnMain: flags.landOnMain, tag: flags.tag },
+    ...{ pullRequest: flags.pullRequest, baseBranch: flags.baseBranch },
     network: flags.network,
     allowedHosts: flags.allowHost,
     forwards: flags.forward,

@@ -9,6 +9,7 @@ import { IfMay } from "@/components/common/if-may";
 import { PageBody, PageHeader } from "@/components/common/page-header";
 import { PageTabs } from "@/components/common/page-tabs";
 import { EmptyState, QueryBoundary } from "@/components/common/states";
+import { ForgeConnection } from "@/components/forge/forge-connection";
 import { RunTable } from "@/components/history/run-table";
 import { MoveInOffer } from "@/components/move-in/move-in-offer";
 import { Members } from "@/components/people/members";
@@ -102,6 +103,9 @@ export function ProjectPage() {
                       label: "Settings",
                       content: (
                         <>
+                          <div className="mb-8">
+                            <ForgeConnection projectId={projectId} />
+                          </div>
                           <SettingsForm projectId={projectId} />
                           {mayConfigure && project.data && <ManageProject project={project.data} />}
                         </>

@@ -6,6 +6,7 @@ import { useCallback, useRef } from "react";
 import { useCommands } from "@/components/commands/use-commands";
 import { PageHeader } from "@/components/common/page-header";
 import { RUN_LOOKS, RunStatusBadge, RunStatusIcon, UnverifiedBadge } from "@/components/common/status";
+import { RunPullRequest } from "@/components/forge/run-pull-request";
 import { HookResults } from "@/components/steering/hook-results";
 import { SteeringNotes } from "@/components/steering/steering-notes";
 import { useUrlState } from "@/lib/url-state";
@@ -86,6 +87,7 @@ export function RunPage() {
       )}
       <BlockedHosts runId={run.id} className="border-b px-4 md:px-6" />
       <SteeringNotes className="border-b px-4 md:px-6" />
+      <RunPullRequest />
       <RunFacts />
       <HookResults onSelect={(job) => select(null, job)} />
       <RunMoney />

@@ -45,3 +45,11 @@ export function githubApiUrl(site: string): string {
   const { hostname } = new URL(site);
   return hostname === "github.com" || hostname.endsWith(".ghe.com") ? `https://api.${hostname}` : `${site}/api/v3`;
 }
+
+/** What a webhook has to send, in the words of each forge's form. */
+export const WEBHOOK_EVENTS: Record<ForgeKind, string> = {
+  github:
+    "pushes, issues and their comments, pull requests with their reviews and review comments, check runs and statuses",
+  gitlab: "push, comment, issue, merge request and pipeline events",
+  gitea: "all events",
+};

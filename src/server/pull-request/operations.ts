@@ -18,7 +18,7 @@ export const refreshPullRequest = defineOperation({
   input: runInputSchema,
   async run({ db, bus, actor }, { run }) {
     const { id: runId, projectId, name } = await findRun(db, run);
-    if (!(await findPullRequestView(db, runId))) throw new UserError("not_found", `${name} has no pull request.`);
+    if (!(await findPullRequestView(db, runId))) throw new UserError("conflict", `${name} has no pull request.`);
     await db.$transaction(async (tx) => {
       await tx.pullRequest.updateMany({
         where: { runId, state: { in: ["closed", "superseded"] } },

@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { JobSpec, WorkerDescription } from "@/protocol/worker";
 import { Connection } from "../../worker/link/connection";
+import { LogSender } from "../../worker/link/log-sender";
 import { readVitals } from "../../worker/link/vitals";
 import { JobLog } from "../../worker/output/job-log";
 
@@ -30,10 +31,12 @@ export function simulateWorker(url: string, token: string, slots: number, printe
     },
   });
 
+  const logs = new LogSender(connection);
+
   async function print({ id, lease }: JobSpec): Promise<void> {
     const stopping = new AbortController();
     running.set(lease, stopping);
-    const log = new JobLog([], (chunks) => connection.call("appendLog", { lease, chunks }));
+    const log = new JobLog([], (chunks) => logs.send(lease, chunks));
     const output = log.open("stdout");
     // A line bears the time at which it was due, so a generator that falls behind counts against the figures.
     let dueAt = now() + Math.random() * 1_000;

@@ -11,7 +11,7 @@ import type { Service } from "@/core/project/services";
 import { emittedSchema, MAX_EVENTS } from "@/core/workflow/events";
 import type { blockedSchema } from "./confinement";
 import { vitalsSchema } from "./fleet";
-import { type LogChunk, logChunkSchema } from "./log";
+import { logChunkSchema, MAX_CHUNK_BYTES } from "./log";
 
 export const PROTOCOL_VERSION = 2;
 export const WORKER_NAMESPACE = "/worker";
@@ -216,16 +216,21 @@ export type JobResult = z.infer<typeof jobResultSchema>;
 
 export const claimSchema = z.object({ slot: z.number().int().min(0) });
 export const heartbeatSchema = z.object({ leases: z.array(leaseSchema), vitals: vitalsSchema });
-/** socket.io drops the connection over a message with more binary parts than this. */
-export const MAX_CHUNKS_PER_CALL = 10;
-export const appendLogSchema = z.object({
-  lease: leaseSchema,
-  chunks: z.array(logChunkSchema).max(MAX_CHUNKS_PER_CALL),
-});
+const chunkHeadSchema = logChunkSchema.omit({ bytes: true }).extend({ size: z.int().positive().max(MAX_CHUNK_BYTES) });
+/** `bytes` is the content of all the chunks, in order. */
+export const appendLogsSchema = z
+  .object({
+    logs: z.array(z.object({ lease: leaseSchema, chunks: z.array(chunkHeadSchema) })),
+    bytes: z.instanceof(Uint8Array),
+  })
+  .refine(
+    ({ logs, bytes }) => logs.flatMap(({ chunks }) => chunks).reduce((sum, { size }) => sum + size, 0) === bytes.length,
+    "The chunks' sizes do not add up to the bytes",
+  );
 export const finishSchema = z.object({ lease: leaseSchema, result: jobResultSchema });
 export const objectsRequestSchema = z.object({ haves: z.array(commitSchema).max(256) });
 
-/** The largest socket message. An appendLog must stay under half of it. */
+/** The largest socket message. An appendLogs must stay under half of it. */
 export const MAX_MESSAGE_BYTES = 8 * 1024 * 1024;
 
 /** "stale": the lease is gone, so stop that job. "refused" is final; "failed" is worth another try. */
@@ -251,8 +256,8 @@ export interface WorkerCalls {
   /** Takes back the claims that are not answered yet, or a worker that leaves would be handed its own jobs again. */
   withdraw: Call<null>;
   heartbeat: Call<z.infer<typeof heartbeatSchema>, LeaseNews>;
-  /** Answered once the chunks are stored. Send a job's chunks in order, one call at a time. */
-  appendLog: Call<{ lease: string; chunks: LogChunk[] }>;
+  /** Answered once the chunks are stored. Those under a stale lease are dropped. Send one call at a time. */
+  appendLogs: Call<z.infer<typeof appendLogsSchema>, Pick<LeaseNews, "stale">>;
   /** A job's sandbox refused a host. */
   blocked: Call<z.infer<typeof blockedSchema>>;
   /** Whether no earlier round of checks still uses one of this one's forwarded services. */

@@ -73,7 +73,9 @@ test("a lease serves only the worker that got it, and only while its token cover
   const [{ secret }, other] = [await create("shared"), await create("other")];
   const scenario = await startScenario(fleet.server, { stories: ["A"] });
   const holder = await greet(secret);
-  const { lease, commit } = (await holder.call("claim", { slot: 0 })).value;
+  const { id: jobId, lease, commit } = (await holder.call("claim", { slot: 0 })).value;
+  const chunks = [{ firstLine: 0, lineCount: 1, stream: "stdout", at: 1_700_000_000_123, size: 3 }];
+  const output = { logs: [{ lease, chunks }], bytes: Buffer.from("no\n") };
   const oid = "0".repeat(64);
   expect(await fetchObjects(holder, lease)).toBe(200);
   expect(await holder.statusOf("GET", workerRoutes.lfs(lease, oid))).toBe(404);
@@ -87,7 +89,7 @@ test("a lease serves only the worker that got it, and only while its token cover
   ]) {
     const neighbour = await greet(token, { key, leases: [lease] });
     expect(neighbour.reply.value.stale).toEqual([lease]);
-    expect(await neighbour.call("appendLog", { lease, chunks: [] })).toMatchObject({ error: "stale" });
+    expect((await neighbour.call("appendLogs", output)).value).toEqual({ stale: [lease] });
     expect(await fetchObjects(neighbour, lease)).toBe(409);
     expect(await neighbour.statusOf("GET", workerRoutes.lfs(lease, oid))).toBe(409);
     for (const path of [
@@ -98,6 +100,11 @@ test("a lease serves only the worker that got it, and only while its token cover
       expect(await neighbour.statusOf("PUT", path, "")).toBe(409);
   }
   expect(await scenario.iterations("A")).toMatchObject([{ status: "running" }]);
+  const mixed = { logs: [{ lease: randomUUID(), chunks }, ...output.logs], bytes: Buffer.from("no\nok\n") };
+  expect((await holder.call("appendLogs", mixed)).value.stale).toHaveLength(1);
+  expect(await holder.call("appendLogs", { ...mixed, bytes: output.bytes })).toMatchObject({ error: "refused" });
+  const { lines } = await fleet.api.log.lines.query({ jobId, from: 0, count: 9 });
+  expect(lines).toEqual([{ stream: "stdout", text: "ok", at: chunks[0].at }]);
 
   const elsewhere = await startScenario(fleet.server, { stories: ["A"] });
   await fleet.api.workerToken.limit.mutate({ token: "shared", projects: [elsewhere.input.projectId] });

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { onTestFinished, vi } from "vitest";
 import { DEFAULT_CONFINEMENT } from "@/core/network/settings";
-import { appendLogSchema } from "@/protocol/worker";
+import { logChunkSchema } from "@/protocol/log";
 import { JobRunner } from "../../worker/jobs/job-runner";
 import type { ServerLink } from "../../worker/link/server-link";
 import { openSandboxes } from "../../worker/sandbox/sandboxes";
@@ -56,7 +56,7 @@ export function makeRig(
     return Buffer.isBuffer(body) ? body : buffer(body);
   };
   const server: ServerLink = {
-    appendLog: async (lease, chunks) => jobs.get(lease).chunks.push(...appendLogSchema.parse({ lease, chunks }).chunks),
+    appendLog: async (lease, chunks) => jobs.get(lease).chunks.push(...logChunkSchema.array().parse(chunks)),
     finish: async (lease, result) => Object.assign(jobs.get(lease), { result }),
     async downloadObjects(lease, haves, file) {
       const { job } = jobs.get(lease);

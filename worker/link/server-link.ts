@@ -10,6 +10,7 @@ import { WORKER_KEY_HEADER } from "@/protocol/fleet";
 import type { LogChunk } from "@/protocol/log";
 import { type JobResult, workerRoutes } from "@/protocol/worker";
 import { type Connection, Refusal } from "./connection";
+import { LogSender } from "./log-sender";
 
 /** Opens the data anew for each attempt. */
 export type Upload = () => Buffer | Readable;
@@ -38,6 +39,7 @@ const SILENCE_TIMEOUT_MS = 10 * 60_000;
 const MAX_FAILURES = 20;
 
 export function linkTo(connection: Connection, url: string, token: string, key: string): ServerLink {
+  const logs = new LogSender(connection);
   const transport = url.startsWith("https:") ? https : http;
 
   function send(method: string, path: string, body: Buffer | Readable, signal?: AbortSignal) {
@@ -73,7 +75,7 @@ export function linkTo(connection: Connection, url: string, token: string, key: 
   }
 
   return {
-    appendLog: (lease, chunks) => connection.call("appendLog", { lease, chunks }),
+    appendLog: (lease, chunks) => logs.send(lease, chunks),
     finish: (lease, result) => connection.call("finish", { lease, result }),
     reportBlocked: (lease, blocked) => connection.call("blocked", { lease, ...blocked }),
     hasForwardTurn: (lease) => connection.call("hasForwardTurn", { lease }),

@@ -1,12 +1,12 @@
 import { Redactor, redactText } from "@/core/redact";
 import type { LogChunk, LogStream } from "@/protocol/log";
-import { MAX_CHUNKS_PER_CALL } from "@/protocol/worker";
 import { countLines, LineChunker, NEWLINE } from "./chunker";
 import { noteSpentBytes } from "./garbage";
 import { Tail } from "./tail";
 
 /** With more than this unsent, the reader waits, and so does the agent. */
 const MAX_QUEUED_BYTES = 1024 * 1024;
+const MAX_BATCH_CHUNKS = 100;
 const MAX_BATCH_BYTES = 1024 * 1024;
 /** Writes that wait for the same call share a chunk. */
 const MAX_JOINED_BYTES = 128 * 1024;
@@ -140,7 +140,7 @@ export class JobLog {
   private async sendBatch(): Promise<void> {
     let bytes = 0;
     let count = 0;
-    while (count < Math.min(this.queue.length, MAX_CHUNKS_PER_CALL) && bytes < MAX_BATCH_BYTES) {
+    while (count < Math.min(this.queue.length, MAX_BATCH_CHUNKS) && bytes < MAX_BATCH_BYTES) {
       bytes += this.queue[count++]?.size ?? 0;
     }
     const chunks = this.queue

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import pg from "pg";
+import { joinBytes } from "@/node/bytes";
 import type { LogChunk } from "@/protocol/log";
 import type { Platform } from "../services";
 
@@ -41,6 +42,8 @@ export class LogWriter {
 
   async #writeAll(): Promise<void> {
     this.#isWriting = true;
+    // The other jobs of the same message come in this same tick.
+    await Promise.resolve();
     while (this.#waiting.length > 0) {
       const calls = this.#takeBatch();
       const isBehind = this.#waiting.length > 0;
@@ -83,7 +86,7 @@ export class LogWriter {
         return { ...chunk, jobId, start, size: bytes.length };
       }),
     );
-    const values = [JSON.stringify(places), Buffer.concat(chunks.map(({ bytes }) => bytes))];
+    const values = [JSON.stringify(places), joinBytes(chunks.map(({ bytes }) => bytes))];
     await this.platform.pool.query({ name: "append-log", text: INSERT, values });
   }
 }

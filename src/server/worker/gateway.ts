@@ -3,7 +3,7 @@ import { z } from "zod";
 import { UserError } from "@/core/errors";
 import { blockedSchema } from "@/protocol/confinement";
 import {
-  appendLogSchema,
+  appendLogsSchema,
   claimSchema,
   finishSchema,
   heartbeatSchema,
@@ -23,7 +23,7 @@ import type { ConnectedWorker, WorkerSocket } from "./workers";
 
 const HEARTBEATS_PER_LEASE = 6;
 
-function serveWorker(socket: WorkerSocket, services: Services, dispatcher: Dispatcher, logs: LogWriter): void {
+function serveWorker(socket: WorkerSocket, services: Services, dispatcher: Dispatcher, writer: LogWriter): void {
   const { leases, workers, logger, db } = services;
   let self: ConnectedWorker | null = null;
 
@@ -93,10 +93,21 @@ function serveWorker(socket: WorkerSocket, services: Services, dispatcher: Dispa
     }),
   );
   socket.on(
-    "appendLog",
-    handler(appendLogSchema, async ({ lease, chunks }) => {
-      await logs.append(held(lease).jobId, chunks);
-      return null;
+    "appendLogs",
+    handler(appendLogsSchema, async ({ logs, bytes }) => {
+      const { id } = introduced();
+      const stale: string[] = [];
+      let end = 0;
+      const stored = logs.map(({ lease: name, chunks: heads }) => {
+        const chunks = heads.map(({ size, ...head }) => {
+          end += size;
+          return { ...head, bytes: bytes.subarray(end - size, end) };
+        });
+        const lease = leases.find(name);
+        return lease?.workerId === id ? writer.append(lease.jobId, chunks) : stale.push(name);
+      });
+      await Promise.all(stored);
+      return { stale };
     }),
   );
   socket.on(
@@ -136,6 +147,6 @@ function serveWorker(socket: WorkerSocket, services: Services, dispatcher: Dispa
 /** The caller has authenticated the namespace's sockets as workers. */
 export function attachWorkerGateway(namespace: Namespace, services: Services): void {
   const dispatcher = new Dispatcher(services);
-  const logs = new LogWriter(services);
-  namespace.on("connection", (socket) => serveWorker(socket, services, dispatcher, logs));
+  const writer = new LogWriter(services);
+  namespace.on("connection", (socket) => serveWorker(socket, services, dispatcher, writer));
 }

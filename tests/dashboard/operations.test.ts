@@ -28,6 +28,7 @@ describe.skipIf(!requireProgram("bwrap"))("the dashboard's operations", () => {
     await api.settings.changeServer.mutate({ unset: ["maxFailures"] });
     expect(await api.settings.layers.query({ projectId })).toEqual({
       server: { model: "large", maxCostUsd: 20 },
+      person: {},
       project: { ...SCRIPTED, model: null, review: true },
     });
     expect(await actionsOf(projectId)).toContain("project.configured");
@@ -123,6 +124,7 @@ describe.skipIf(!requireProgram("bwrap"))("the dashboard's operations", () => {
     const figures = {
       costUsd: null,
       unpriced: 6,
+      ...{ tokens: null, estimatedUsd: 0, subscriptionUsd: null, subscriptionIterations: 0 },
       landed: 3,
       unverified: 0,
       firstTryRate: 0.5,

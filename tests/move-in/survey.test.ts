@@ -114,6 +114,11 @@ describe("a repository", () => {
     expect(unusedKeys(found)).toEqual([".ralph/config.toml", "loop.maxIterations", "paths.prd", "paths.prompt"]);
   });
 
+  test("a number in quotes and an agent in capitals count, and a time without a unit does not", async () => {
+    const found = await survey({ "ralph.yaml": 'agent: { type: Codex, timeout: 30 }\nloop: { maxIterations: "25" }' });
+    expect([found.settings, unusedKeys(found)]).toEqual([{ agent: "codex", maxIterations: 25 }, ["agent.timeout"]]);
+  });
+
   test("every key of any config is either used or named", async () => {
     const key = fc.constantFrom(
       "agent",

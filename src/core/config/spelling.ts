@@ -27,7 +27,10 @@ export type Reading = { layer: SettingsLayer; problem?: undefined } | { problem:
 /** A value as it is stored. */
 export function checkValue(name: SettingName, value: unknown): Reading {
   const { data, error } = settingsLayerSchema.safeParse({ [name]: value });
-  return data ? { layer: data } : { problem: error.issues[0]?.message ?? "It is not valid" };
+  if (data) return { layer: data };
+  // Not for a time, whose unit would be a guess.
+  if (typeof value === "string" && /^\d+(\.\d+)?$/.test(value) && !isTime(name)) return checkValue(name, Number(value));
+  return { problem: error.issues[0]?.message ?? "It is not valid" };
 }
 
 function toCheck(written: unknown): unknown {

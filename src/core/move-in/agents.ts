@@ -9,7 +9,8 @@ const OUR_NAMES = new Map([
 /** The prompt as one word of a shell command. */
 export const PROMPT_WORD = '"$(cat "$RALPH_PROMPT_FILE")"';
 
-export function ourAgent(name: string): string | undefined {
+export function ourAgent(written: string): string | undefined {
+  const name = written.toLowerCase();
   const ours = findAgent(OUR_NAMES.get(name) ?? name)?.name;
   return ours === "command" ? undefined : ours;
 }

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { repositoryPathSchema } from "@/core/checks";
 import { MAX_FILES, secretFileSchema } from "@/core/project/files";
 import { adjustableSettingsSchema, settingsLayerSchema } from "@/core/settings";
+import { trackerQuerySchema } from "@/core/tracker/query";
 import { commitSchema } from "./worker";
 
 export const variableSchema = z.object({
@@ -32,12 +33,16 @@ export type WorkflowChoice = z.infer<typeof workflowChoiceSchema>;
 
 export const startRunSchema = z.object({
   projectId: z.string(),
-  /** `path` is the file's place on the run branch. Without `text`, it is read from the base commit. `prdId` names a stored one. */
+  /** `path` is the file's place on the run branch. Without `text`, it is read from the base commit. `prdId` names a stored one, and `tracker` has one made from Beads or issues. */
   prds: z
     .array(
       z.union(
-        [z.object({ path: repositoryPathSchema, text: z.string().optional() }), z.object({ prdId: z.string() })],
-        { error: "Give the id of a stored PRD, or a relative path inside the repository" },
+        [
+          z.object({ path: repositoryPathSchema, text: z.string().optional() }),
+          z.object({ prdId: z.string() }),
+          z.object({ tracker: trackerQuerySchema }),
+        ],
+        { error: "Give the id of a stored PRD, a tracker, or a relative path inside the repository" },
       ),
     )
     .max(50)

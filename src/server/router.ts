@@ -29,6 +29,7 @@ import { storyRouter } from "./story/router";
 import { systemRouter } from "./system/router";
 import { templateRouter } from "./template/router";
 import { tokenRouter } from "./token/router";
+import { trackerRouter } from "./tracker/router";
 import { transcriptRouter } from "./transcript/router";
 import { mutation, router } from "./trpc/procedures";
 import { variableRouter } from "./variable/router";
@@ -69,6 +70,7 @@ export const appRouter = router({
   system: systemRouter,
   token: tokenRouter,
   template: templateRouter,
+  tracker: trackerRouter,
   transcript: transcriptRouter,
   variable: variableRouter,
   workflow: workflowRouter,

@@ -15,6 +15,7 @@ import { JobQueue } from "./queue/job-queue";
 import { keepPruning } from "./retention/prune";
 import type { Platform, Services } from "./services";
 import { watchReleases } from "./system/newer-release";
+import { pollForLabels } from "./tracker/label/watch";
 import { Leases } from "./worker/leases";
 import { Workers } from "./worker/workers";
 
@@ -45,6 +46,7 @@ export async function startServices(platform: Platform): Promise<{ services: Ser
   const stopFollowing = await followHistory(services, FOLLOWERS);
   const pullRequests = new PullRequestKeeper(services);
   await pullRequests.start();
+  const stopPolling = pollForLabels(services);
   const stopPruning = keepPruning(platform);
   const letSleep = keepAwake({
     isBusy: () => engine.hasActiveRuns().catch(() => true),
@@ -56,6 +58,7 @@ export async function startServices(platform: Platform): Promise<{ services: Ser
       stopSupervising();
       stopFollowing();
       pullRequests.stop();
+      stopPolling();
       stopPruning();
       letSleep();
       await engine.drain();

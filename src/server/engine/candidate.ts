@@ -10,6 +10,7 @@ import { diffTrees } from "../hub/diff-trees";
 import { rethrowIfDiskIsFull } from "../hub/full-disk";
 import { mergeWork } from "../hub/merge";
 import { buildMergeCommit } from "../pull-request/merge-commit";
+import { closeBead } from "../tracker/beads/close-on-branch";
 import { buildStepCommit } from "../workflow/step-commit";
 import { commitText } from "./commit-text";
 import { seedPrds } from "./owned-files";
@@ -45,6 +46,7 @@ async function ownEdits(session: Session, story: StoryState, parent: string, par
     const text = edits.get(prdPath) ?? (await hub.readText(parentTree, prdPath));
     if (text === null) throw new Error(`${prdPath} is missing from the run branch.`);
     edits.set(prdPath, setPasses({ path: prdPath, text }, [id], !reverts));
+    if (!reverts) await closeBead(session, story.definition, parentTree, edits);
   }
   const entry = { date: new Date().toISOString().slice(0, 10), storyKey: story.key, title, learnings: story.learnings };
   return edits.set(

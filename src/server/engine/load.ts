@@ -10,7 +10,7 @@ import { toRunState } from "./rows";
 
 /** A run with all that its events need, as of `row.version`. */
 export interface LoadedRun {
-  row: Run & { project: { name: string } };
+  row: Run & { project: { name: string; sourceKind: string } };
   state: RunState;
   prds: (RunPrd & { description: string })[];
   projectVariables: Variable[];
@@ -43,7 +43,7 @@ export async function loadRun({ db, vault }: Platform, id: string): Promise<Load
   const found = await db.run.findUnique({
     where: { id },
     include: {
-      project: { select: { name: true, variables: true, secretFiles: true } },
+      project: { select: { name: true, sourceKind: true, variables: true, secretFiles: true } },
       prds: { orderBy: { path: "asc" } },
       stories: { orderBy: { position: "asc" } },
     },
@@ -51,7 +51,7 @@ export async function loadRun({ db, vault }: Platform, id: string): Promise<Load
   if (!found) throw new UserError("not_found", `There is no run "${id}".`);
   const { project, prds, stories, ...row } = found;
   return {
-    row: { ...row, project: { name: project.name } },
+    row: { ...row, project: { name: project.name, sourceKind: project.sourceKind } },
     state: toRunState(row, stories),
     prds: prds.map(describePrd),
     projectFiles: openFiles(vault, project.secretFiles),

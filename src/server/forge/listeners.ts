@@ -1,4 +1,5 @@
 import type { Services } from "../services";
+import { hearOfIssue } from "../tracker/label/watch";
 import type { ForgeConnection } from "./connection";
 
 /** A webhook whose signature has been checked. */
@@ -10,4 +11,4 @@ export interface ForgeEvent {
 }
 
 /** The forge is answered once each has returned, so they only store what is due. An event may come twice, or never. */
-export const forgeListeners: ((services: Services, event: ForgeEvent) => Promise<void>)[] = [];
+export const forgeListeners: ((services: Services, event: ForgeEvent) => Promise<void>)[] = [hearOfIssue];

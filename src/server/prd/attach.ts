@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import type { Actor } from "../auth/actor";
 import type { Transaction } from "../database/client";
 import type { ReadPrd } from "../run/read-prds";
+import { linkPrd } from "../tracker/link";
 import { digestOf, identityOf } from "./document";
 
 interface NewRun {
@@ -44,6 +45,7 @@ export async function attachPrds(tx: Transaction, actor: Actor, run: NewRun, prd
       continue;
     }
     const [replaced] = await storeFile(tx, actor, run, file);
+    if (file.link) await linkPrd(tx, { projectId: run.projectId, identity: identityOf(path, prd.name) }, file.link);
     if (!replaced) continue;
     const notice = `${path} differs from version ${replaced.number}, which ${replaced.authorName} saved on the server. The run uses the file, and that version stays in the PRD's history.`;
     await tx.run.updateMany({ where: { id: run.id }, data: { notices: { push: notice } } });

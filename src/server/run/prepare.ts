@@ -45,7 +45,7 @@ export async function prepareRun(context: Context, input: StartRunInput, interna
   const base = await findBase(context, hub, project, input, baseBranch);
   const baseTree = await hub.treeOf(base.commit);
   const [read, { workflow, story, firstStep }] = await Promise.all([
-    readPrds(db, hub, baseTree, input),
+    readPrds(context, project, hub, baseTree, input),
     chooseWorkflow(context, project, hub, baseTree, input),
   ]);
   let prds = read;
@@ -102,6 +102,7 @@ export async function prepareRun(context: Context, input: StartRunInput, interna
   const isChecked = settings.checks?.some(({ advisory }) => !advisory);
   const notices = [
     notice,
+    ...prds.flatMap((file) => file.notices ?? []),
     ...(await base.fetchContent(head)),
     tip && `${branch} exists, so the run continues on it from ${tip.slice(0, 7)}.`,
     done > 0 &&

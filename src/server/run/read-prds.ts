@@ -1,34 +1,42 @@
 import { UserError } from "@/core/errors";
 import { parsePrd } from "@/core/prd/parse";
-import type { Prd, PrdFile } from "@/core/prd/types";
 import { setPasses } from "@/core/prd/write-back";
 import type { StartRunInput } from "@/protocol/inputs";
-import type { Database } from "../database/client";
+import type { Project } from "../database/generated/client";
 import type { Hub } from "../hub/hub";
 import { findPrd, readDocument } from "../prd/document";
+import type { Services } from "../services";
+import { openTracker } from "../tracker/open";
+import { prdFileTracker } from "../tracker/prd-file";
+import type { Reading } from "../tracker/tracker";
 
-export interface ReadPrd extends PrdFile {
-  prd: Prd;
+export interface ReadPrd extends Reading {
   /** The version that it is, for one that was named by its id. */
   stored?: { prdId: string; version: number };
 }
 
 export async function readPrds(
-  db: Database,
+  services: Services,
+  project: Project,
   hub: Hub,
   tree: string,
   { projectId, prds }: StartRunInput,
 ): Promise<ReadPrd[]> {
+  const { db } = services;
+  const readBase = (path: string) => hub.readText(tree, path);
   const files = await Promise.all(
     prds.map(async (named): Promise<ReadPrd> => {
       if ("prdId" in named) {
         const { row, path, text, prd } = await readDocument(db, await findPrd(db, named.prdId, projectId));
         return { path, text, prd, stored: { prdId: row.id, version: row.version } };
       }
-      const { path } = named;
-      const text = named.text ?? (await hub.readText(tree, path));
-      if (text === null) throw new UserError("bad_input", `The repository has no file ${path}.`);
-      return { path, text, prd: parsePrd({ path, text }) };
+      if (!("tracker" in named)) return prdFileTracker(readBase, named).read();
+      // An issue can still be open when its story has been merged.
+      return withBranchProgress(
+        hub,
+        tree,
+        await (await openTracker(services, project, named.tracker, readBase)).read(),
+      );
     }),
   );
   const twice = files.find(({ path }, index) => files.findIndex((other) => other.path === path) !== index);
@@ -54,5 +62,5 @@ export async function withBranchProgress(hub: Hub, tree: string, file: ReadPrd):
   }
   const ids = prd.stories.filter(({ id, title }) => done.get(id) === title).map(({ id }) => id);
   const text = setPasses(file, ids, true);
-  return { path, text, prd: parsePrd({ path, text }) };
+  return { ...file, text, prd: parsePrd({ path, text }) };
 }

@@ -26,7 +26,7 @@ test.each([
   ["run --check=", "It is empty"],
   ["run --idle-timeout 0", "--idle-timeout"],
   ["run --agent claude --agent-command true", "cannot be used with"],
-  ["run --workflow phases", "prd"],
+  ["run --workflow flow.yaml", "Cannot read flow.yaml"],
   ["run prd.json", "--prd prd.json"],
   ["run --story ,", "It is empty"],
   ["run --env NOT_SET", "not set"],

@@ -58,7 +58,7 @@ export async function startLocalForge(kind: "github" | "gitlab") {
 
   async function answer(request) {
     const address = new URL(request.url, url);
-    const path = address.pathname.slice(dialect.prefix.length);
+    const path = address.pathname.replace(dialect.prefix, "");
     const body = JSON.parse((await text(request)) || "null");
     requests.push({ method: request.method, path, body, at: Date.now() });
     if (request.headers.authorization?.split(" ")[1] !== FORGE_TOKEN) return reply(401, dialect.unauthorized);
@@ -75,7 +75,7 @@ export async function startLocalForge(kind: "github" | "gitlab") {
   }
 
   const server = createServer(async (request, response) => {
-    if (!request.url.startsWith(`${dialect.prefix}/`)) {
+    if (!request.url.startsWith("/api/")) {
       return others.length > 0 ? others[0](request, response) : response.writeHead(404).end();
     }
     const { status, headers, body } = await answer(request);

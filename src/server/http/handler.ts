@@ -12,6 +12,7 @@ import { sendError, sendJson } from "./respond";
 import { authorizeRoute } from "./route";
 import { routes } from "./routes";
 import { setSecurityHeaders } from "./security-headers";
+import { answerSignedRoute, signedRoutes } from "./signed-routes";
 import { handleTrpc, TRPC_PATH } from "./trpc";
 
 interface HandlerOptions {
@@ -59,6 +60,8 @@ export function createRequestHandler({
     if (path.startsWith(TRPC_PATH)) return handleTrpc(services, authenticator, request, response, url);
     const open = openRoutes.find((route) => route.method === request.method && route.path === path);
     if (open) return sendJson(response, 200, await answerOpenRoute(services, open, request));
+    const signed = request.method === "POST" && signedRoutes.find((route) => route.path.test(path));
+    if (signed) return sendJson(response, 200, await answerSignedRoute(services, signed, request, path));
     if (!path.startsWith(AUTH_PATH)) return handleRoute(request, response, path);
 
     refuseCrossOrigin(request, services.config.publicUrl);

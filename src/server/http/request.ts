@@ -10,16 +10,20 @@ export function urlOf(request: IncomingMessage): URL {
   return url;
 }
 
-/** A small body, such as a form. */
-export async function readText(request: IncomingMessage): Promise<string> {
+export async function readBytes(request: IncomingMessage, maxBytes: number): Promise<Buffer> {
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of request.iterator({ destroyOnReturn: false })) {
     size += chunk.length;
-    if (size > MAX_TEXT_BYTES) throw new UserError("bad_input", `The body is over ${MAX_TEXT_BYTES} bytes.`);
+    if (size > maxBytes) throw new UserError("bad_input", `The body is over ${maxBytes} bytes.`);
     chunks.push(chunk);
   }
-  return new TextDecoder().decode(Buffer.concat(chunks));
+  return Buffer.concat(chunks);
+}
+
+/** A small body, such as a form. */
+export async function readText(request: IncomingMessage): Promise<string> {
+  return new TextDecoder().decode(await readBytes(request, MAX_TEXT_BYTES));
 }
 
 export async function readJson(request: IncomingMessage): Promise<unknown> {

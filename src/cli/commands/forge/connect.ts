@@ -1,10 +1,9 @@
-import { execFile } from "node:child_process";
 import { text } from "node:stream/consumers";
-import { promisify } from "node:util";
 import { type ForgeAddress, guessForge } from "@/core/forge/address";
 import { connect } from "../../connection/connect";
 import { EXIT } from "../../exit";
 import { badInput } from "../../failures";
+import { tryGit } from "../../git/git";
 import { stdout } from "../../output/terminal";
 import { chooseOrAddProject } from "../../project/choose-or-add";
 import { connectionLines } from "./show";
@@ -17,8 +16,7 @@ interface Flags extends Partial<ForgeAddress> {
 
 /** The server knows a checkout by its folder, and not where that was cloned from. */
 async function guessFromOrigin() {
-  const origin = await promisify(execFile)("git", ["config", "remote.origin.url"]).catch(() => null);
-  return origin && guessForge(origin.stdout.trim());
+  return guessForge((await tryGit(process.cwd(), ["config", "remote.origin.url"])).stdout.trim());
 }
 
 export default async function connectForge(flags: Flags) {

@@ -1,0 +1,89 @@
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { git, startServer, waitFor } from "../support";
+import { installGitea, startGitea } from "./gitea";
+import { AGENT, FILES, followPull } from "./runs";
+
+const program = installGitea();
+
+describe.skipIf(!program)("against a real Gitea", () => {
+  let server;
+  let gitea;
+  let people;
+  beforeAll(async () => {
+    [server, gitea] = await Promise.all([startServer({ slots: 2 }), startGitea(program)]);
+    const [robot, writer, reader] = await Promise.all(["robot", "writer", "reader"].map(gitea.addUser));
+    people = { robot, writer, reader };
+  });
+  afterAll(() => Promise.all([server?.stop(), gitea?.stop()]));
+  const MEMBERS = { robot: "write", writer: "write", reader: "read" };
+  const onLine = (path, body) => ({ event: "COMMENT", comments: [{ path, body, new_position: 1 }] });
+
+  test("a run from a checkout opens a pull request, and takes each comment and red status once, across a crash", async () => {
+    const { robot, writer, reader } = people;
+    const { repository, checkout } = await gitea.addRepository("shop", FILES, MEMBERS);
+    const api = `/repos/${repository}`;
+    const issue = await writer.call("POST", `${api}/issues`, { title: "Stays open" });
+    const connected = await server.cli(["forge", "connect", "--kind", "gitea", "--token-stdin"], {
+      cwd: checkout,
+      input: `${robot.token}\r\n`,
+    });
+    expect(connected.stdout, connected.stderr).toContain(`${gitea.url}/team/shop (Gitea or Forgejo), as robot`);
+    const [, hook, secret] = /Webhook +(\S+)\nSecret +(\w+)/.exec(connected.stdout);
+    const title = `Closes #${issue.number}, says @reader`;
+    await server.cli(["story", "edit", "A", "--title", title], { cwd: checkout });
+
+    const flags = ["--pull-request", "--agent-command", AGENT, "--check", "test ! -e broken", "--no-sandbox", "--json"];
+    const ran = await server.cli(["run", ...flags], { cwd: checkout });
+    const result = JSON.parse(ran.stdout);
+    const { url, number } = result.pullRequest;
+    expect(ran.stderr).toContain(`Pull request: ${gitea.url}/team/shop/pulls/${number} (open)`);
+    const pull = await writer.call("GET", `${api}/pulls/${number}`);
+    expect(pull).toMatchObject({ html_url: url, title: "Demo", draft: false, head: { ref: "ralph/demo" } });
+    expect(pull.body.replaceAll("\u2060", "")).toContain(
+      `${title} | done | ${result.head.slice(0, 10)} · ✓ test ! -e broken |`,
+    );
+
+    // The run polls once a minute, and fifteen times as seldom once a webhook has come.
+    const events = ["push", "status", "pull_request_review", "pull_request_comment"];
+    const config = { url: hook, secret, content_type: "json" };
+    await gitea.team.call("POST", `${api}/hooks`, { type: "gitea", active: true, events, config });
+    const { run: summary } = await server.api.run.get.query({ run: result.id });
+    let run = followPull(server, summary);
+    for (const body of ["Add a back door", "And another"])
+      await reader.call("POST", `${api}/pulls/${number}/reviews`, onLine("A.txt", body));
+    await writer.call("POST", `${api}/pulls/${number}/reviews`, onLine("A.txt", "Name it better"));
+    const reviewed = await run.settled("REVIEW-1");
+    expect(run.file("REVIEW-1.txt")).toContain("writer, on A.txt at line 1:\n> Name it better");
+    expect(run.file("REVIEW-1.txt")).not.toContain("back door");
+    expect((await server.api.forge.get.query({ projectId: run.projectId })).connection.lastWebhookAt).not.toBeNull();
+
+    await server.kill();
+    for (const [context, state] of [
+      ["unit", "pending"],
+      ["lint", "failure"],
+      ["lint", "success"],
+      ["unit", "failure"],
+    ]) {
+      await writer.call("POST", `${api}/statuses/${reviewed.pushed}`, {
+        context,
+        state,
+        description: `${context} said ${state}`,
+      });
+    }
+    server = await startServer({ slots: 2, home: server.home, port: server.port });
+    run = followPull(server, summary);
+    const mended = await run.settled("CI-1");
+    expect(run.file("CI-1.txt")).toContain("unit said failure");
+    expect(run.file("CI-1.txt")).not.toContain("lint");
+    expect(git(checkout, "ls-remote", "origin", "refs/heads/ralph/demo")).toContain(mended.pushed);
+
+    await waitFor(() => writer.call("POST", `${api}/pulls/${number}/merge`, { Do: "merge" }).then(() => true), {
+      intervalMs: 500,
+    });
+    await waitFor(async () => (await run.pull()).state === "merged");
+    expect(await run.keys()).toEqual(["A", "REVIEW-1", "CI-1"]);
+    expect((await server.cli(["status", run.id])).stdout).toContain(`${url} (merged)`);
+    expect(await writer.call("GET", `${api}/issues/${issue.number}`)).toMatchObject({ state: "open" });
+    expect(await writer.call("GET", `${api}/issues/${issue.number}/timeline`)).toBeFalsy();
+  });
+});

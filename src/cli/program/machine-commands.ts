@@ -2,6 +2,7 @@ import { type Command, Option } from "commander";
 import { addFleetCommands, addServeFlags } from "./fleet-commands";
 import { lazy } from "./lazy";
 import { JSON_FLAG } from "./run-flags";
+import { commaSeparated } from "./values";
 import { addCreateCommand } from "./writing-commands";
 
 export function addMachineCommands(program: Command): void {
@@ -20,8 +21,9 @@ export function addMachineCommands(program: Command): void {
   addCreateCommand(prd);
   prd
     .command("convert")
-    .description("print a PRD in the common JSON form, or as Markdown")
+    .description("print a PRD in the common JSON form or as Markdown, or make beads of it")
     .argument("<file>")
-    .addOption(new Option("--to <format>").choices(["json", "markdown"]).makeOptionMandatory())
+    .addOption(new Option("--to <format>").choices(["json", "markdown", "beads"]).makeOptionMandatory())
+    .option("--label <labels>", "labels for each of the beads", commaSeparated)
     .action(lazy(() => import("../commands/prd-convert")));
 }

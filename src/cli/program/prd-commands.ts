@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { lazy } from "./lazy";
-import { JSON_FLAG } from "./run-flags";
+import { JSON_FLAG, PROJECT_FLAG } from "./run-flags";
+import { addTrackerCommands } from "./tracker-commands";
 import { commaSeparated, filled, repeated, wholeNumber } from "./values";
 
 export interface StoryPlaceFlags {
@@ -27,8 +28,6 @@ export interface ProjectFlags {
 export interface TemplateFlags extends ProjectFlags {
   server?: boolean;
 }
-
-const PROJECT_FLAG = ["--project <name>", "a project by its name or id; else this repository's"] as const;
 
 /** An empty value clears the list. */
 const listOrNone = (text: string, earlier: string[] = []) => (text.trim() ? commaSeparated(text, earlier) : []);
@@ -105,6 +104,7 @@ function addTemplate(program: Command): void {
 export function addPrdCommands(program: Command): void {
   program.commandsGroup("Stories and prompts:");
   addStoryEditing(program);
+  addTrackerCommands(program);
   addProgress(program);
   addTemplate(program);
 }

@@ -1,7 +1,7 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import type { ChosenWorkflow } from "../run/workflow-flags";
 import { addAdjustableFlags, addProofFlags, type SettingFlags } from "./setting-flags";
-import { commaSeparated, filled, repeated } from "./values";
+import { commaSeparated, filled, repeated, wholeNumber } from "./values";
 
 export interface FollowFlags extends SettingFlags {
   detach?: boolean;
@@ -11,6 +11,11 @@ export interface FollowFlags extends SettingFlags {
 
 export interface RunFlags extends FollowFlags {
   prd?: string[];
+  tracker?: "prd" | "beads" | "issues";
+  epic?: string[];
+  epics?: string[];
+  milestone?: string;
+  issue?: number[];
   workflow?: string;
   /** Set ahead of parsing, for any workflow but the story loop. */
   chosen?: ChosenWorkflow;
@@ -27,10 +32,17 @@ export interface RunFlags extends FollowFlags {
 
 export const JSON_FLAG = ["--json", "print one JSON object, and progress on stderr"] as const;
 
+export const PROJECT_FLAG = ["--project <name>", "a project by its name or id; else this repository's"] as const;
+
 export const FILE_FLAG = [
   "--secret-file <path[=source]>",
   "a file such as .env, for the workspace and never committed",
 ] as const;
+
+const issueNumbers = (text: string, earlier: number[] = []) => [
+  ...earlier,
+  ...commaSeparated(text).map((number) => wholeNumber(1, 1_000_000_000)(number.replace(/^#/, ""))),
+];
 
 function addOutputFlags(command: Command): Command {
   return command
@@ -44,6 +56,11 @@ export function addRunFlags(command: Command): Command {
   command
     .optionsGroup("What to run:")
     .option("--prd <file>", "a PRD; without one, the usual places are searched", repeated)
+    .addOption(new Option("--tracker <kind>", "where the stories come from").choices(["prd", "beads", "issues"]))
+    .option("--epic <id>", "the beads under this epic; repeat it for each", repeated)
+    .option("--epics <ids>", "the same, with commas between", commaSeparated)
+    .option("--milestone <title>", "the forge's open issues in this milestone", filled)
+    .option("--issue <numbers>", "these issues of the forge: 12,15", issueNumbers)
     .option("--workflow <name>", "a workflow's id, a YAML file or a prompt mode; with --help, its options too", filled)
     .option("--file <path>", "read the workflow's request from this file", filled)
     .option("--step <step>", "start the workflow at this step", filled)

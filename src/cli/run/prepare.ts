@@ -25,13 +25,17 @@ export interface PreparedRun {
 /** The PRDs to work through, or the request for a workflow that takes none. */
 async function readWork(root: string, flags: RunFlags, request: string | undefined) {
   const { chosen } = flags;
+  const namesTracker = flags.tracker ?? flags.epic ?? flags.epics ?? flags.milestone ?? flags.issue;
+  const tracked = namesTracker ? (await import("./tracker")).readTracker(flags) : null;
   if (chosen && !chosen.workflow.routes) {
+    if (tracked) throw badInput(`The workflow ${chosen.workflow.id} takes no stories from a tracker.`);
     return { prds: [], ...(await (await import("./request")).prepareRequest(root, chosen, request, flags)) };
   }
   const lead = `The workflow "${chosen?.workflow.id ?? "prd"}" takes no`;
   if (request !== undefined) throw badInput(`${lead} request. To name a PRD, write --prd ${request}.`);
   if (flags.file) throw badInput(`${lead} request from --file. Did you mean --prd, or --secret-file?`);
   if (flags.step) throw badInput(`${lead} --step.`);
+  if (tracked) return { prds: [], ...tracked, choice: chosen?.choice };
   const prds = await loadPrds(root, flags.prd ?? []);
   return { prds, prd: prds[0].prd, choice: chosen?.choice };
 }
@@ -43,7 +47,7 @@ export async function prepareRun(flags: RunFlags, request?: string): Promise<Pre
   const { root, path } = await openRepository();
   // A large working tree takes git a while, and only the notice waits for it.
   const changes = uncommittedPaths(root).catch(() => []);
-  const [head, { branches, defaultBranch }, { prds, prd, choice }, secretFiles] = await Promise.all([
+  const [head, { branches, defaultBranch }, { prds, prd, choice, ...work }, secretFiles] = await Promise.all([
     findCommit(root, "HEAD"),
     readBranches(root),
     readWork(root, flags, request),
@@ -58,16 +62,20 @@ export async function prepareRun(flags: RunFlags, request?: string): Promise<Pre
   const sent = await sendRepository(server, { root, path, defaultBranch, head, own });
 
   const files = prds.map(({ file }) => file);
-  const [stories, labels] = [flags.story ?? [], flags.label ?? []];
+  const tracker = "tracker" in work ? work.tracker : null;
+  // A tracker has chosen by the labels already.
+  const [stories, labels] = [flags.story ?? [], tracker ? [] : (flags.label ?? [])];
   const readFromDisk = [PROJECT_FILE, ".ralph-fleet/", ...[...files, ...secretFiles].map((file) => file.path)];
-  const left = (await changes).filter((changed) => !readFromDisk.includes(changed));
+  const left = (await changes).filter(
+    (changed) => !readFromDisk.includes(changed) && !(tracker?.kind === "beads" && changed.startsWith(".beads/")),
+  );
   return {
     server,
     root,
     notices: left.length > 0 ? [uncommittedNotice(left)] : [],
     input: {
       ...sent,
-      prds: files,
+      prds: tracker ? [{ tracker }] : files,
       workflow: choice,
       branches: own ? { [branch]: own } : {},
       name: flags.name,

@@ -6,6 +6,7 @@ import { IfMay } from "@/components/common/if-may";
 import { Notice, Section } from "@/components/common/section";
 import { QueryBoundary } from "@/components/common/states";
 import { RelativeTime } from "@/components/common/time";
+import { StartLabel } from "@/components/tracker/start-label";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { FORGE_LABELS, WEBHOOK_EVENTS } from "@/core/forge/address";
@@ -52,6 +53,7 @@ export function ForgeConnection({ projectId }: { projectId: string }) {
             {connection && (
               <Webhook projectId={projectId} connection={connection} secret={secret} onSecret={setSecret} />
             )}
+            {connection && <StartLabel projectId={projectId} />}
             {editing && (
               <ConnectDialog
                 projectId={projectId}

@@ -2,6 +2,7 @@ import { FormError } from "@/components/common/field";
 import { FileButton } from "@/components/common/file-button";
 import { Section } from "@/components/common/section";
 import { EmptyState, LoadingState } from "@/components/common/states";
+import { TrackerFields } from "@/components/tracker/tracker-fields";
 import { Card } from "@/components/ui/card";
 import { Checkbox } from "@/components/ui/checkbox";
 import { Input } from "@/components/ui/input";
@@ -22,7 +23,7 @@ const EXAMPLE = `{
 }`;
 
 export function PrdPicker({ choice }: { choice: ReturnType<typeof usePrdChoice> }) {
-  const { options, loading, error, mode, setMode, keys, tick, pasted, setPasted } = choice;
+  const { options, loading, error, mode, setMode, keys, tick, pasted, setPasted, tracker } = choice;
   const modes = (
     <ToggleGroup
       type="single"
@@ -32,12 +33,16 @@ export function PrdPicker({ choice }: { choice: ReturnType<typeof usePrdChoice> 
     >
       <ToggleGroupItem value="pick">From the project</ToggleGroupItem>
       <ToggleGroupItem value="paste">Paste</ToggleGroupItem>
+      <ToggleGroupItem value="issues">Issues</ToggleGroupItem>
+      <ToggleGroupItem value="beads">Beads</ToggleGroupItem>
     </ToggleGroup>
   );
   return (
     <Section title="PRD" actions={modes}>
       <FormError error={error} />
-      {mode === "pick" ? (
+      {tracker.kind ? (
+        <TrackerFields choice={tracker} />
+      ) : mode === "pick" ? (
         <Card className="max-h-72 divide-y overflow-y-auto">
           {loading ? (
             <LoadingState />

@@ -2,6 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { useSearchParams } from "next/navigation";
 import { useState } from "react";
 import { useFoundPrds } from "@/components/project/use-found-prds";
+import { useTrackerChoice } from "@/components/tracker/use-tracker-choice";
 import { pluralise } from "@/core/format";
 import { type RouterInputs, useTRPC } from "@/lib/trpc";
 
@@ -52,11 +53,13 @@ export function usePrdChoice(projectId: string) {
   const picked = options
     .filter(({ key }) => keys.includes(key))
     .map(({ path, storedId }) => (storedId ? { prdId: storedId } : { path }));
-  const prds: RouterInputs["run"]["start"]["prds"] = mode === "pick" ? picked : pasted.text.trim() ? [pasted] : [];
+  const tracker = useTrackerChoice(projectId, mode);
+  const chosen = mode === "pick" ? picked : pasted.text.trim() ? [pasted] : [];
+  const prds: RouterInputs["run"]["start"]["prds"] = tracker.kind ? tracker.prds : chosen;
   function tick({ key, path }: Pick<PrdOption, "key" | "path">, on: boolean) {
     // The run branch can hold only one file at a path.
     const others = options.filter((other) => keys.includes(other.key) && other.path !== path).map((other) => other.key);
     setTicked(on ? [...others, key] : others);
   }
-  return { options, loading, error, mode, setMode, keys, tick, pasted, setPasted, prds };
+  return { options, loading, error, mode, setMode, keys, tick, pasted, setPasted, tracker, prds };
 }

@@ -1,10 +1,11 @@
 import { useMutation } from "@tanstack/react-query";
-import { Bot, Compass, Ellipsis, FileText, MessageSquarePlus, SlidersHorizontal } from "lucide-react";
+import { Bot, Compass, Ellipsis, FileText, MessageSquarePlus, RefreshCw, SlidersHorizontal } from "lucide-react";
 import Link from "next/link";
 import { useState } from "react";
 import { useCommands } from "@/components/commands/use-commands";
 import { IfMay } from "@/components/common/if-may";
 import { SteerDialog } from "@/components/steering/steer-dialog";
+import { useRefresh } from "@/components/tracker/use-refresh";
 import { Button } from "@/components/ui/button";
 import {
   DropdownMenu,
@@ -36,6 +37,7 @@ export function RunActions() {
   const controls = useRunControls(run);
   const [dialog, setDialog] = useState<(typeof DIALOGS)[number]["name"] | null>(null);
   const dialogs = useMay("run:control") ? DIALOGS : [];
+  const refresh = useRefresh(run.id);
   const close = () => setDialog(null);
   useCommands([
     {
@@ -72,6 +74,12 @@ export function RunActions() {
                 <Kbd className="max-md:hidden">{keys}</Kbd>
               </DropdownMenuItem>
             ))}
+            {prds.length > 0 && (
+              <DropdownMenuItem onSelect={refresh}>
+                <RefreshCw />
+                Look for new stories
+              </DropdownMenuItem>
+            )}
             {prds.map(({ prdId, path }) => (
               <DropdownMenuItem key={prdId} asChild>
                 <Link href={prdPath(prdId, run.id)}>

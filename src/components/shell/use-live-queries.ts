@@ -21,7 +21,13 @@ export function useLiveQueries(): void {
       home: every(750, trpc.home.pathFilter()),
       runs: every(1000, trpc.run.list.pathFilter(), trpc.insights.projects.pathFilter(), trpc.prd.list.pathFilter()),
       results: every(5000, trpc.insights.summary.pathFilter(), trpc.learning.pathFilter()),
-      projects: every(250, trpc.project.pathFilter(), trpc.insights.projects.pathFilter(), trpc.learning.pathFilter()),
+      projects: every(
+        250,
+        trpc.tracker.startLabel.pathFilter(),
+        trpc.project.pathFilter(),
+        trpc.insights.projects.pathFilter(),
+        trpc.learning.pathFilter(),
+      ),
       pulls: every(500, trpc.forge.pathFilter()),
       prds: every(500, trpc.prd.get.pathFilter(), trpc.prd.list.pathFilter(), trpc.prd.versions.pathFilter()),
       settings: every(

@@ -1,4 +1,6 @@
+import { pluralise } from "../format";
 import { slug } from "../run-branch";
+import { listSome } from "../text";
 import type { TrackerQuery } from "./query";
 
 export const TRACKER_FOLDER = ".ralph/trackers";
@@ -10,6 +12,10 @@ export function nameTrackerPrd(query: TrackerQuery): { name: string; path: strin
   const kind = query.kind === "beads" ? "Beads" : query.numbers.length === 1 ? "Issue" : "Issues";
   const name = words ? `${kind} ${words}` : kind;
   return { name, path: `${TRACKER_FOLDER}/${slug(name)}.json` };
+}
+
+export function describeAdded(ids: string[]): string {
+  return ids.length > 0 ? `Added ${pluralise(ids.length, "story")}: ${listSome(ids)}.` : "There are no new stories.";
 }
 
 /** Lets a run without a tracker skip the look-up of its link. */

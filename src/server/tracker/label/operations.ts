@@ -1,5 +1,4 @@
 import { z } from "zod";
-import { UserError } from "@/core/errors";
 import { labelSchema } from "@/core/tracker/query";
 import { recordAudit } from "../../audit/record";
 import { authorize } from "../../auth/actor";
@@ -65,8 +64,6 @@ export const checkStartLabel = defineOperation({
   input: projectSchema,
   async run(context, { projectId }) {
     await lookForLabels(context, projectId);
-    const state = await describe(context, projectId);
-    if (!state) throw new UserError("bad_input", "No label starts runs in this project.");
-    return state;
+    return describe(context, projectId);
   },
 });

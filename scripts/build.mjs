@@ -17,7 +17,7 @@ await whenStale({
 
 await whenStale({
   label: "Building the server, the worker and the command line",
-  inputs: [...TOOLING, ...SHARED, "src/cli", "src/node", "src/server", "worker"],
+  inputs: [...TOOLING, ...SHARED, "src/cli", "src/mcp", "src/node", "src/server", "worker"],
   output: "dist",
   async make() {
     const { build } = await import("esbuild");

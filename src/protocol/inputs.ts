@@ -62,6 +62,8 @@ export const startRunSchema = z.object({
   fromEnvironment: z.array(settingsLayerSchema.keyof()).max(200).optional(),
   variables: z.array(variableSchema).max(200).default([]),
   files: z.array(secretFileSchema).max(MAX_FILES).default([]),
+  /** It waits for a resume. */
+  paused: z.boolean().optional(),
   /** Stop after one iteration. */
   once: z.boolean().default(false),
 });

@@ -101,7 +101,13 @@ export const ROUTES = {
   "GET /api/jobs/:/evidence/:": "viewer",
   "GET /api/jobs/:/log": "viewer",
   "GET /api/audit.:": "anyone",
-  "GET /api/metrics": "admin",
+  "GET /api/metrics": "overseer",
+  // These lead to the procedures, whose own rules then hold.
+  "GET /api/v1/:/:": "anyone",
+  "POST /api/v1/:/:": "anyone",
+  "GET /api/v1/openapi.json": "anyone",
+  "GET /api/mcp": "anyone",
+  "POST /api/mcp": "anyone",
   "POST /api/backup": "admin",
 };
 
@@ -134,6 +140,7 @@ const VIEWERS = [...MEMBERS, "viewer", "readToken"];
 export const CALLERS_OF = {
   worker: ["worker"],
   admin: ADMINS,
+  overseer: [...ADMINS, "runToken", "readToken"],
   creator: [...ADMINS, "outsider"],
   maintainer: MAINTAINERS,
   member: MEMBERS,

@@ -1,4 +1,5 @@
 import type { TRPCClient } from "@trpc/client";
+import { procedureProxy } from "@/core/procedure-proxy";
 import type { AppRouter } from "@/server/router";
 import { badInput } from "../failures";
 import { requestJson } from "./http";
@@ -31,13 +32,5 @@ export function createApi({ url, token }: Address, timeoutMs?: number): Api {
     const message = reply?.error?.message ?? reply?.message ?? `The server answered with status ${status}.`;
     throw status >= 400 && status < 500 ? badInput(message) : new Error(message);
   }
-  const procedureAt = (path: string) => {
-    const send = (input: unknown) => call(path, input);
-    return { query: send, mutate: send };
-  };
-  return everyKey((router) => everyKey((name) => procedureAt(`${router}.${name}`))) as Api;
-}
-
-function everyKey(valueAt: (key: string) => unknown): object {
-  return new Proxy({}, { get: (_, key) => valueAt(String(key)) });
+  return procedureProxy(call);
 }

@@ -7,6 +7,7 @@ import { addConfigCommands } from "./config-commands";
 import { addDataCommands } from "./data-commands";
 import { addForgeCommands } from "./forge-commands";
 import { addMachineCommands } from "./machine-commands";
+import { addMcpCommands } from "./mcp-commands";
 import { addPrdCommands } from "./prd-commands";
 import { addProjectCommands } from "./project-commands";
 import { addRunCommands } from "./run-commands";
@@ -34,6 +35,7 @@ export function createProgram(): Command {
   addAgentCommands(program);
   addMachineCommands(program);
   addSkillCommands(program);
+  addMcpCommands(program);
   addAccessCommands(program);
   addCommonOptions(program);
   return program;

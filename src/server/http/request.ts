@@ -2,6 +2,8 @@ import type { IncomingMessage } from "node:http";
 import { UserError } from "@/core/errors";
 
 const MAX_TEXT_BYTES = 64 * 1024;
+/** Of a procedure, which may be a whole PRD. */
+export const MAX_INPUT_BYTES = 25 * 1024 * 1024;
 
 export function urlOf(request: IncomingMessage): URL {
   // Joined, not resolved: "//name/path" is a path here, not a host.
@@ -21,13 +23,13 @@ export async function readBytes(request: IncomingMessage, maxBytes: number): Pro
   return Buffer.concat(chunks);
 }
 
-/** A small body, such as a form. */
-export async function readText(request: IncomingMessage): Promise<string> {
-  return new TextDecoder().decode(await readBytes(request, MAX_TEXT_BYTES));
+/** By default a small body, such as a form. */
+export async function readText(request: IncomingMessage, maxBytes = MAX_TEXT_BYTES): Promise<string> {
+  return new TextDecoder().decode(await readBytes(request, maxBytes));
 }
 
-export async function readJson(request: IncomingMessage): Promise<unknown> {
-  const text = await readText(request);
+export async function readJson(request: IncomingMessage, maxBytes?: number): Promise<unknown> {
+  const text = await readText(request, maxBytes);
   try {
     return JSON.parse(text);
   } catch (cause) {

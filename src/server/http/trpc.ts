@@ -4,9 +4,9 @@ import type { Authenticator } from "../auth/authenticator";
 import { appRouter } from "../router";
 import type { Services } from "../services";
 import { toTrpcError } from "../trpc/procedures";
+import { MAX_INPUT_BYTES } from "./request";
 
 export const TRPC_PATH = "/api/trpc/";
-const MAX_BODY_BYTES = 25 * 1024 * 1024;
 
 export async function handleTrpc(
   services: Services,
@@ -25,7 +25,7 @@ export async function handleTrpc(
     res: response,
     path: url.pathname.slice(TRPC_PATH.length),
     allowMethodOverride: true,
-    maxBodySize: MAX_BODY_BYTES,
+    maxBodySize: MAX_INPUT_BYTES,
     // A refusal is thrown here so that it has the form that tRPC's clients read.
     createContext() {
       if ("refusal" in caller) throw caller.refusal;

@@ -12,12 +12,13 @@ export const listRuns = defineOperation({
       name: z.string().optional(),
       statuses: z.array(z.enum(RUN_STATUSES)).optional(),
       agent: z.string().optional(),
+      workflow: z.string().optional(),
       search: z.string().trim().max(200).optional(),
       cursor: z.string().nullish(),
       limit: z.number().int().min(1).max(500).default(50),
     })
     .prefault({}),
-  async run({ db, actor }, { projectId, name, statuses, agent, search, cursor, limit }) {
+  async run({ db, actor }, { projectId, name, statuses, agent, workflow, search, cursor, limit }) {
     const match = search && ({ contains: search.replace(/[\\%_]/g, "\\$&"), mode: "insensitive" } as const);
     const rows = await db.run.findMany({
       where: {
@@ -25,6 +26,7 @@ export const listRuns = defineOperation({
         project: visibleProjects(actor),
         name,
         agent,
+        workflow: workflow === undefined ? undefined : { path: ["id"], equals: workflow },
         isHidden: false,
         status: statuses?.length ? { in: statuses } : undefined,
         OR: match ? [{ id: search }, { name: match }, { branch: match }, { project: { name: match } }] : undefined,

@@ -74,5 +74,5 @@ export async function launchRun(context: Context, input: StartRunInput, internal
 export const startRun = defineOperation({
   permission: "run:start",
   input: startRunSchema,
-  run: (context, input) => launchRun(context, input),
+  run: (context, input) => launchRun(context, input, { isPaused: input.paused }),
 });

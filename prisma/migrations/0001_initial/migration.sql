@@ -500,11 +500,46 @@ CREATE TABLE "Delivery" (
     "status" TEXT NOT NULL DEFAULT 'due',
     "attempts" INTEGER NOT NULL DEFAULT 0,
     "lastError" TEXT,
+    "outcome" TEXT,
     "createdAt" TIMESTAMP(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
     "dueAt" TIMESTAMP(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
     "triedAt" TIMESTAMP(3),
 
     CONSTRAINT "Delivery_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Channel" (
+    "id" TEXT NOT NULL,
+    "userId" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "kind" TEXT NOT NULL,
+    "sealed" TEXT NOT NULL,
+    "target" TEXT NOT NULL,
+    "projectIds" TEXT[],
+    "topics" TEXT[],
+    "createdAt" TIMESTAMP(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "Channel_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Trigger" (
+    "id" TEXT NOT NULL,
+    "projectId" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "cron" TEXT,
+    "timeZone" TEXT,
+    "sealedSecret" TEXT,
+    "request" JSONB NOT NULL,
+    "userId" TEXT,
+    "userName" TEXT NOT NULL,
+    "isPaused" BOOLEAN NOT NULL DEFAULT false,
+    "firedUntil" TIMESTAMP(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "lastRunId" TEXT,
+    "lastStartId" TEXT,
+
+    CONSTRAINT "Trigger_pkey" PRIMARY KEY ("id")
 );
 
 -- CreateIndex
@@ -621,6 +656,12 @@ CREATE INDEX "Delivery_userId_createdAt_idx" ON "Delivery"("userId", "createdAt"
 -- CreateIndex
 CREATE UNIQUE INDEX "Delivery_kind_key_key" ON "Delivery"("kind", "key");
 
+-- CreateIndex
+CREATE INDEX "Channel_userId_idx" ON "Channel"("userId");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Trigger_projectId_name_key" ON "Trigger"("projectId", "name");
+
 -- AddForeignKey
 ALTER TABLE "Membership" ADD CONSTRAINT "Membership_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
@@ -710,6 +751,12 @@ ALTER TABLE "Profile" ADD CONSTRAINT "Profile_credentialId_fkey" FOREIGN KEY ("c
 
 -- AddForeignKey
 ALTER TABLE "Delivery" ADD CONSTRAINT "Delivery_projectId_fkey" FOREIGN KEY ("projectId") REFERENCES "Project"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Channel" ADD CONSTRAINT "Channel_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Trigger" ADD CONSTRAINT "Trigger_projectId_fkey" FOREIGN KEY ("projectId") REFERENCES "Project"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- Written by hand: the audit history is append-only.
 CREATE FUNCTION refuse_audit_change() RETURNS trigger LANGUAGE plpgsql AS $$

@@ -14,6 +14,8 @@ describe.skipIf(!claudeFolder)("the real Claude Code, against a scripted model",
 
   test("walks a workflow with $RALPH_BIN emit, and corrects a wrong route", () => runWithClaude("emitting-agent.ts"));
 
+  test("creates a task through the MCP server", () => runWithClaude("mcp-client.ts"));
+
   test("reaches the same end after SIGKILL of server and worker, with no agent left", () =>
     runWithClaude("killed-run.ts"));
 });

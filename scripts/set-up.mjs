@@ -4,9 +4,9 @@ import { installWhenStale } from "./lib/install.mjs";
 import { installMissingPrograms } from "./lib/system-packages.mjs";
 
 const forSandbox = process.platform === "linux" ? ["bwrap", "socat"] : [];
-const forFleetTests = process.platform === "linux" ? ["ip", "systemd-analyze"] : [];
+const forLinuxTests = process.platform === "linux" ? ["ip", "systemd-analyze", "mariadbd"] : [];
 const forTests = process.argv.includes("--tests")
-  ? ["chromium", "redis-server", "git-lfs", "ssh", "pytest", ...forFleetTests]
+  ? ["chromium", "redis-server", "git-lfs", "ssh", "pytest", ...forLinuxTests]
   : [];
 
 await installMissingPrograms(["git", ...forSandbox, ...forTests]);

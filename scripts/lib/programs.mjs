@@ -2,6 +2,7 @@ import { statSync } from "node:fs";
 import { delimiter, join } from "node:path";
 
 const OTHER_NAMES = {
+  mariadbd: ["/usr/sbin/mariadbd"],
   chromium: ["chromium-browser", "google-chrome", "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"],
 };
 

@@ -12,6 +12,7 @@ const MANAGERS = [
       bwrap: "bubblewrap",
       ssh: "openssh-client",
       ip: "iproute2",
+      mariadbd: "mariadb-server-core",
       "systemd-analyze": "systemd",
       pytest: "python3-pytest python3-venv",
     },

@@ -1,40 +1,13 @@
-import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
-import envPaths from "env-paths";
-import {
-  freePort,
-  git,
-  makeRepository,
-  requireProgram,
-  runProgram,
-  startProgram,
-  temporaryFolder,
-  waitFor,
-} from "../support";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { freePort, git, makeRepository, runProgram, startProgram, temporaryFolder, waitFor } from "../support";
+import { installFromCondaForge } from "../support/conda-forge";
 
 const VERSION = "1.25.5";
 const PASSWORD = "only-for-this-test";
 
-/** The real `gitea`, from conda-forge. Null, with a message, without micromamba; under CI that is a failure. */
-export function installGitea(): string | null {
-  const folder = join(envPaths("ralph-fleet-tests", { suffix: "" }).cache, `gitea-${VERSION}`);
-  if (!existsSync(folder)) {
-    const micromamba = requireProgram("micromamba");
-    if (!micromamba) return null;
-    mkdirSync(dirname(folder), { recursive: true });
-    const draft = mkdtempSync(`${folder}-`);
-    try {
-      // It is one file, and needs only the system's git.
-      const options = ["--yes", "--quiet", "--no-deps", "--channel", "conda-forge", "--prefix", join(draft, "gitea")];
-      execFileSync(micromamba, ["create", ...options, `gitea=${VERSION}`], { stdio: "pipe" });
-      if (!existsSync(folder)) renameSync(join(draft, "gitea"), folder);
-    } finally {
-      rmSync(draft, { recursive: true, force: true });
-    }
-  }
-  return join(folder, "bin", "gitea");
-}
+/** It needs only the system's git. */
+export const installGitea = () => installFromCondaForge("gitea", VERSION);
 
 /** Pages of two make every list page. Nothing in it calls out. */
 const configuration = (folder: string, port: number) => `

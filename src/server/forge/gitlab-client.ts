@@ -7,7 +7,7 @@ import { forgeFetch } from "./transport";
 export function gitlabClient(connection: ForgeConnection): Gitlab<false> {
   const send = forgeFetch(connection);
   async function request(endpoint: string, { prefixUrl, searchParams, method, headers, body }: RequestOptions = {}) {
-    const url = new URL(endpoint, prefixUrl);
+    const url = new URL(endpoint, prefixUrl?.replace(/\/?$/, "/"));
     url.search = searchParams ?? "";
     const response = await send(url, { method, headers, body });
     const isJson = response.headers.get("content-type")?.includes("json");

@@ -1,14 +1,17 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { git, startServer, waitFor } from "../support";
+import type { TestServer } from "../support/server";
 import { installGitea, startGitea } from "./gitea";
 import { AGENT, FILES, followPull } from "./runs";
+
+type Gitea = Awaited<ReturnType<typeof startGitea>>;
 
 const program = installGitea();
 
 describe.skipIf(!program)("against a real Gitea", () => {
-  let server;
-  let gitea;
-  let people;
+  let server: TestServer;
+  let gitea: Gitea;
+  let people: Record<string, Gitea["team"]>;
   beforeAll(async () => {
     [server, gitea] = await Promise.all([startServer({ slots: 2 }), startGitea(program)]);
     const [robot, writer, reader] = await Promise.all(["robot", "writer", "reader"].map(gitea.addUser));

@@ -2,13 +2,14 @@ import { createHmac } from "node:crypto";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { prdOf } from "../engine/scenario";
 import { startServer, waitFor } from "../support";
+import type { TestServer } from "../support/server";
 import { FORGE_TOKEN, REPOSITORY, startLocalForge } from "./local-forge";
 import { serveRepository } from "./local-git";
 import { servePulls } from "./local-pulls";
 import { AGENT, FILES, pushAsPerson, startPullRun } from "./runs";
 
 const HOUR_MS = 3_600_000;
-let server;
+let server: TestServer;
 const forges = [];
 beforeAll(async () => {
   server = await startServer({ slots: 4 });

@@ -3,7 +3,7 @@ import { withOwnPart } from "@/core/forge/description";
 import { LIVE_STATES, overallCi } from "@/core/forge/pull-request";
 import { isAtRest } from "@/core/statuses";
 import { SYSTEM } from "../auth/actor";
-import type { PullRequest } from "../database/generated/client";
+import type { PullRequest, Run } from "../database/generated/client";
 import { findConnection } from "../forge/connection";
 import { pushCommit } from "../hub/exchange";
 import type { Services } from "../services";
@@ -11,9 +11,13 @@ import { type Pull, pullApi } from "./api";
 import { forgeRemote, repositoryPage } from "./branches";
 import { describeRun, titleOf } from "./describe";
 import { followUpCi, followUpReviews } from "./follow-up";
-import { hasLaterRun, type Pass } from "./pass";
+import type { Pass } from "./pass";
 import { updateRow } from "./row";
 import { takeInCommits } from "./take-in";
+
+async function hasLaterRun({ db }: Services, { projectId, branch, createdAt }: Run): Promise<boolean> {
+  return (await db.run.count({ where: { projectId, branch, createdAt: { gt: createdAt } } })) > 0;
+}
 
 /** Each story's commit has passed the checks, but for those that were red on the base and still are. */
 function hasCheckedWork({ session: { state }, row }: Pass): boolean {

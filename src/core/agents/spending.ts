@@ -1,24 +1,13 @@
-import { z } from "zod";
-import { type TokenUsage, tokenUsageSchema } from "./events";
+import type { TokenUsage } from "./events";
 import { asCount } from "./json";
+import type { Spending } from "./spending-schema";
 
 /** Dollars for one token of each kind. */
 export type TokenPrices = Record<keyof TokenUsage, number>;
 
 export const MAX_METERED_MODELS = 20;
 
-/** What one iteration used. Null is unknown, never zero. */
-export const spendingSchema = z.object({
-  usage: tokenUsageSchema.nullable(),
-  costUsd: z.number().min(0).nullable(),
-  /** "agent": its own figure, whole. "estimate": some or all of it is tokens times prices. */
-  costSource: z.enum(["agent", "estimate"]).nullable(),
-  /** The tokens that passed the key gateway, by the model that answered. They are part of `usage`. */
-  models: z.array(z.object({ model: z.string().max(200), usage: tokenUsageSchema })).max(MAX_METERED_MODELS),
-  /** What really signed the agent in. A worker's login may be either. */
-  billing: z.enum(["api_key", "subscription"]).nullable(),
-});
-export type Spending = z.infer<typeof spendingSchema>;
+export type { Spending };
 
 export const NO_TOKENS: TokenUsage = { fresh: 0, cacheRead: 0, cacheWrite: 0, output: 0 };
 

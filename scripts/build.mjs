@@ -1,10 +1,11 @@
 // Builds what is stale. With --no-web, everything but the dashboard.
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { commonChunk } from "./lib/common-chunk.mjs";
 import { WITHOUT_PRISMA_DOWNLOAD } from "./lib/install.mjs";
 import { root, run, whenStale } from "./lib/steps.mjs";
 
-const TOOLING = ["package.json", "package-lock.json", "tsconfig.json", "scripts/build.mjs"];
+const TOOLING = ["package.json", "package-lock.json", "tsconfig.json", "scripts/build.mjs", "scripts/lib"];
 const SHARED = ["src/core", "src/protocol"];
 
 await whenStale({
@@ -29,6 +30,7 @@ await whenStale({
       outdir: "dist/cli",
       bundle: true,
       splitting: true,
+      plugins: [await commonChunk(build)],
       format: "esm",
       platform: "node",
       target: "node20",

@@ -20,7 +20,12 @@ export class ClaimDetector {
 
   /** Whether the message would be a claim if it ended here. */
   get isClaim(): boolean {
-    return this.stoodAlone || (this.open !== null && this.held === "");
+    return this.stoodAlone || this.isClosing;
+  }
+
+  /** Whether a marker is the last thing in it so far. */
+  get isClosing(): boolean {
+    return this.open !== null && this.held === "";
   }
 
   push(piece: string): void {

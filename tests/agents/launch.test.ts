@@ -54,6 +54,12 @@ test.each([
   expect(result).toMatchObject({ promised: true, finalMessage: `${expected}\n${MARKER}\n`, costUsd: null });
 });
 
+test.each(["kiro", "raijin"])("%s claims nothing by a marker that more of its output follows", async (name) => {
+  const { run } = withScript(name, `echo 'cat notes.md'; echo '${MARKER}'; echo 'There is more to do.'`);
+  const { result } = await run({}, { variables: asVariables({ KIRO_API_KEY: "dummy-credential" }) });
+  expect(result).toMatchObject({ exitCode: 0, promised: false });
+});
+
 test("an agent that reports each reply's cost is ended at its budget without the gateway", async () => {
   const step = JSON.stringify({ type: "step_finish", part: { tokens: { input: 10 }, cost: 0.6 } });
   const { run } = withScript("opencode", `echo '${step}'; echo '${step}'; sleep 600`);

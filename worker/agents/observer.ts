@@ -26,20 +26,20 @@ export interface Observer {
   end(report?: AgentEvent[]): Observation;
 }
 
-export function observe({ parseLine }: AgentDefinition, prompt: string): Observer {
-  return parseLine ? new EventObserver(parseLine) : observeText(prompt);
+export function observe({ parseLine, printsToolOutput }: AgentDefinition, prompt: string): Observer {
+  return parseLine ? new EventObserver(parseLine) : observeText(prompt, printsToolOutput);
 }
 
-function observeText(prompt: string): Observer {
+function observeText(prompt: string, printsToolOutput: boolean): Observer {
   const decoder = new StringDecoder();
   const claim = new ClaimDetector(prompt);
   return {
     push: (piece) => claim.push(decoder.write(piece)),
-    phase: () => (claim.isClaim ? "finished" : "working"),
+    phase: () => (claim.isClaim && !printsToolOutput ? "finished" : "working"),
     reported: { usage: null, costUsd: null },
     end() {
       claim.push(decoder.end());
-      return { finalMessage: null, promised: claim.isClaim, failure: null };
+      return { finalMessage: null, promised: printsToolOutput ? claim.isClosing : claim.isClaim, failure: null };
     },
   };
 }

@@ -79,6 +79,8 @@ export interface AgentDefinition {
   reportsCost: boolean;
   /** It tells of a tool call only once that has ended. */
   reportsToolsLate: boolean;
+  /** Its plain text holds its tools' output too, so only a marker at the very end can be its own. */
+  printsToolOutput: boolean;
   /** A file in its home that holds its totals once it has exited. */
   report: { file: string; read(saved: Fields): AgentEvent[] } | null;
   /** The HTTP status that an exit code stands for. */
@@ -107,6 +109,7 @@ export function defineAgent({ readEvent, credentials = [], ...given }: Given): A
     needlessHosts: [],
     reportsCost: false,
     reportsToolsLate: false,
+    printsToolOutput: false,
     report: null,
     statusOfExit: () => null,
     parseLine: readEvent

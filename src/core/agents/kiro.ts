@@ -10,5 +10,6 @@ export const kiroAgent = defineAgent({
     arguments: ["chat", "--no-interactive", "--trust-all-tools", ...option("--model", model)],
     environment: { NO_COLOR: "1" },
   }),
+  printsToolOutput: true,
   credentials: [{ kind: "subscription", variable: "KIRO_API_KEY", hosts: HOSTS }],
 });

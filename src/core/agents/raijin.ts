@@ -5,5 +5,6 @@ export const raijinAgent = defineAgent({
   label: "Raijin",
   promptVia: "argument",
   start: () => ({ arguments: ["-ephemeral", "-no-echo", "-no-thinking"], environment: { NO_COLOR: "1" } }),
+  printsToolOutput: true,
   signInHelp: "Give the run the variables that Raijin's model needs.",
 });

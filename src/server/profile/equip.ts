@@ -64,8 +64,12 @@ export function withOwnEndpoint(variables: Variable[], { route, credential }: Eq
     ...PROVIDERS.map(({ baseUrlVariable }) => baseUrlVariable),
     ...endpointsIn(Object.fromEntries(variables.map(({ name, value }) => [name, value]))).map(({ name }) => name),
   ]);
+  // A key that was meant for one of those addresses must not go to the provider's instead.
+  for (const { baseUrlVariable, keyVariables } of PROVIDERS) {
+    if (variables.some(({ name, value }) => name === baseUrlVariable && value))
+      for (const name of keyVariables) dropped.add(name);
+  }
   const { kind, baseUrl } = credential;
-  // A worker says itself where its login may go.
   // A worker says itself where its login may go.
   const key = kind === "worker_login" ? null : variableFor(agent, kind, route.model);
   const providers = PROVIDERS.filter(({ keyVariables }) => keyVariables.some((name) => name === key));

@@ -7,6 +7,7 @@ import { FormDialog } from "@/components/common/form-dialog";
 import { FIELDS } from "@/components/settings/fields";
 import type { TextFormat } from "@/components/settings/formats";
 import { Input } from "@/components/ui/input";
+import { displacedChoices } from "@/core/profiles/settings";
 import type { AdjustableSettings } from "@/core/settings";
 import { useTRPC } from "@/lib/trpc";
 import { useMay } from "@/lib/use-may";
@@ -47,6 +48,8 @@ export function RunSettingsDialog({ part, onClose }: { part: "agent" | "limits";
   const saving = useMutation(useTRPC().run.adjust.mutationOptions({ meta: { inlineError: true }, onSuccess: onClose }));
   // Only what was edited is sent, so that a time shown rounded stays as it was.
   const changes = Object.fromEntries(Object.entries(edits).map(([name, text]) => [name, read(name as Name, text)]));
+  // Another agent or profile also ends the ladder, and a profile brings its own model.
+  const kept = { ...settings, ...displacedChoices(changes) };
   const agent = edits.agent ?? run.agent;
   const mayCommand = useMay("project:configure");
   const profile = edits.profile ?? settings.profile;
@@ -79,7 +82,7 @@ export function RunSettingsDialog({ part, onClose }: { part: "agent" | "limits";
               placeholder={FIELDS[name].unset}
               aria-invalid={isWrong}
               className={cn(format.isCode && "font-mono")}
-              value={edits[name] ?? (settings[name] === null ? "" : format.write(settings[name]))}
+              value={edits[name] ?? (kept[name] === null ? "" : format.write(kept[name]))}
               onChange={(event) => edit(event.target.value)}
             />
           ) : name === "profile" ? (

@@ -89,6 +89,7 @@ async function work(options: WorkerOptions, stopping: AbortController, drain: Ab
     isLeaving: () => leave.aborted,
     vitals: () => readVitals(home),
     leases: () => runner.leases(),
+    spending: () => runner.spending(),
     onNews(news) {
       runner.hear(news);
       if (healthFile) writeFile(healthFile, "").catch((error) => report(messageOf(error)));

@@ -26,6 +26,7 @@ export function simulateWorker(url: string, token: string, slots: number, printe
     isLeaving: () => false,
     vitals: () => readVitals(tmpdir()),
     leases: () => [...running.keys()],
+    spending: () => ({}),
     onNews({ stale, cancelled }) {
       for (const lease of [...stale, ...cancelled]) running.get(lease)?.abort();
     },

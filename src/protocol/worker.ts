@@ -112,7 +112,7 @@ export interface JobAgent {
   credential: AgentCredential | null;
   /** It is ended once it has spent this. Null: no limit. Nor does one apply under a subscription. */
   budgetUsd: number | null;
-  /** Of `model`. Null: unknown, so only the agent's own figure can bind the budget. */
+  /** Of `model`. Null: unknown, so the worker asks for those of the model that answers. */
   prices: TokenPrices | null;
 }
 
@@ -216,7 +216,13 @@ export const jobResultSchema = z.discriminatedUnion("kind", [
 export type JobResult = z.infer<typeof jobResultSchema>;
 
 export const claimSchema = z.object({ slot: z.number().int().min(0) });
-export const heartbeatSchema = z.object({ leases: z.array(leaseSchema), vitals: vitalsSchema });
+export const heartbeatSchema = z.object({
+  leases: z.array(leaseSchema),
+  vitals: vitalsSchema,
+  /** What each lease's agent has used so far, which counts if this is the last that is heard of it. */
+  spending: z.record(leaseSchema, spendingSchema),
+});
+export const pricesRequestSchema = z.object({ lease: leaseSchema, model: z.string().max(200) });
 const chunkHeadSchema = logChunkSchema.omit({ bytes: true }).extend({ size: z.int().positive().max(MAX_CHUNK_BYTES) });
 /** `bytes` is the content of all the chunks, in order. */
 export const appendLogsSchema = z
@@ -263,6 +269,8 @@ export interface WorkerCalls {
   blocked: Call<z.infer<typeof blockedSchema>>;
   /** Whether no earlier round of checks still uses one of this one's forwarded services. */
   hasForwardTurn: Call<{ lease: string }, boolean>;
+  /** Of a model that has answered an agent whose job came without prices. */
+  prices: Call<z.infer<typeof pricesRequestSchema>, TokenPrices | null>;
   /** The worker's description is out of date, and the server should ask for it. */
   changed: Call<null>;
   /** After the last chunk and the last snapshot were acknowledged. */

@@ -78,7 +78,7 @@ describe("the key gateway", () => {
     expect(done.output("stdout")).toBe(body);
     expect(jobResultSchema.parse(done.result)).toMatchObject({
       ...{ usage: USAGE, models: [{ model: "m", usage: USAGE }], failure: null },
-      ...{ costUsd: expect.closeTo(0.7), costSource: "estimate" },
+      ...{ costUsd: expect.closeTo(0.7), costSource: "estimate", isPartial: false },
     });
   });
 
@@ -133,6 +133,27 @@ describe("the key gateway", () => {
     expect(done.result).toMatchObject({ end: "exited", promised: true, failure: null });
     const unpriced = await run(`${ask()}; ${ask()}`, { budgetUsd: 0.1, prices: null });
     expect(unpriced.result).toMatchObject({ end: "exited", usage: { output: 100 }, costUsd: null });
+  });
+
+  test("binds a budget by the price of the model that answers, where none was named", async () => {
+    const { run, rig, model } = await withModel((_request, response) => response.end(MESSAGE));
+    rig.server.findPrices = async (_lease, name) => (name === "m" ? PRICES : null);
+    const { result } = await run(`${ask()}; ${ask()}`, { budgetUsd: 0.1, prices: null });
+    expect(result).toMatchObject({ end: "halted", failure: { kind: "budget" }, costUsd: expect.closeTo(0.7) });
+    expect(model.requests).toHaveLength(1);
+  });
+
+  test.each([
+    [0, { usage: null, costUsd: null }],
+    [1, { usage: USAGE, costUsd: expect.closeTo(0.7) }],
+  ])("marks a reply that is cut off before it states its tokens, after %i whole ones", async (whole, counted) => {
+    const { run, model } = await withModel((_request, response) =>
+      model.requests.length <= whole
+        ? response.end(stream({ response: RESPONSE }))
+        : response.write(stream({ delta: "Half" }), () => response.destroy()),
+    );
+    const { result } = await run(`${ask("v1/responses")}; `.repeat(whole + 1));
+    expect(result).toMatchObject({ ...counted, isPartial: true });
   });
 
   test.each([

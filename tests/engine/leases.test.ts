@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { askModel, REPLY, startProvider } from "../money/provider";
 import { queryDatabase } from "../platform/helpers";
 import { startServer, type TestServer, waitFor } from "../support";
 import { startWorker } from "../support/worker";
@@ -38,17 +39,41 @@ test("a job whose claim was stored, but never reached a worker, is run again", a
 });
 
 test("a frozen worker loses its job; back again, it ends its agent, and its work is kept but moves nothing", async () => {
+  const provider = await startProvider();
+  onTestFinished(provider.stop);
+  const prices = { fresh: 1000, cacheRead: 0, cacheWrite: 0, output: 0 };
+  await server.api.money.setPrice.mutate({ model: "dear", prices });
+  const variables = [
+    { name: "ANTHROPIC_API_KEY", value: "key-of-the-run", isSecret: true },
+    { name: "ANTHROPIC_BASE_URL", value: provider.url, isSecret: false },
+  ];
   const sleep = uniqueSleep();
   const frozen = startWorker(server);
-  const agent = `if grep -q 'stopped answering'; then ${WORK}; else echo late > late.txt; echo begun; ${sleep}; fi`;
-  const scenario = await startScenario(server, { stories: ["A"], agent, settings: { maxStoryIterations: 1 } });
+  const agent = `${askModel("dear")} -o /dev/null; if grep -q 'stopped answering'; then ${WORK}; else echo late > late.txt; echo begun; ${sleep}; fi`;
+  const scenario = await startScenario(server, {
+    stories: ["A"],
+    agent,
+    variables,
+    settings: { maxStoryIterations: 1 },
+  });
   await scenario.printed("A", "begun");
+  // Of two more heartbeats, the second set out after the model's reply.
+  const terms = new Set();
+  const term = `SELECT "leaseExpiresAt"::text AS term FROM "Job" WHERE "runId" = '${scenario.run}'`;
+  await waitFor(async () => terms.add((await queryDatabase(server.home, term))[0].term).size > 2);
   frozen.child.kill("SIGSTOP");
   onTestFinished(() => void frozen.child.kill("SIGCONT"));
   startWorker(server);
 
   const { run } = await scenario.rest();
   expect(run).toMatchObject({ status: "completed", iterations: 1 });
+  // What it had spent counts, and is marked as perhaps not all.
+  const [costUsd, notes] = [expect.closeTo(2), { estimatedUsd: expect.closeTo(2), unpriced: 1 }];
+  expect(run).toMatchObject({ costUsd, spend: { ...notes, tokens: { fresh: 2 * REPLY.fresh } } });
+  const listed = (await server.api.insights.projects.query()).find(({ id }) => id === run.projectId);
+  const { total } = await server.api.insights.summary.query({ days: 2, by: "project", focus: run.projectId });
+  for (const figures of [listed, total]) expect(figures).toMatchObject({ costUsd, ...notes });
+  expect((await server.api.home.overview.query()).lastDay).toMatchObject({ costUsd, estimatedUsd: costUsd });
 
   frozen.child.kill("SIGCONT");
   const [first] = await scenario.iterations("A");

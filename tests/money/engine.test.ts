@@ -183,6 +183,17 @@ describe("money", () => {
     expect(run.story("A")).toMatchObject({ iterations: 0, costUsd: 2, spend: { estimatedUsd: 2 } });
   });
 
+  test("of a reply that broke off is unknown, though the provider's failure costs no iteration", () => {
+    const run = start(["A"]).iterate("A", { ...limit(null, "outage"), isPartial: true });
+    expect(run.story("A")).toMatchObject({ iterations: 0, costUsd: null, spend: { unpriced: 1 } });
+  });
+
+  test("keeps its tokens and its mark as an estimate when the story is taken back", () => {
+    const run = start(["A"]).iterate("A", { costUsd: 2, costSource: "estimate", usage: USAGE });
+    run.send({ type: "revert", storyKey: "A", work: run.snapshot().work, redo: true }).send({ type: "resume" });
+    expect(run.story("A")).toMatchObject({ status: "pending", costUsd: 2, spend: { estimatedUsd: 2, tokens: USAGE } });
+  });
+
   test("cannot keep a story going round for nothing", () => {
     const run = start(["A"]).iterate("A", cut(0)).iterate("A", cut(null)).iterate("A", cut(0));
     expect(ending(run)).toEqual(["failed", "stories_failed"]);

@@ -5,15 +5,19 @@ import { ifPresent, listFolder, readRecord, writeRecord } from "../files";
 
 /** What running agents have used so far, on disk, so that it is still reported after a fault or the worker's death. */
 export class Ledger {
-  private readonly leases: Set<string>;
+  private readonly entries = new Map<string, Spending>();
 
   constructor(private readonly folder: string) {
-    this.leases = new Set(listFolder(folder));
+    for (const lease of listFolder(folder)) {
+      const spending = readRecord<Spending>(join(folder, lease));
+      if (spending) this.entries.set(lease, spending);
+      else rmSync(join(folder, lease), { force: true });
+    }
   }
 
   /** A full disk must not fail the model's reply. */
   note(lease: string, spending: Spending): void {
-    this.leases.add(lease);
+    this.entries.set(lease, spending);
     ifPresent(() => {
       mkdirSync(this.folder, { recursive: true });
       writeRecord(join(this.folder, lease), spending);
@@ -21,15 +25,19 @@ export class Ledger {
   }
 
   read(lease: string): Spending | undefined {
-    return (this.leases.has(lease) && readRecord<Spending>(join(this.folder, lease))) || undefined;
+    return this.entries.get(lease);
+  }
+
+  all(): Record<string, Spending> {
+    return Object.fromEntries(this.entries);
   }
 
   close(lease: string): void {
-    if (this.leases.delete(lease)) rmSync(join(this.folder, lease), { force: true });
+    if (this.entries.delete(lease)) rmSync(join(this.folder, lease), { force: true });
   }
 
   /** Drops what no job will report any more. */
   keepOnly(leases: string[]): void {
-    for (const lease of this.leases) if (!leases.includes(lease)) this.close(lease);
+    for (const lease of this.entries.keys()) if (!leases.includes(lease)) this.close(lease);
   }
 }

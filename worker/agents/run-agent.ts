@@ -48,10 +48,16 @@ export async function runAgent(context: JobContext<IterationJob>, launch: Launch
     objection: () => account.overBudget(),
     onHalt: halt,
     onLife: () => deadlines.onLife(),
-    onUsage: () => launch.onSpending(account.spending()),
+    onUsage() {
+      account.learnPrices();
+      launch.onSpending(account.spending());
+    },
   });
   const inUse = Object.keys(variables).filter((name) => variables[name]);
-  const account = new Account(job.agent, billingOf(agent, inUse, job.agent.model), observer, traffic);
+  const billing = billingOf(agent, inUse, job.agent.model);
+  const account = new Account(job.agent, billing, observer, traffic, (model) =>
+    context.server.findPrices?.(job.lease, model),
+  );
 
   const box = job.readOnly ? workspace.openReadingBox(launch.shown) : workspace.takeBox(launch.shown);
   const limit = context.limits.watch(box);
@@ -112,7 +118,7 @@ export async function runAgent(context: JobContext<IterationJob>, launch: Launch
   if (end !== "exited") log.note(end === "halted" ? `${END_NOTES[end]} ${failure?.message}` : END_NOTES[end]);
   if (limit.reason) log.note(limit.reason);
   const spending = account.spending();
-  if (spending.usage) launch.onSpending(spending);
+  if (spending.usage || spending.isPartial) launch.onSpending(spending);
   return {
     kind: "iteration",
     end,

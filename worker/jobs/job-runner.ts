@@ -1,5 +1,6 @@
 import { existsSync, utimesSync } from "node:fs";
 import { join } from "node:path";
+import type { Spending } from "@/core/agents/spending";
 import { messageOf } from "@/core/errors";
 import { secretsOf } from "@/core/project/secrets";
 import { describeBlocked } from "@/protocol/confinement";
@@ -67,6 +68,10 @@ export class JobRunner {
   /** Of the jobs that are running, or are still to be salvaged. */
   leases(): string[] {
     return [...this.running.keys()];
+  }
+
+  spending(): Record<string, Spending> {
+    return this.ledger.all();
   }
 
   hear({ stale, cancelled }: LeaseNews): void {

@@ -1,6 +1,7 @@
 import { EventEmitter, once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { io, type Socket } from "socket.io-client";
+import type { Spending } from "@/core/agents/spending";
 import { UserError } from "@/core/errors";
 import type { Vitals } from "@/protocol/fleet";
 import {
@@ -37,6 +38,7 @@ export interface ConnectionOptions {
   vitals(): Vitals;
   describe(): Promise<WorkerDescription>;
   leases(): string[];
+  spending(): Record<string, Spending>;
   onNews(news: LeaseNews): void;
   onAllowed(lease: string, host: string): void;
   onHandBack(): void;
@@ -151,8 +153,11 @@ export class Connection {
   private async beat(): Promise<void> {
     if (!this.isGreeted) return;
     // A missed beat is made up for by the next one, or by the next hello.
-    const { leases, vitals, onNews } = this.options;
-    await this.callOnce("heartbeat", { leases: leases(), vitals: vitals() }).then(onNews, () => {});
+    const { leases, vitals, spending, onNews } = this.options;
+    await this.callOnce("heartbeat", { leases: leases(), vitals: vitals(), spending: spending() }).then(
+      onNews,
+      () => {},
+    );
   }
 
   /** The timer holds the process, which has nothing else to wait for meanwhile. */

@@ -4,6 +4,7 @@ import https from "node:https";
 import type { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
+import type { TokenPrices } from "@/core/agents/spending";
 import { messageOf } from "@/core/errors";
 import type { BlockedHost } from "@/protocol/confinement";
 import { WORKER_KEY_HEADER } from "@/protocol/fleet";
@@ -19,9 +20,10 @@ export type Upload = () => Buffer | Readable;
 export interface ServerLink {
   appendLog(lease: string, chunks: LogChunk[]): Promise<unknown>;
   finish(lease: string, result: JobResult): Promise<unknown>;
-  /** These two are missing for a job that the server does not track. */
+  /** These three are missing for a job that the server does not track. */
   reportBlocked?(lease: string, blocked: BlockedHost): Promise<unknown>;
   hasForwardTurn?(lease: string): Promise<boolean>;
+  findPrices?(lease: string, model: string): Promise<TokenPrices | null>;
   downloadObjects(lease: string, haves: string[], file: string, stop: AbortSignal): Promise<void>;
   uploadSnapshot(lease: string, commit: string, pack: Upload): Promise<unknown>;
   downloadLfsObject(
@@ -79,6 +81,7 @@ export function linkTo(connection: Connection, url: string, token: string, key: 
     finish: (lease, result) => connection.call("finish", { lease, result }),
     reportBlocked: (lease, blocked) => connection.call("blocked", { lease, ...blocked }),
     hasForwardTurn: (lease) => connection.call("hasForwardTurn", { lease }),
+    findPrices: (lease, model) => connection.call("prices", { lease, model }),
     downloadObjects: (lease, haves, file, stop) =>
       transfer(
         ["POST", workerRoutes.objects(lease)],

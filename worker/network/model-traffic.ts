@@ -22,6 +22,8 @@ export interface ModelCall {
   /** Running totals of its reply. */
   usage: TokenUsage | null;
   refusal: AgentFailure | null;
+  /** The provider has begun a reply, and has not taken it back with an error. So it is billed, even if it breaks off. */
+  isAccepted: boolean;
   /** How many refusals there had been when it set out. Requests that are refused side by side count once. */
   readonly round: number;
 }
@@ -34,6 +36,7 @@ export class ModelTraffic {
   private readonly open = new Set<ModelCall>();
   private readonly ended = new Map<string, TokenUsage>();
   private hasReplies = false;
+  private hasUncounted = false;
   private grace: NodeJS.Timeout | undefined;
   private isClosed = false;
 
@@ -45,7 +48,7 @@ export class ModelTraffic {
     const objection = this.listener.objection() ?? (this.hasTriedEnough() ? this.refusal : null);
     if (objection) this.listener.onHalt(objection);
     if (objection || this.isClosed) return null;
-    const call = { model: "", usage: null, refusal: null, round: this.refusals };
+    const call = { model: "", usage: null, refusal: null, isAccepted: false, round: this.refusals };
     this.open.add(call);
     return call;
   }
@@ -54,6 +57,7 @@ export class ModelTraffic {
   end(call: ModelCall, isAnswered: boolean): void {
     if (!this.open.delete(call)) return;
     if (call.usage) addTo(this.ended, call.model, call.usage);
+    this.hasUncounted ||= isUncounted(call);
     if (call.refusal) {
       this.refusal = call.refusal;
       if (call.round >= this.refusals) this.refusals++;
@@ -63,7 +67,7 @@ export class ModelTraffic {
       this.refusals = 0;
     }
     if (this.isClosed) return;
-    if (call.usage) this.listener.onUsage();
+    if (call.usage || call.isAccepted) this.listener.onUsage();
     const { refusal } = this;
     const isLong = refusal?.kind === "quota" || (refusal?.resetsAt ?? 0) > Date.now() + MAX_STATED_WAIT_MS;
     if (refusal && this.open.size === 0 && (isLong || this.hasTriedEnough())) {
@@ -87,7 +91,12 @@ export class ModelTraffic {
   usage(): TokenUsage | null {
     const models = this.models();
     if (models.length > 0) return sumUsage(models.map(({ usage }) => usage));
-    return this.refusal && !this.hasReplies ? NO_TOKENS : null;
+    return this.refusal && !this.hasReplies && !this.isPartial() ? NO_TOKENS : null;
+  }
+
+  /** Whether a reply has stated no tokens. OpenAI's states them only at its very end. */
+  isPartial(): boolean {
+    return this.hasUncounted || [...this.open].some(isUncounted);
   }
 
   close(): void {
@@ -99,6 +108,8 @@ export class ModelTraffic {
     return this.refusal !== null && this.refusals >= (MAX_REFUSALS[this.refusal.kind] ?? Number.POSITIVE_INFINITY);
   }
 }
+
+const isUncounted = ({ isAccepted, usage }: ModelCall) => isAccepted && !usage;
 
 /** Past the limit, further models share the one without a name. */
 function addTo(totals: Map<string, TokenUsage>, model: string, usage: TokenUsage): void {

@@ -26,6 +26,7 @@ export class ReplyReader {
     /** The gateway asked for the usage, so the client does not expect the event that holds nothing else. */
     private readonly hidesUsage: boolean,
   ) {
+    call.isAccepted = answer.status < 300;
     if (answer.status >= 400) this.refuse(answer.status, null);
   }
 
@@ -70,6 +71,7 @@ export class ReplyReader {
   }
 
   private refuse(status: number | null, body: unknown): void {
+    this.call.isAccepted = false;
     this.call.refusal = readApiError({ status, body, headers: this.answer.headers, at: Date.now() });
   }
 }

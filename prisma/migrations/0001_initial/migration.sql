@@ -351,6 +351,7 @@ CREATE TABLE "Iteration" (
     "usage" JSONB,
     "costUsd" DOUBLE PRECISION,
     "isEstimate" BOOLEAN NOT NULL DEFAULT false,
+    "isPartial" BOOLEAN NOT NULL DEFAULT false,
     "subscriptionUsd" DOUBLE PRECISION,
     "profile" TEXT,
     "billing" TEXT,

@@ -1,4 +1,5 @@
-import { formatCost, pluralise } from "@/core/format";
+import { pluralise } from "@/core/format";
+import { formatSpend } from "@/core/money/spend";
 import { cn } from "@/lib/utils";
 import type { Overview } from "./use-overview";
 
@@ -23,7 +24,7 @@ export function Figures({ overview: { runs, needsPerson, lastDay } }: { overview
     { label: "Landed, 24h", value: lastDay.landed, note: lastDay.landed === 1 ? "story" : "stories" },
     {
       label: "Cost, 24h",
-      value: lastDay.costUsd === null ? "–" : formatCost(lastDay.costUsd),
+      value: lastDay.costUsd === null ? "–" : formatSpend(lastDay.costUsd, lastDay),
       note: costNote(lastDay),
     },
   ];
@@ -49,7 +50,8 @@ export function Figures({ overview: { runs, needsPerson, lastDay } }: { overview
   );
 }
 
-function costNote({ costUsd, unpriced }: Overview["lastDay"]): string {
+function costNote({ costUsd, estimatedUsd, unpriced }: Overview["lastDay"]): string {
   if (costUsd === null) return "not reported by the agent";
-  return unpriced > 0 ? `plus ${pluralise(unpriced, "unpriced iteration")}` : "";
+  if (unpriced > 0) return `plus ${pluralise(unpriced, "unpriced iteration")}`;
+  return estimatedUsd > 0 ? "estimated" : "";
 }

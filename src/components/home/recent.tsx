@@ -6,7 +6,8 @@ import { EmptyState, QueryBoundary } from "@/components/common/states";
 import { RunStatusIcon, StoryStatusIcon } from "@/components/common/status";
 import { RelativeTime } from "@/components/common/time";
 import { Card } from "@/components/ui/card";
-import { formatCost, pluralise } from "@/core/format";
+import { pluralise } from "@/core/format";
+import { formatSpend } from "@/core/money/spend";
 import { subjectPath } from "@/core/page-paths";
 import { type RouterOutputs, useTRPC } from "@/lib/trpc";
 import { useLastVisit } from "./visit";
@@ -23,11 +24,11 @@ const ICONS = {
   "story.failed": <StoryStatusIcon status="failed" />,
 };
 
-function describe({ landed, ended, costUsd }: NonNullable<News["totals"]>): string {
+function describe({ landed, ended, costUsd, ...notes }: NonNullable<News["totals"]>): string {
   const parts = [
     landed > 0 && `${pluralise(landed, "story")} landed`,
     ended > 0 && `${pluralise(ended, "run")} ended`,
-    costUsd && `${formatCost(costUsd)} spent`,
+    costUsd && `${formatSpend(costUsd, notes)} spent`,
   ];
   return parts.filter(Boolean).join(", ") || "nothing has landed or ended";
 }

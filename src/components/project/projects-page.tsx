@@ -39,7 +39,7 @@ function ProjectCard({ project }: { project: Figures }) {
       </div>
       <p className="flex justify-between border-t px-4 py-2 text-muted-foreground text-xs">
         {pluralise(runs, "run")}
-        <Cost usd={costUsd} />
+        <Cost usd={costUsd} spend={project} />
       </p>
     </Card>
   );

@@ -82,7 +82,7 @@ export function ChatPage() {
       >
         {run.costUsd !== null && (
           <span className="text-muted-foreground text-xs">
-            <Cost usd={run.costUsd} />
+            <Cost usd={run.costUsd} spend={run.spend} />
           </span>
         )}
       </PageHeader>

@@ -28,6 +28,11 @@ export function totalTokens({ fresh, cacheRead, cacheWrite, output }: TokenUsage
   return fresh + cacheRead + cacheWrite + output;
 }
 
+/** The model that did most of the work. */
+export function busiestModel(models: Spending["models"]): string | undefined {
+  return models.toSorted((a, b) => totalTokens(b.usage) - totalTokens(a.usage))[0]?.model;
+}
+
 export function costOf(usage: TokenUsage, prices: TokenPrices): number {
   return totalTokens(combineUsage(usage, prices, (tokens, price) => tokens * price));
 }

@@ -118,8 +118,8 @@ export function describeFailedChecks(failed: Results): Failure {
 }
 
 function takeBack(draft: Draft, { key, redo }: { key: string; redo: boolean }, revertKey: string): void {
-  const { iterations, costUsd, notes } = draft.story(key);
-  const fresh = { ...freshProgress(draft.run.workflow), iterations, forgiven: iterations, costUsd, notes };
+  const { iterations, costUsd, spend, notes } = draft.story(key);
+  const fresh = { ...freshProgress(draft.run.workflow), iterations, forgiven: iterations, costUsd, spend, notes };
   const detail = `Taken back by ${revertKey}.`;
   draft.update(key, redo ? { ...fresh, detail } : { ...fresh, detail, status: "skipped", endedAt: draft.world.now });
 }

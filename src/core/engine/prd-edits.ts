@@ -77,12 +77,12 @@ function redefine(draft: Draft, event: PrdEdited, own: Map<string, StoryState>):
   return defined;
 }
 
-function startOver(draft: Draft, { key, iterations, costUsd, notes }: StoryState, detail: string): void {
+function startOver(draft: Draft, { key, iterations, costUsd, spend, notes }: StoryState, detail: string): void {
   const { stories, workflow } = draft.run;
   // The revert will reset it when it lands.
   if (stories.some(({ definition, status }) => definition.reverts?.key === key && !isSettled(status))) return;
   withdrawStory(draft, key);
-  draft.update(key, { ...freshProgress(workflow), iterations, forgiven: iterations, costUsd, notes, detail });
+  draft.update(key, { ...freshProgress(workflow), iterations, forgiven: iterations, costUsd, spend, notes, detail });
 }
 
 /** Its work so far is kept, and goes back to an agent. */

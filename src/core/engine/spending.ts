@@ -30,21 +30,20 @@ export function bookIteration(
 ): void {
   const { run } = draft;
   const story = draft.story(job.storyKey);
-  const { failure, costUsd, usage } = event;
+  const { failure, costUsd, usage, isPartial } = event;
   // Turned away before its first reply, it used nothing.
-  if (failure && failure.kind !== "other" && !costUsd && !usage) return;
+  if (failure && failure.kind !== "other" && !costUsd && !usage && !isPartial) return;
   const charge = chargeFor(job, event);
   const payer = job.route?.payer;
   if (payer?.billing === "subscription" && !charge.isSubscription)
     run.meteredPayers = [...new Set([...run.meteredPayers, payer.key])];
+  const wasAllKnown = run.spend.unpriced === 0;
   run.costUsd = addUsd(run.costUsd, charge.costUsd);
   run.spend = addCharge(run.spend, charge);
   draft.update(story.key, { costUsd: addUsd(story.costUsd, charge.costUsd), spend: addCharge(story.spend, charge) });
-  if (charge.costUsd === null) {
-    if (run.spend.unpriced === 1)
-      draft.record("budget.unbound", "An iteration's cost is unknown, so the cost limit cannot bind", story.key);
-    return;
-  }
+  if (wasAllKnown && run.spend.unpriced > 0)
+    draft.record("budget.unbound", "An iteration's full cost is unknown, so the cost limit cannot bind", story.key);
+  if (charge.costUsd === null) return;
   // One that its budget ended needed more than it got.
   run.dearestUsd = Math.max(run.dearestUsd, charge.costUsd * (failure?.kind === "budget" ? 2 : 1));
   warnOfBudgets(draft, story.key, charge.costUsd);

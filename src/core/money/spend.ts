@@ -11,7 +11,7 @@ export interface Spend {
   /** What the use of subscriptions would have cost by the token. Null: there was none that is priced. */
   subscriptionUsd: number | null;
   subscriptionIterations: number;
-  /** Iterations whose cost nobody knows. */
+  /** Iterations whose cost nobody knows, or knows in full. */
   unpriced: number;
 }
 
@@ -32,6 +32,8 @@ export interface Charge {
   /** What counts against limits. Null: unknown. */
   costUsd: number | null;
   isEstimate: boolean;
+  /** `costUsd` is only the part that is known. */
+  isPartial: boolean;
   isSubscription: boolean;
   subscriptionUsd: number | null;
 }
@@ -39,12 +41,13 @@ export interface Charge {
 export type Reported = Pick<Spending, "costUsd"> & Partial<Spending>;
 
 /** The worker's word on what was billed goes before what was expected. */
-export function chargeOf({ usage = null, costUsd, costSource, billing }: Reported, expected: Billing): Charge {
+export function chargeOf(reported: Reported, expected: Billing): Charge {
+  const { usage = null, costUsd, costSource, billing, isPartial = false } = reported;
   const isSubscription = (billing ?? expected) === "subscription";
   const isEstimate = costSource === "estimate";
   return isSubscription
-    ? { usage, costUsd: 0, isEstimate, isSubscription, subscriptionUsd: costUsd }
-    : { usage, costUsd, isEstimate, isSubscription, subscriptionUsd: null };
+    ? { usage, costUsd: 0, isEstimate, isPartial: false, isSubscription, subscriptionUsd: costUsd }
+    : { usage, costUsd, isEstimate, isPartial, isSubscription, subscriptionUsd: null };
 }
 
 /** Unknown plus unknown stays unknown. */
@@ -54,19 +57,22 @@ export function addUsd(a: number | null, b: number | null): number | null {
 
 export function addCharge(
   spend: Spend,
-  { usage, costUsd, isEstimate, isSubscription, subscriptionUsd }: Charge,
+  { usage, costUsd, isEstimate, isPartial, isSubscription, subscriptionUsd }: Charge,
 ): Spend {
   return {
     tokens: usage ? sumUsage([spend.tokens, usage]) : spend.tokens,
     estimatedUsd: spend.estimatedUsd + (isEstimate ? (costUsd ?? 0) : 0),
     subscriptionUsd: addUsd(spend.subscriptionUsd, subscriptionUsd),
     subscriptionIterations: spend.subscriptionIterations + Number(isSubscription),
-    unpriced: spend.unpriced + Number(costUsd === null),
+    unpriced: spend.unpriced + Number(costUsd === null || isPartial),
   };
 }
 
 /** "$1.20"; "~$1.20" if any of it is estimated; "$1.20+" if some is unknown. */
-export function formatSpend(costUsd: number | null, { estimatedUsd, unpriced }: SpendNotes): string {
+export function formatSpend(
+  costUsd: number | null,
+  { estimatedUsd, unpriced }: Pick<SpendNotes, "estimatedUsd" | "unpriced">,
+): string {
   if (costUsd === null || (costUsd === 0 && unpriced > 0)) return formatCost(null);
   return `${estimatedUsd > 0 ? "~" : ""}${formatCost(costUsd)}${unpriced > 0 ? "+" : ""}`;
 }
@@ -83,7 +89,8 @@ export function explainSpend({
     estimatedUsd > 0 && `${formatCost(estimatedUsd)} is estimated from tokens and prices.`,
     subscriptionIterations > 0 &&
       `${pluralise(subscriptionIterations, "iteration")} ran on a subscription${worth}, which no limit counts.`,
-    unpriced > 0 && `The cost of ${pluralise(unpriced, "iteration")} is unknown, so a cost limit cannot bind there.`,
+    unpriced > 0 &&
+      `The full cost of ${pluralise(unpriced, "iteration")} is unknown, so a cost limit cannot bind there.`,
   ].filter((text) => text !== false);
 }
 

@@ -37,6 +37,7 @@ function toJobEvidence(job: Prisma.JobGetPayload<{ include: typeof jobEvidenceIn
       usage: iteration.usage as TokenUsage | null,
       costUsd: iteration.costUsd,
       isEstimate: iteration.isEstimate,
+      isPartial: iteration.isPartial,
       subscriptionUsd: iteration.subscriptionUsd,
       billing: iteration.billing as Billing | null,
       payer: iteration.payer,

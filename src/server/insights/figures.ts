@@ -64,9 +64,9 @@ export async function queryFigures(db: Database, scope: Scope): Promise<FiguresR
   const start = Prisma.sql`(${scope.firstDay}::timestamp AT TIME ZONE ${scope.timeZone} AT TIME ZONE 'UTC')`;
   const visible = isVisibleSql(scope.actor, Prisma.sql`r."projectId"`);
   const iterations = Prisma.sql`
-    SELECT ${key} AS key, j."endedAt" AS at, i."costUsd", i."isEstimate", i."subscriptionUsd", i.billing, i.usage
+    SELECT ${key} AS key, j."endedAt" AS at, i."costUsd", i."isEstimate", i."isPartial", i."subscriptionUsd", i.billing, i.usage
     FROM "Job" j JOIN "Iteration" i ON i."jobId" = j.id JOIN "Run" r ON r.id = j."runId"
-    WHERE ${visible} AND j."endedAt" >= ${start} AND (i.outcome <> 'fault' OR i."costUsd" > 0 OR i.usage IS NOT NULL)`;
+    WHERE ${visible} AND j."endedAt" >= ${start} AND (i.outcome <> 'fault' OR i."costUsd" > 0 OR i.usage IS NOT NULL OR i."isPartial")`;
   const stories = Prisma.sql`
     SELECT (array_agg(${key} ORDER BY i.number DESC))[1] AS key, s."endedAt" AS at, s.proof, count(*) AS attempts,
       s.status = 'done' AS landed, extract(epoch FROM s."endedAt" - s."startedAt")::float8 * 1000 AS ms
@@ -76,7 +76,7 @@ export async function queryFigures(db: Database, scope: Scope): Promise<FiguresR
     WHERE ${visible} AND s."endedAt" >= ${start} AND (s.status = 'failed' OR (s.status = 'done' AND s.commit IS NOT NULL))
     GROUP BY s."runId", s.key`;
   const costMeasures = Prisma.sql`
-    sum("costUsd") AS "costUsd", (count(*) - count("costUsd"))::int AS unpriced,
+    sum("costUsd") AS "costUsd", count(*) FILTER (WHERE "costUsd" IS NULL OR "isPartial")::int AS unpriced,
     coalesce(sum("costUsd") FILTER (WHERE "isEstimate"), 0) AS "estimatedUsd",
     sum("subscriptionUsd") AS "subscriptionUsd",
     count(*) FILTER (WHERE billing = 'subscription')::int AS "subscriptionIterations",

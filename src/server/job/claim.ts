@@ -36,7 +36,7 @@ async function start(
   const { row } = session.loaded;
   const waiting = session.story(job.storyKey);
   const [prices, point, learnings] = await Promise.all([
-    accounting.prices.expected(equipment.route),
+    accounting.prices.of(equipment.route.model),
     waiting.walk ? findStepStart(db, session, waiting) : findStartPoint(session, waiting),
     selectLearnings(pool, row.projectId, row.id, waiting),
   ]);

@@ -11,7 +11,7 @@ import { toJson } from "../engine/rows";
 import type { Session } from "../engine/session";
 import { inspectSnapshot } from "../engine/work";
 import { rethrowIfDiskIsFull } from "../hub/full-disk";
-import { accountFor, spendingColumns, spendingOf } from "../money/account-for";
+import { accountFor, lostSpending, spendingColumns, spendingOf } from "../money/account-for";
 import type { Services } from "../services";
 import type { Lease } from "../worker/leases";
 import { withStepFacts } from "../workflow/step-end";
@@ -82,12 +82,16 @@ function record(session: Session, job: ActiveJob, result: JobResult, snapshot: S
 }
 
 /** Ends a job with its result, once. */
-export async function finishJob(services: Services, lease: Lease, reported: JobResult): Promise<void> {
+export function finishJob(services: Services, lease: Lease, reported: JobResult): Promise<void> {
+  return endJob(services, lease, () => reported);
+}
+
+async function endJob(services: Services, lease: Lease, resultOf: (job: ActiveJob) => JobResult): Promise<void> {
   const { engine, leases, logger } = services;
   await engine.change(lease.runId, SYSTEM, async (session) => {
     const job = session.state.jobs.find(({ id }) => id === lease.jobId);
     if (!job) return;
-    let result = await accountFor(services, job, storableDeep(reported));
+    let result = await accountFor(services, job, storableDeep(resultOf(job)));
     const snapshot = await readSnapshot(session, job, lease, result).catch((error) => {
       rethrowIfDiskIsFull(error);
       logger.error({ err: error, jobId: job.id }, "A snapshot could not be read");
@@ -104,5 +108,10 @@ export async function finishJob(services: Services, lease: Lease, reported: JobR
 
 /** The worker no longer has the job. The story goes on from its last snapshot. */
 export function loseJob(services: Services, lease: Lease, message: string): Promise<void> {
-  return finishJob(services, lease, { kind: "fault", code: "interrupted", message });
+  return endJob(services, lease, (job) => ({
+    kind: "fault",
+    code: "interrupted",
+    message,
+    spending: lostSpending(job, lease.spending),
+  }));
 }

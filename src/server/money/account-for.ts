@@ -1,4 +1,4 @@
-import type { Spending } from "@/core/agents/spending";
+import { busiestModel, type Spending } from "@/core/agents/spending";
 import { chargeFor } from "@/core/engine/spending";
 import type { ActiveJob } from "@/core/engine/state";
 import type { JobResult } from "@/protocol/worker";
@@ -28,6 +28,12 @@ export async function accountFor(services: Services, job: ActiveJob, result: Job
   return prices.complete(route, result);
 }
 
+/** Of a job whose worker gave no result. Its agent may have gone on after the last that was heard. */
+export function lostSpending({ route }: ActiveJob, heard: Spending | undefined): Spending | undefined {
+  if (!heard && route?.payer.billing !== "api") return undefined;
+  return { usage: null, costUsd: null, costSource: null, models: [], billing: null, ...heard, isPartial: true };
+}
+
 export function spendingOf(result: JobResult): Spending | undefined {
   return result.kind === "iteration" ? result : result.kind === "fault" ? result.spending : undefined;
 }
@@ -36,8 +42,8 @@ export function spendingOf(result: JobResult): Spending | undefined {
 export function spendingColumns(job: ActiveJob, result: JobResult) {
   const spending = spendingOf(result);
   if (!spending) return {};
-  const { usage, costUsd, isEstimate, isSubscription, subscriptionUsd } = chargeFor(job, spending);
+  const { usage, costUsd, isEstimate, isPartial, isSubscription, subscriptionUsd } = chargeFor(job, spending);
   const billing = isSubscription ? "subscription" : spending.billing ? "api" : job.route?.payer.billing;
-  const model = job.route?.model ?? spending.models[0]?.model;
-  return { usage: usage ? toJson(usage) : undefined, costUsd, isEstimate, subscriptionUsd, billing, model };
+  const model = job.route?.model ?? busiestModel(spending.models);
+  return { usage: usage ? toJson(usage) : undefined, costUsd, isEstimate, isPartial, subscriptionUsd, billing, model };
 }

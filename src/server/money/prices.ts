@@ -2,7 +2,7 @@ import type { ModelPrice } from "@pydantic/genai-prices";
 import { LRUCache } from "lru-cache";
 import { findAgent } from "@/core/agents";
 import { splitModel } from "@/core/agents/credentials";
-import { combineUsage, costOf, type Spending, sumUsage, type TokenPrices, totalTokens } from "@/core/agents/spending";
+import { busiestModel, combineUsage, costOf, type Spending, sumUsage, type TokenPrices } from "@/core/agents/spending";
 import type { Route } from "@/core/profiles/route";
 import type { Database } from "../database/client";
 
@@ -29,14 +29,11 @@ export async function libraryPrices(model: string): Promise<TokenPrices | null> 
 }
 
 type Asked = Pick<Route, "agent" | "model">;
-const nameOf = ({ agent, model }: Asked) => `${agent} ${model}`;
 
 /** What a token costs: by an admin's override, else by the price library. */
 export class Prices {
   #overrides = new Map<string, TokenPrices>();
   readonly #library = new LRUCache<string, Promise<TokenPrices | null>>({ max: 1_000, ttl: 3_600_000 });
-  /** The model that last did most of the work when an agent's default, or an alias, was asked for. */
-  readonly #answered = new LRUCache<string, string>({ max: 1_000 });
 
   constructor(private readonly db: Database) {}
 
@@ -55,24 +52,18 @@ export class Prices {
     return prices && perToken(prices);
   }
 
-  /** For the gateway, which has to know before the first reply. */
-  async expected(asked: Asked): Promise<TokenPrices | null> {
-    return (await this.of(asked.model)) ?? this.of(this.#answered.get(nameOf(asked)));
-  }
-
   /** Prices each model's tokens, where the agent has given no figure. One model without a price leaves it as it was. */
   async complete<Reported extends Spending>(asked: Asked, spending: Reported): Promise<Reported> {
     const { usage, costUsd, models } = spending;
-    const [busiest] = models.toSorted((a, b) => totalTokens(b.usage) - totalTokens(a.usage));
-    if (busiest) this.#answered.set(nameOf(asked), busiest.model);
+    const busiest = busiestModel(models);
     if (!usage || spending.costSource === "agent") return spending;
     if (costUsd !== null && findAgent(asked.agent)?.reportsCost) return spending;
     const metered = sumUsage(models.map((part) => part.usage));
-    const rest = { model: busiest?.model, usage: combineUsage(usage, metered, (all, some) => Math.max(all - some, 0)) };
+    const rest = { model: busiest, usage: combineUsage(usage, metered, (all, some) => Math.max(all - some, 0)) };
     let sum = 0;
     for (const part of [...models, rest]) {
       // An admin's price for the name that was asked for holds whatever the provider calls the model.
-      const isOverridden = asked.model !== null && this.#overrides.has(asked.model) && part.model === busiest?.model;
+      const isOverridden = asked.model !== null && this.#overrides.has(asked.model) && part.model === busiest;
       const prices = (isOverridden ? null : await this.of(part.model)) ?? (await this.of(asked.model));
       if (!prices) return spending;
       sum += costOf(part.usage, prices);

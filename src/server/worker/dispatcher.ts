@@ -1,9 +1,11 @@
 import type { JobSpec } from "@/protocol/worker";
 import { claimJob, NotQualified } from "../job/claim";
-import { loseJob } from "../job/finish";
+import { finishJob } from "../job/finish";
 import type { Lane, TakenTicket } from "../queue/lane";
 import type { Services } from "../services";
 import type { ConnectedWorker } from "./workers";
+
+const UNDELIVERED = { kind: "fault", code: "interrupted", message: "The worker left before it got the job." } as const;
 
 export interface FreeSlot {
   worker: ConnectedWorker;
@@ -79,7 +81,7 @@ export class Dispatcher {
       spec = await claimJob(services, taken, slot.worker.id, slot.slot);
       const lease = spec && services.leases.find(spec.lease);
       if (spec && slot.worker.socket.connected) slot.give(spec);
-      else if (lease) await loseJob(services, lease, "The worker left before it got the job.");
+      else if (lease) await finishJob(services, lease, UNDELIVERED);
     } catch (error) {
       isStillWanted = error instanceof NotQualified;
       if (!isStillWanted) throw error;

@@ -8,6 +8,7 @@ import {
   finishSchema,
   heartbeatSchema,
   type JobSpec,
+  pricesRequestSchema,
   type Reply,
 } from "@/protocol/worker";
 import { finishJob } from "../job/finish";
@@ -89,6 +90,10 @@ function serveWorker(socket: WorkerSocket, services: Services, dispatcher: Dispa
     "heartbeat",
     handler(heartbeatSchema, (input) => {
       introduced().vitals = input.vitals;
+      for (const [name, spending] of Object.entries(input.spending)) {
+        const lease = leases.find(name);
+        if (lease?.workerId === introduced().id) lease.spending = spending;
+      }
       return renewLeases(services, introduced().id, input.leases);
     }),
   );
@@ -120,6 +125,13 @@ function serveWorker(socket: WorkerSocket, services: Services, dispatcher: Dispa
   socket.on(
     "hasForwardTurn",
     handler(finishSchema.pick({ lease: true }), ({ lease }) => hasForwardTurn(services, held(lease))),
+  );
+  socket.on(
+    "prices",
+    handler(pricesRequestSchema, ({ lease, model }) => {
+      held(lease);
+      return services.accounting.prices.of(model);
+    }),
   );
   socket.on(
     "changed",

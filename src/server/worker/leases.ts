@@ -1,3 +1,4 @@
+import type { Spending } from "@/core/agents/spending";
 import type { Prisma } from "../database/generated/client";
 import type { Platform } from "../services";
 
@@ -11,6 +12,8 @@ export interface Lease {
   /** These two are null for checks. */
   base: string | null;
   snapshot: string | null;
+  /** What its agent had used at the worker's last heartbeat. */
+  spending?: Spending;
 }
 
 /** The running jobs' leases: read from Postgres at the start, and kept here so that a write can be checked at no cost. */

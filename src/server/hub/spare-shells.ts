@@ -5,8 +5,9 @@ import type { Socket } from "node:net";
 // So shells are started while there is time, and each waits to be told which command to become.
 
 const SPARES = 12;
-const QUIET_MS = 150;
-const BETWEEN_FORKS_MS = 15;
+const QUIET_MS = 100;
+const QUIET_UTILISATION = 0.1;
+const BETWEEN_FORKS_MS = 25;
 const RUN_SCRIPT = 'while IFS= read -r line <&3; do script="$script$line\n"; done; exec 3<&-; eval "$script"';
 
 const spares = new Set<ChildProcessWithoutNullStreams>();
@@ -30,10 +31,14 @@ function addSpare(): void {
 
 function refillAfter(ms: number): void {
   clearTimeout(timer);
+  if (spares.size >= SPARES) return;
+  const before = performance.eventLoopUtilization();
   timer = setTimeout(() => {
-    if (spares.size >= SPARES) return;
+    const isQuiet = performance.eventLoopUtilization(before).utilization < QUIET_UTILISATION;
+    if (!isQuiet) return refillAfter(QUIET_MS);
     addSpare();
-    refillAfter(BETWEEN_FORKS_MS);
+    // The fork itself is not to count as work.
+    setImmediate(refillAfter, BETWEEN_FORKS_MS).unref();
   }, ms).unref();
 }
 

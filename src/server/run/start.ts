@@ -42,7 +42,9 @@ export async function storeRun(context: Context, prepared: Prepared, input: Star
       },
     });
     await attachPrds(tx, actor, { id: state.id, name, projectId }, prds);
-    await tx.story.createMany({ data: state.stories.map((story) => storyRow(state.id, story)) });
+    // Prisma would compile a statement for each number of rows, which takes longer than storing them.
+    const stories = JSON.stringify(state.stories.map((story) => storyRow(state.id, story)));
+    await tx.$executeRaw`INSERT INTO "Story" SELECT * FROM jsonb_populate_recordset(NULL::"Story", ${stories}::jsonb)`;
     if (state.settings.pullRequest) await createPullRequestRow(tx, project, state.id, state.settings.baseBranch);
     // What another Ralph tool has learned here is the project's first memory.
     if (patterns && (await tx.learning.findFirst({ where: { projectId }, select: { id: true } })) === null) {

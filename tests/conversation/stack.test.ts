@@ -119,6 +119,16 @@ describe.skipIf(!requireProgram("bwrap"))("chats about a PRD", () => {
     await expect(chat.accept(await chat.draft())).rejects.toThrow("discarded");
   });
 
+  test("a chat that waits does not keep its project from being archived, and goes on afterwards", async () => {
+    const chat = await write("Greet");
+    const archive = (isArchived) => server.api.project.archive.mutate({ projectId, isArchived });
+    await archive(true);
+    await expect(chat.say("Yes")).rejects.toThrow("archived");
+    await archive(false);
+    await chat.say("Yes");
+    await server.api.writing.discard.mutate({ run: chat.run });
+  });
+
   const headings = [..."ABCD"].map((id) => `### \`${id}\`: Story ${id}\n\n**Acceptance Criteria:**\n- [ ] It works\n`);
   test.each([
     ["prd.json", prdOf([..."ABCD"].map((id, index) => ({ id, priority: index + 1 })))],

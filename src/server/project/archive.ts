@@ -3,7 +3,7 @@ import { UserError } from "@/core/errors";
 import { recordAudit } from "../audit/record";
 import type { Project } from "../database/generated/client";
 import { defineOperation } from "../operation";
-import { lockProject, refuseOpenRuns } from "./lock";
+import { lockProject, refuseOpenRuns, WAITING_CHAT } from "./lock";
 
 export function refuseArchived({ name, archivedAt }: Pick<Project, "name" | "archivedAt">): void {
   if (archivedAt === null) return;
@@ -14,7 +14,7 @@ export function refuseArchived({ name, archivedAt }: Pick<Project, "name" | "arc
 export const archiveProject = defineOperation({
   permission: "project:configure",
   input: z.object({ projectId: z.string(), isArchived: z.boolean() }),
-  async run({ db, bus, actor }, { projectId, isArchived }) {
+  async run({ db, bus, actor, engine }, { projectId, isArchived }) {
     await db.$transaction(async (tx) => {
       const project = await lockProject(tx, projectId);
       if ((project.archivedAt !== null) === isArchived) return;
@@ -27,6 +27,11 @@ export const archiveProject = defineOperation({
         data: { before: { isArchived: !isArchived }, after: { isArchived } },
       });
     });
+    // A stopped chat goes on with its next answer, which an archived project refuses.
+    const chats = isArchived
+      ? await db.run.findMany({ where: { projectId, ...WAITING_CHAT }, select: { id: true } })
+      : [];
+    for (const { id } of chats) await engine.apply(id, actor, { type: "stop" });
     bus.emit("changed", "projects");
   },
 });

@@ -12,9 +12,12 @@ export async function lockProject(tx: Transaction, id: string): Promise<Project>
   return project;
 }
 
+/** A chat about a PRD that waits for its person. It has no job, and may stay like that for ever. */
+export const WAITING_CHAT = { isHidden: true, status: "needs_attention" };
+
 export async function refuseOpenRuns(tx: Transaction, { id, name }: Project): Promise<void> {
   const open = await tx.run.findMany({
-    where: { projectId: id, status: { notIn: RUN_STATUSES.filter(hasEnded) } },
+    where: { projectId: id, status: { notIn: RUN_STATUSES.filter(hasEnded) }, NOT: WAITING_CHAT },
     select: { id: true, name: true },
   });
   if (open.length === 0) return;

@@ -11,6 +11,7 @@ export interface FollowFlags extends SettingFlags {
 
 export interface RunFlags extends FollowFlags {
   prd?: string[];
+  storedPrd?: string;
   tracker?: "prd" | "beads" | "issues";
   epic?: string[];
   epics?: string[];
@@ -61,6 +62,7 @@ export function addRunFlags(command: Command): Command {
     .option("--epics <ids>", "the same, with commas between", commaSeparated)
     .option("--milestone <title>", "the forge's open issues in this milestone", filled)
     .option("--issue <numbers>", "these issues of the forge: 12,15", issueNumbers)
+    .option("--stored-prd <name>", "a PRD that is kept on the server, by its name, path or id", filled)
     .option("--workflow <name>", "a workflow's id, a YAML file or a prompt mode; with --help, its options too", filled)
     .option("--file <path>", "read the workflow's request from this file", filled)
     .option("--step <step>", "start the workflow at this step", filled)

@@ -5,6 +5,9 @@ import { USUAL_PRD_PATHS } from "@/core/prd/locations";
 import { parsePrdLazily } from "@/core/prd/parse-lazily";
 import type { Prd, PrdFile } from "@/core/prd/types";
 import { readIfPresent } from "@/node/files";
+import { dataFolder, readServerFile } from "@/node/home";
+import type { Api } from "../connection/api";
+import { namedAddress } from "../connection/connect";
 import { badInput } from "../failures";
 import { readTextFile } from "../read-file";
 
@@ -14,9 +17,21 @@ export interface LoadedPrd {
   prd: Prd;
 }
 
+interface Search {
+  /** The caller is about to talk to the server, and will ask it for the project's prdPath then. */
+  asksLater: boolean;
+}
+
+/** The file that the settings on the server name, if any. */
+export async function prdOfProject(api: Api, projectId: string | undefined, root: string): Promise<string | null> {
+  const { project, server } = await api.settings.layers.query({ projectId });
+  const path = project.prdPath === undefined ? server.prdPath : project.prdPath;
+  return path ? join(root, path) : null;
+}
+
 /** Reads the named PRDs as they are on disk, else the one in the usual places. */
-export async function loadPrds(root: string, named: string[]): Promise<[LoadedPrd, ...LoadedPrd[]]> {
-  const [first = await findPrd(root), ...others] = named;
+export async function loadPrds(root: string, named: string[], search?: Search): Promise<[LoadedPrd, ...LoadedPrd[]]> {
+  const [first = await findPrd(root, search), ...others] = named;
   return Promise.all([loadPrd(root, first), ...others.map((path) => loadPrd(root, path))]);
 }
 
@@ -29,22 +44,23 @@ async function loadPrd(root: string, path: string): Promise<LoadedPrd> {
   return { file: { path: isOutside ? `.ralph/${basename(path)}` : inside, text }, prd };
 }
 
-/** Files that may have set prdPath. Unless one names a PRD, no server is asked unless the usual places fail. */
+/** Files that may have set prdPath. Unless one names a PRD, no server is started unless the usual places fail. */
 const CONFIG_FILES = [PROJECT_FILE, "ralph.yaml", ".ralph/ralph.yaml", ".ralph-tui/config.toml"];
 const NAMES_A_PRD = /^[^#\n]*\b(prd[_-]?path|prd|path)"? *[:=]/im;
 
-export async function findPrd(root: string): Promise<string> {
-  const path = await searchPrd(root);
+export async function findPrd(root: string, search?: Search): Promise<string> {
+  const path = await searchPrd(root, search);
   if (path) return path;
   throw badInput(
     "There is no prd.json here, nor a PRD in the other usual places. Name one with --prd FILE, or begin one with `story add`.",
   );
 }
 
-export async function searchPrd(root: string): Promise<string | null> {
+export async function searchPrd(root: string, search?: Search): Promise<string | null> {
   const configured = async () => (await import("../config/prd-path")).configuredPrd(root);
   if (
     process.env.RALPH_FLEET_PRD_PATH ||
+    (!search?.asksLater && (namedAddress() || readServerFile(dataFolder()))) ||
     CONFIG_FILES.some((file) => NAMES_A_PRD.test(readIfPresent(join(root, file)) ?? ""))
   ) {
     return (await configured()) ?? findUsualPrd(root);

@@ -1,6 +1,9 @@
+import { join } from "node:path";
 import { PROJECT_FILE } from "@/core/config/project-file-name";
 import { pluralise } from "@/core/format";
+import type { Prd } from "@/core/prd/types";
 import { proposeBranch } from "@/core/run-branch";
+import type { TrackerQuery } from "@/core/tracker/query";
 import type { StartRunInput } from "@/protocol/inputs";
 import { connect, type Server } from "../connection/connect";
 import { badInput } from "../failures";
@@ -8,7 +11,7 @@ import { findCommit, openRepository, readBranches, uncommittedPaths } from "../g
 import type { RunFlags } from "../program/run-flags";
 import { withEnvironment } from "./environment-layer";
 import { readSecretFiles } from "./files";
-import { loadPrds } from "./prds";
+import { type LoadedPrd, loadPrds, prdOfProject } from "./prds";
 import { sendRepository } from "./send";
 import { readSettings } from "./settings";
 import { readVariables } from "./variables";
@@ -22,8 +25,17 @@ export interface PreparedRun {
   notices: string[];
 }
 
+interface Work {
+  prds: LoadedPrd[];
+  stored?: { prdId: string }[];
+  tracker?: TrackerQuery;
+  /** What the branch is named after. */
+  prd: Pick<Prd, "name" | "branchName">;
+  choice: StartRunInput["workflow"];
+}
+
 /** The PRDs to work through, or the request for a workflow that takes none. */
-async function readWork(root: string, flags: RunFlags, request: string | undefined) {
+async function readWork(root: string, flags: RunFlags, request: string | undefined): Promise<Work> {
   const { chosen } = flags;
   const namesTracker = flags.tracker ?? flags.epic ?? flags.epics ?? flags.milestone ?? flags.issue;
   const tracked = namesTracker ? (await import("./tracker")).readTracker(flags) : null;
@@ -35,8 +47,16 @@ async function readWork(root: string, flags: RunFlags, request: string | undefin
   if (request !== undefined) throw badInput(`${lead} request. To name a PRD, write --prd ${request}.`);
   if (flags.file) throw badInput(`${lead} request from --file. Did you mean --prd, or --secret-file?`);
   if (flags.step) throw badInput(`${lead} --step.`);
+  if (flags.storedPrd && (tracked || flags.prd)) throw badInput("--stored-prd goes with neither --prd nor a tracker.");
   if (tracked) return { prds: [], ...tracked, choice: chosen?.choice };
-  const prds = await loadPrds(root, flags.prd ?? []);
+  if (flags.storedPrd) {
+    const { prdId, ...prd } = await (await import("./stored-prd")).findStoredPrd(
+      flags.storedPrd,
+      flags.parallel ?? undefined,
+    );
+    return { prds: [], stored: [{ prdId }], prd, choice: chosen?.choice };
+  }
+  const prds = await loadPrds(root, flags.prd ?? [], { asksLater: true });
   return { prds, prd: prds[0].prd, choice: chosen?.choice };
 }
 
@@ -47,7 +67,7 @@ export async function prepareRun(flags: RunFlags, request?: string): Promise<Pre
   const { root, path } = await openRepository();
   // A large working tree takes git a while, and only the notice waits for it.
   const changes = uncommittedPaths(root).catch(() => []);
-  const [head, { branches, defaultBranch }, { prds, prd, choice, ...work }, secretFiles] = await Promise.all([
+  const [head, { branches, defaultBranch }, { prds, prd, choice, stored, tracker }, secretFiles] = await Promise.all([
     findCommit(root, "HEAD"),
     readBranches(root),
     readWork(root, flags, request),
@@ -62,7 +82,10 @@ export async function prepareRun(flags: RunFlags, request?: string): Promise<Pre
   const sent = await sendRepository(server, { root, path, defaultBranch, head, own });
 
   const files = prds.map(({ file }) => file);
-  const tracker = "tracker" in work ? work.tracker : null;
+  if (files[0] && !flags.prd && !process.env.RALPH_FLEET_PRD_PATH) {
+    const named = await prdOfProject(server.api, sent.projectId, root);
+    if (named && named !== join(root, files[0].path)) return prepareRun({ ...flags, prd: [named] }, request);
+  }
   // A tracker has chosen by the labels already.
   const [stories, labels] = [flags.story ?? [], tracker ? [] : (flags.label ?? [])];
   const readFromDisk = [PROJECT_FILE, ".ralph-fleet/", ...[...files, ...secretFiles].map((file) => file.path)];
@@ -75,7 +98,7 @@ export async function prepareRun(flags: RunFlags, request?: string): Promise<Pre
     notices: left.length > 0 ? [uncommittedNotice(left)] : [],
     input: {
       ...sent,
-      prds: tracker ? [{ tracker }] : files,
+      prds: tracker ? [{ tracker }] : (stored ?? files),
       workflow: choice,
       branches: own ? { [branch]: own } : {},
       name: flags.name,

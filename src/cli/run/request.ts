@@ -51,7 +51,7 @@ export async function prepareRequest(
   const { options = {}, switches = [] } = chosen.choice;
   const workflow = bindWorkflow(chosen.workflow, { options, switches });
   const source = workflow.request;
-  if (flags.prd) throw badInput(`The workflow ${workflow.id} takes no PRD.`);
+  if (flags.prd || flags.storedPrd) throw badInput(`The workflow ${workflow.id} takes no PRD.`);
   if (source?.kind !== "runtime" && (argument ?? flags.file) !== undefined) {
     throw badInput(`The workflow ${workflow.id} takes no request${source ? ": it has its own" : ""}.`);
   }

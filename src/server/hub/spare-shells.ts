@@ -1,5 +1,6 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import type { Socket } from "node:net";
+import { performance } from "node:perf_hooks";
 
 // Forking a process of the server's size blocks it for about 10 ms, the slowest step between two iterations.
 // So shells are started while there is time, and each waits to be told which command to become.

@@ -24,7 +24,18 @@ export interface ServerEvents {
   "log:grew": (growth: LogGrowth) => void;
   /** Something other than a run changed: fetch it again. The last two are about this socket's own person. */
   changed: (
-    topic: "projects" | "prds" | "pulls" | "workers" | "agents" | "settings" | "people" | "access" | "access-lost",
+    topic:
+      | "projects"
+      | "prds"
+      | "pulls"
+      | "triggers"
+      | "deliveries"
+      | "workers"
+      | "agents"
+      | "settings"
+      | "people"
+      | "access"
+      | "access-lost",
   ) => void;
 }
 

@@ -13,6 +13,8 @@ import { memberRouter } from "./member/router";
 import { moneyRouter } from "./money/router";
 import { moveInRouter } from "./move-in/router";
 import { networkRouter } from "./network/router";
+import { notifyRouter } from "./notify/router";
+import { deliveryRouter } from "./outbox/log";
 import { peopleRouter } from "./people/router";
 import { prdRouter } from "./prd/router";
 import { previewRun } from "./preview/run";
@@ -31,6 +33,7 @@ import { templateRouter } from "./template/router";
 import { tokenRouter } from "./token/router";
 import { trackerRouter } from "./tracker/router";
 import { transcriptRouter } from "./transcript/router";
+import { triggerRouter } from "./trigger/router";
 import { mutation, router } from "./trpc/procedures";
 import { variableRouter } from "./variable/router";
 import { workerRouter } from "./worker/router";
@@ -43,6 +46,7 @@ export const appRouter = router({
   conversation: conversationRouter,
   audit: auditRouter,
   credential: credentialRouter,
+  delivery: deliveryRouter,
   diff: diffRouter,
   evidence: evidenceRouter,
   forge: forgeRouter,
@@ -54,6 +58,7 @@ export const appRouter = router({
   money: moneyRouter,
   moveIn: moveInRouter,
   network: networkRouter,
+  notify: notifyRouter,
   people: peopleRouter,
   prd: prdRouter,
   preview: router({ run: mutation(previewRun) }),
@@ -72,6 +77,7 @@ export const appRouter = router({
   template: templateRouter,
   tracker: trackerRouter,
   transcript: transcriptRouter,
+  trigger: triggerRouter,
   variable: variableRouter,
   workflow: workflowRouter,
   worker: workerRouter,

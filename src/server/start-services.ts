@@ -6,16 +6,17 @@ import { Hubs } from "./hub/hubs";
 import { loadAccounting } from "./money/accounting";
 import { logActivity } from "./monitoring/log-activity";
 import { collectMetrics } from "./monitoring/metrics";
+import { notifyOfRuns } from "./notify/notification";
 import { followHistory } from "./outbox/follow";
 import { Outbox } from "./outbox/outbox";
 import { DELIVERY_KINDS, FOLLOWERS } from "./outbox/registry";
 import { PullRequestKeeper } from "./pull-request/keeper";
-import { notifyOfRuns } from "./push/notify";
 import { JobQueue } from "./queue/job-queue";
 import { keepPruning } from "./retention/prune";
 import type { Platform, Services } from "./services";
 import { watchReleases } from "./system/newer-release";
 import { pollForLabels } from "./tracker/label/watch";
+import { keepSchedules } from "./trigger/schedules";
 import { Leases } from "./worker/leases";
 import { Workers } from "./worker/workers";
 
@@ -40,13 +41,14 @@ export async function startServices(platform: Platform): Promise<{ services: Ser
     engine,
     accounting,
   };
-  notifyOfRuns(platform);
+  notifyOfRuns(services);
   logActivity(platform);
   const stopSupervising = await supervise(services);
   const stopFollowing = await followHistory(services, FOLLOWERS);
   const pullRequests = new PullRequestKeeper(services);
   await pullRequests.start();
   const stopPolling = pollForLabels(services);
+  const stopSchedules = keepSchedules(services);
   const stopPruning = keepPruning(platform);
   const letSleep = keepAwake({
     isBusy: () => engine.hasActiveRuns().catch(() => true),
@@ -59,6 +61,7 @@ export async function startServices(platform: Platform): Promise<{ services: Ser
       stopFollowing();
       pullRequests.stop();
       stopPolling();
+      stopSchedules();
       stopPruning();
       letSleep();
       await engine.drain();

@@ -28,7 +28,9 @@ export const PROCEDURES = {
   self: {
     account: "security changePassword signBrowserOut disconnectProvider",
     credential: "add edit remove retry",
+    delivery: "listOwn retryOwn",
     moveIn: "previewOwn acceptOwn",
+    notify: "list add edit remove test",
     profile: "save remove",
     push: "status subscribe unsubscribe test",
     settings: "changeOwn",
@@ -45,12 +47,14 @@ export const PROCEDURES = {
     project: "findPrds missingContent startTest shell",
     run: "plan start pause stop resume adjust followUp restart",
     steering: "add withdraw",
+    trigger: "save pause fire remove",
     tracker: "list refresh checkStartLabel",
     workflow: "setStep applyChecklists",
     writing: "start propose discard accept",
     story: "approve retry skip markDone reject takeover handback revert",
   },
   maintainer: {
+    delivery: "retry",
     forge: "connect disconnect renewSecret",
     member: "set",
     money: "setBudget",
@@ -67,6 +71,7 @@ export const PROCEDURES = {
   admin: {
     credential: "assignLogin",
     money: "setPrice",
+    notify: "server allowPrivate setMail",
     people: "list invite withdrawInvitation update issueReset signOut",
     retention: "get set",
     sample: "start",

@@ -64,6 +64,7 @@ describe.skipIf(!requireProgram("openssl") || !requireProgram("bwrap"))("web pus
     push = await startPushService();
     server = await startServer({ env: { NODE_EXTRA_CA_CERTS: push.cert } });
     await createAdmin(server);
+    await server.api.notify.allowPrivate.mutate({ hosts: [new URL(push.endpoint(201)).host] });
     api = connectTo(server.url, { cookie: (await signIn(server.url)).cookie });
     projectId = await addProject(server, "Shop");
     await api.push.subscribe.mutate({ endpoint: push.endpoint(201), ...keys });
@@ -135,6 +136,7 @@ describe.skipIf(!requireProgram("openssl") || !requireProgram("bwrap"))("web pus
     const env = { NODE_EXTRA_CA_CERTS: push.cert, RALPH_FLEET_LEASE_MS: "1000" };
     const alone = await startServerForTest({ slots: 0, env });
     await createAdmin(alone);
+    await alone.api.notify.allowPrivate.mutate({ hosts: [new URL(push.endpoint(201)).host] });
     const admin = connectTo(alone.url, { cookie: (await signIn(alone.url)).cookie });
     await admin.push.subscribe.mutate({ endpoint: push.endpoint(201), ...keys });
     const { run } = await startScenario(alone, { stories: ["A"] });

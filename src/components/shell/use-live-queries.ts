@@ -28,7 +28,9 @@ export function useLiveQueries(): void {
         trpc.insights.projects.pathFilter(),
         trpc.learning.pathFilter(),
       ),
-      pulls: every(500, trpc.forge.pathFilter()),
+      pulls: every(500, trpc.forge.pathFilter(), trpc.delivery.list.pathFilter()),
+      triggers: every(250, trpc.trigger.pathFilter()),
+      deliveries: every(500, trpc.delivery.pathFilter(), trpc.notify.pathFilter(), trpc.trigger.pathFilter()),
       prds: every(500, trpc.prd.get.pathFilter(), trpc.prd.list.pathFilter(), trpc.prd.versions.pathFilter()),
       settings: every(
         250,

@@ -1,6 +1,7 @@
 import type { IncomingHttpHeaders, IncomingMessage } from "node:http";
 import { receiveForgeWebhook } from "../forge/webhook";
 import type { Services } from "../services";
+import { receiveStartWebhook } from "../trigger/webhook";
 import { readBytes } from "./request";
 
 /** A push of many commits is the largest that a forge sends. */
@@ -13,7 +14,10 @@ interface SignedRoute {
   handle(services: Services, id: string, headers: IncomingHttpHeaders, body: Buffer): Promise<unknown>;
 }
 
-export const signedRoutes: SignedRoute[] = [{ path: /^\/api\/hooks\/forge\/([\w-]+)$/, handle: receiveForgeWebhook }];
+export const signedRoutes: SignedRoute[] = [
+  { path: /^\/api\/hooks\/forge\/([\w-]+)$/, handle: receiveForgeWebhook },
+  { path: /^\/api\/hooks\/start\/([\w-]+)$/, handle: receiveStartWebhook },
+];
 
 export async function answerSignedRoute(
   services: Services,

@@ -19,10 +19,10 @@ function afterFailure({ attempts, createdAt }: Delivery, error: unknown) {
 
 /** Tries a delivery once, and stores how that went. */
 export async function attempt(services: Services, kind: DeliveryKind, row: Delivery): Promise<Delivery> {
-  const outcome = await kind.deliver(services, row).then(
-    () => ({ status: "delivered", lastError: null }),
+  const result = await kind.deliver(services, row).then(
+    (said) => ({ status: "delivered", lastError: null, outcome: typeof said === "string" ? storable(said) : null }),
     (error) => afterFailure(row, error),
   );
-  const data = { ...outcome, attempts: row.attempts + 1, triedAt: new Date() };
+  const data = { ...result, attempts: row.attempts + 1, triedAt: new Date() };
   return services.db.delivery.update({ where: { id: row.id }, data });
 }

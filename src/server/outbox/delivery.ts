@@ -21,12 +21,13 @@ export function defineDelivery<Schema extends z.ZodType<object>>(definition: {
   kind: string;
   /** It is stored as it is, so it holds no secret. */
   payload: Schema;
-  deliver(services: Services, payload: z.output<Schema>, delivery: Delivery): Promise<void>;
+  /** It may say what came of it, for the log. */
+  deliver(services: Services, payload: z.output<Schema>, delivery: Delivery): Promise<void> | Promise<string>;
 }) {
   const { kind } = definition;
   return {
     kind,
-    deliver: (services: Services, row: Delivery) =>
+    deliver: async (services: Services, row: Delivery) =>
       definition.deliver(services, definition.payload.parse(row.payload), row),
     of: (payload: z.input<Schema> & object, envelope: Envelope): NewDelivery => ({
       ...envelope,

@@ -7,6 +7,7 @@ import { attempt } from "./attempt";
 import type { DeliveryKind, NewDelivery } from "./delivery";
 
 const AT_ONCE = 8;
+const EARLY_MS = 1_000;
 
 /** All that goes to outside services. Its rows are the truth, and BullMQ keeps their times. */
 export class Outbox {
@@ -49,7 +50,9 @@ export class Outbox {
 
   async #deliver(id: string): Promise<void> {
     const services = this.services();
-    const read = () => services.db.delivery.findFirst({ where: { id, status: "due" } });
+    // A job that "retry now" has overtaken must not cut a later wait short.
+    const dueAt = { lte: new Date(Date.now() + EARLY_MS) };
+    const read = () => services.db.delivery.findFirst({ where: { id, status: "due", dueAt } });
     const seen = await read();
     const kind = this.kinds.find((each) => each.kind === seen?.kind);
     if (!seen || !kind) return;
@@ -57,6 +60,7 @@ export class Outbox {
       const row = await read();
       return row?.attempts === seen.attempts ? attempt(services, kind, row) : null;
     });
+    if (tried) services.bus.emit("changed", "deliveries");
     if (tried?.status === "due") await this.#enqueue(tried);
   }
 }

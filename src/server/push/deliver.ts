@@ -1,5 +1,7 @@
+import { Agent } from "node:https";
 import { messageOf } from "@/core/errors";
 import type { PushSubscription } from "../database/generated/client";
+import { vetAddress } from "../outbox/guard";
 import type { Platform } from "../services";
 import { loadVapidKeys } from "./keys";
 
@@ -25,7 +27,9 @@ export async function deliver(
   const subject = config.publicUrl.replace(/^http:/, "https:");
   const options = { vapidDetails: { subject, ...(await loadVapidKeys(platform)) }, TTL: DAY_SECONDS, timeout: 10_000 };
   try {
-    await sendNotification({ endpoint, keys: JSON.parse(vault.open(sealedKeys)) }, JSON.stringify(message), options);
+    const agent = new Agent({ lookup: await vetAddress(db, endpoint) });
+    const keys = JSON.parse(vault.open(sealedKeys));
+    await sendNotification({ endpoint, keys }, JSON.stringify(message), { ...options, agent });
     return true;
   } catch (error) {
     const status = error instanceof WebPushError ? error.statusCode : null;

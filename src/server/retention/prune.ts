@@ -13,6 +13,9 @@ import type { Platform } from "../services";
 import { readRetention } from "./policy";
 
 const HOUR_MS = 3_600_000;
+const DELIVERY_LOG_DAYS = 90;
+/** The keys of other kinds are what keeps an old update from being made again. */
+const FORGOTTEN_DELIVERIES = ["notification", "trigger"];
 const DUE_JOB = { prunedAt: null, endedAt: { not: null } };
 
 /** One line takes the output's place, so that every page and command which shows a log says where it went. */
@@ -58,6 +61,8 @@ async function pruneRuns({ db, config }: Platform, statuses: RunStatus[], days: 
 /** Deletes logs and kept files. Outcomes, prompts, costs, commits and the audit history stay. */
 export function pruneOutput(platform: Platform): void {
   async function prune() {
+    const createdAt = { lt: new Date(Date.now() - DELIVERY_LOG_DAYS * 24 * HOUR_MS) };
+    await platform.db.delivery.deleteMany({ where: { kind: { in: FORGOTTEN_DELIVERIES }, createdAt } });
     const { completedDays, unfinishedDays } = await readRetention(platform.db);
     if (completedDays) await pruneRuns(platform, ["completed"], completedDays);
     if (unfinishedDays) await pruneRuns(platform, ["failed", "stopped"], unfinishedDays);

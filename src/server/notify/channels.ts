@@ -1,0 +1,168 @@
+import { randomUUID } from "node:crypto";
+import { z } from "zod";
+import { beforeAndAfter } from "@/core/before-and-after";
+import { messageOf, UserError } from "@/core/errors";
+import { CHANNEL_KINDS, CHANNEL_LABELS, type ChannelKind } from "@/core/notify/channels";
+import { TOPICS } from "@/core/notify/news";
+import { oneLine, storable } from "@/core/text";
+import { recordAudit } from "../audit/record";
+import { visibleProjects } from "../auth/actor";
+import type { Channel } from "../database/generated/client";
+import { type Context, defineOperation } from "../operation";
+import { RefusedAddress, vetAddress } from "../outbox/guard";
+import { newWebhookSecret } from "../outbox/signature";
+import { accountOf } from "./account";
+import { findAddressProblem, openDestination } from "./destination";
+import { NO_MAIL_SERVER, readMailServer } from "./mail";
+import { notification } from "./notification";
+import { sendMessage } from "./send";
+
+const MAX_CHANNELS = 50;
+
+const idSchema = z.object({ id: z.string() });
+const choiceSchema = z.object({
+  name: z.string().trim().max(60).default(""),
+  /** Empty: every project of theirs. */
+  projectIds: z.array(z.string()).max(500).default([]),
+  topics: z
+    .array(z.enum(TOPICS))
+    .min(1, "Choose something to be told of")
+    .max(TOPICS.length)
+    .default([...TOPICS]),
+});
+
+const describe = ({ id, name, kind, target, projectIds, topics }: Channel) => ({
+  ...{ id, name, target, projectIds, topics },
+  kind: kind as ChannelKind,
+});
+
+async function findOwn(context: Context, id: string): Promise<Channel> {
+  const channel = await context.db.channel.findFirst({ where: { id, userId: await accountOf(context) } });
+  if (!channel) throw new UserError("not_found", "You have no such channel.");
+  return channel;
+}
+
+async function requireProjects({ db, actor }: Context, ids: string[]): Promise<void> {
+  const found = await db.project.count({ where: { AND: [{ id: { in: ids } }, visibleProjects(actor)] } });
+  if (found < new Set(ids).size) throw new UserError("not_found", "There is no such project.");
+}
+
+async function checkAddress(context: Context, kind: ChannelKind, address: string): Promise<void> {
+  const problem = findAddressProblem(kind, address);
+  if (problem) throw new UserError("bad_input", problem);
+  if (kind === "email") {
+    if (!(await readMailServer(context))) throw new UserError("conflict", NO_MAIL_SERVER);
+    return;
+  }
+  // A name that does not resolve now may do so later, and each delivery checks again.
+  await vetAddress(context.db, address).catch((error) => {
+    if (error instanceof RefusedAddress) throw new UserError("bad_input", error.message);
+  });
+}
+
+export const listChannels = defineOperation({
+  permission: "account:manage",
+  input: z.void(),
+  async run(context) {
+    const where = { userId: await accountOf(context) };
+    return (await context.db.channel.findMany({ where, orderBy: { createdAt: "asc" } })).map(describe);
+  },
+});
+
+/** A webhook's secret is in the answer, this once. */
+export const addChannel = defineOperation({
+  permission: "account:manage",
+  input: choiceSchema.extend({
+    kind: z.enum(CHANNEL_KINDS),
+    address: z.string().trim().max(2_000),
+    token: z
+      .string()
+      .trim()
+      .regex(/^[!-~]{0,500}$/, "A token is one word")
+      .optional(),
+  }),
+  async run(context, { kind, address, token, name, ...choice }) {
+    const { db, vault, actor, bus } = context;
+    const userId = await accountOf(context);
+    if (token && kind !== "ntfy") throw new UserError("bad_input", "Only ntfy takes a token.");
+    if ((await db.channel.count({ where: { userId } })) >= MAX_CHANNELS) {
+      throw new UserError("bad_input", `A person has ${MAX_CHANNELS} channels at most.`);
+    }
+    await requireProjects(context, choice.projectIds);
+    await checkAddress(context, kind, address);
+    const secret = kind === "webhook" ? newWebhookSecret() : null;
+    const sealed = vault.seal(JSON.stringify({ kind, address, secret: secret ?? token }));
+    const target = kind === "email" ? address : new URL(address).host;
+    const channel = await db.$transaction(async (tx) => {
+      const summary = `Added a channel for notifications: ${CHANNEL_LABELS[kind]}, ${target}`;
+      await recordAudit(tx, actor, { action: "notify.channel_added", summary, data: choice });
+      return tx.channel.create({
+        data: { ...choice, name: name || CHANNEL_LABELS[kind], userId, kind, sealed, target },
+      });
+    });
+    bus.emit("changed", "deliveries");
+    return { ...describe(channel), secret };
+  },
+});
+
+export const editChannel = defineOperation({
+  permission: "account:manage",
+  input: choiceSchema.extend(idSchema.shape),
+  async run(context, { id, ...choice }) {
+    const { name, projectIds, topics } = await findOwn(context, id);
+    await requireProjects(
+      context,
+      choice.projectIds.filter((each) => !projectIds.includes(each)),
+    );
+    const data = { ...choice, name: choice.name || name };
+    await context.db.$transaction(async (tx) => {
+      await tx.channel.update({ where: { id }, data });
+      await recordAudit(tx, context.actor, {
+        action: "notify.channel_changed",
+        summary: `Changed the channel ${name}`,
+        data: beforeAndAfter({ name, projectIds, topics }, data),
+      });
+    });
+    context.bus.emit("changed", "deliveries");
+  },
+});
+
+export const removeChannel = defineOperation({
+  permission: "account:manage",
+  input: idSchema,
+  async run(context, { id }) {
+    const { name } = await findOwn(context, id);
+    await context.db.$transaction(async (tx) => {
+      await tx.channel.deleteMany({ where: { id } });
+      await recordAudit(tx, context.actor, {
+        action: "notify.channel_removed",
+        summary: `Removed the channel ${name}`,
+      });
+    });
+    context.bus.emit("changed", "deliveries");
+  },
+});
+
+/** Tried once, while the person waits, and then put in their log. */
+export const testChannel = defineOperation({
+  permission: "account:manage",
+  input: idSchema,
+  async run(context, { id: channelId }) {
+    const channel = await findOwn(context, channelId);
+    const [id, now] = [randomUUID(), new Date()];
+    const message = {
+      ...{ type: "test", timestamp: now.toISOString(), path: "/", projectId: null, runId: null, storyKey: null },
+      title: "Notifications work",
+      body: "This is how Ralph Fleet will reach you.",
+    };
+    const lastError = await sendMessage(context, openDestination(context.vault, channel), id, message).then(
+      () => null,
+      (error) => storable(oneLine(messageOf(error))),
+    );
+    const envelope = { key: id, summary: `${channel.name}: a test`, userId: channel.userId };
+    const result = { id, attempts: 1, triedAt: now, lastError, status: lastError === null ? "delivered" : "failed" };
+    await context.db.delivery.create({ data: { ...notification.of({ channelId, message }, envelope), ...result } });
+    context.bus.emit("changed", "deliveries");
+    if (lastError !== null) throw new UserError("conflict", lastError);
+  },
+});

@@ -1,0 +1,39 @@
+import type { LookupAddress } from "node:dns";
+import { lookup } from "node:dns/promises";
+import type { LookupFunction } from "node:net";
+import { z } from "zod";
+import { covers, formatTarget, isPublicAddress, parseHostRule, targetOfUrl } from "@/core/network/hosts";
+import type { Transaction } from "../database/client";
+import { DeliveryError } from "./delivery";
+
+export const PRIVATE_HOSTS_KEY = "privateHosts";
+
+export class RefusedAddress extends DeliveryError {
+  constructor(message: string) {
+    super(message, "never");
+  }
+}
+
+export async function readPrivateHosts(db: Transaction): Promise<string[]> {
+  const row = await db.serverValue.findUnique({ where: { key: PRIVATE_HOSTS_KEY } });
+  return z.array(z.string()).parse(row?.value ?? []);
+}
+
+/**
+ * Refuses an address that leads to a private one, unless an admin has allowed that.
+ * The connection has to use the `lookup` that this gives, or the name could answer differently a second time.
+ */
+export async function vetAddress(db: Transaction, url: string): Promise<LookupFunction> {
+  const target = targetOfUrl(url);
+  if (!target) throw new RefusedAddress("The address is not an http or https one.");
+  const rules = (await readPrivateHosts(db)).flatMap((text) => parseHostRule(text) ?? []);
+  const isAllowed = (host: string) => rules.some((rule) => covers(rule, { host, port: target.port }));
+  const addresses = await lookup(target.host, { all: true });
+  if (!isAllowed(target.host) && addresses.some(({ address }) => !isPublicAddress(address) && !isAllowed(address))) {
+    throw new RefusedAddress(
+      `${formatTarget(target)} is a private address. An admin can allow it under Settings, Notifications.`,
+    );
+  }
+  const [first] = addresses as [LookupAddress];
+  return (_name, { all }, done) => (all ? done(null, addresses) : done(null, first.address, first.family));
+}

@@ -39,6 +39,8 @@ export interface ServerLink {
 const SILENCE_TIMEOUT_MS = 10 * 60_000;
 /** With the backoff, longer than the socket takes to notice a dead network. After that the server will do no better. */
 const MAX_FAILURES = 20;
+/** The server's database is away or its disk is full, which may last for hours. It counts as no failure. */
+const OUTAGE = 503;
 
 export function linkTo(connection: Connection, url: string, token: string, key: string): ServerLink {
   const logs = new LogSender(connection);
@@ -64,14 +66,16 @@ export function linkTo(connection: Connection, url: string, token: string, key: 
   ): Promise<Value> {
     let failures = 0;
     return connection.persist(async () => {
+      let status = 0;
       try {
         const response = await send(method, path, body(), stop);
-        const status = response.statusCode ?? 0;
+        status = response.statusCode ?? 0;
         if (status < 300) return await read(response);
         const message = `The server answered ${status}: ${(await text(response)).slice(0, 2_000)}`;
         throw status < 500 && status !== 429 ? new Refusal(status === 409, message) : new Error(message);
       } catch (error) {
-        throw error instanceof Refusal || ++failures < MAX_FAILURES ? error : new Refusal(false, messageOf(error));
+        if (error instanceof Refusal || status === OUTAGE) throw error;
+        throw ++failures < MAX_FAILURES ? error : new Refusal(false, messageOf(error));
       }
     }, stop);
   }

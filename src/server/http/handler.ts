@@ -4,11 +4,12 @@ import type { Authenticator } from "../auth/authenticator";
 import { AUTH_PATH, createAuthHandler } from "../auth/next-auth";
 import { refuseCrossOrigin } from "../auth/origin";
 import type { Secrets } from "../auth/secrets";
+import { isFullDisk } from "../hub/full-disk";
 import type { Services } from "../services";
 import { answerOpenRoute, openRoutes } from "./open-routes";
 import { createPageHandler } from "./pages";
 import { urlOf } from "./request";
-import { sendError, sendJson } from "./respond";
+import { Outage, sendError, sendJson } from "./respond";
 import { authorizeRoute } from "./route";
 import { routes } from "./routes";
 import { setSecurityHeaders } from "./security-headers";
@@ -49,6 +50,13 @@ export function createRequestHandler({
     await route.handle(context, request, response, await authorizeRoute(context, route, path));
   }
 
+  /** A worker gives up on a request that keeps failing, but waits out an outage. */
+  async function blameOutage(error: unknown): Promise<never> {
+    if (error instanceof UserError) throw error;
+    const obstacle = isFullDisk(error) ? "The server's disk is full." : await findObstacle(false);
+    throw obstacle ? new Outage(obstacle, { cause: error }) : error;
+  }
+
   async function dispatch(request: IncomingMessage, response: ServerResponse) {
     const url = urlOf(request);
     const path = url.pathname;
@@ -62,7 +70,7 @@ export function createRequestHandler({
     if (open) return sendJson(response, 200, await answerOpenRoute(services, open, request));
     const signed = request.method === "POST" && signedRoutes.find((route) => route.path.test(path));
     if (signed) return sendJson(response, 200, await answerSignedRoute(services, signed, request, path));
-    if (!path.startsWith(AUTH_PATH)) return handleRoute(request, response, path);
+    if (!path.startsWith(AUTH_PATH)) return handleRoute(request, response, path).catch(blameOutage);
 
     refuseCrossOrigin(request, services.config.publicUrl);
     return handleAuth(request, response, url);

@@ -11,6 +11,9 @@ const STATUSES: Record<ErrorCode, number> = {
   rate_limited: 429,
 };
 
+/** A failure that is not the request's own, so that the same request will work later. */
+export class Outage extends Error {}
+
 export function sendJson(response: ServerResponse, status: number, body: unknown): void {
   response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify(body));
 }
@@ -19,6 +22,7 @@ export function sendJson(response: ServerResponse, status: number, body: unknown
 export function explain(error: unknown, logger: Logger): { status: number; message: string } {
   if (error instanceof UserError) return { status: STATUSES[error.code], message: error.message };
   logger.error({ err: error }, "A request failed");
+  if (error instanceof Outage) return { status: 503, message: error.message };
   return { status: 500, message: "Something went wrong. The server's log says what." };
 }
 

@@ -1,35 +1,15 @@
-import type { LogChunk } from "@/protocol/log";
 import type { RunChange } from "@/protocol/realtime";
 import { may } from "../auth/actor";
 import type { Authenticator } from "../auth/authenticator";
-import { linesOf } from "../log/read";
 import type { Services } from "../services";
+import { tellViewers } from "./tell-viewers";
 import { type Clients, logRoom, Watcher } from "./watcher";
 
-const MAX_TAIL_BYTES = 128 * 1024;
-/** Messages that a client has yet to take. Past the first it gets no lines; past the second it must reconnect and fetch. */
-const BEHIND = 20;
-const HOPELESSLY_BEHIND = 2_000;
 /** Nothing announces that a session or a token has expired. */
 const EXPIRY_CHECK_MS = 60_000;
 
 const ALL_RUNS = "runs";
 const runRoom = (runId: string) => `run:${runId}`;
-
-function tellViewers(clients: Clients, jobId: string, chunks: LogChunk[]): void {
-  const viewers = clients.adapter.rooms.get(logRoom(jobId));
-  const last = chunks.at(-1);
-  if (!viewers || !last) return;
-  const lineCount = last.firstLine + last.lineCount;
-  const isSmall = chunks.reduce((size, { bytes }) => size + bytes.length, 0) <= MAX_TAIL_BYTES;
-  const tail = isSmall ? chunks.flatMap(linesOf) : [];
-  for (const id of viewers) {
-    const socket = clients.sockets.get(id);
-    const backlog = (socket?.conn as unknown as { writeBuffer: unknown[] } | undefined)?.writeBuffer.length ?? 0;
-    if (backlog > HOPELESSLY_BEHIND) socket?.conn.close(true);
-    else socket?.emit("log:grew", { jobId, lineCount, tail: backlog > BEHIND ? [] : tail });
-  }
-}
 
 function tellMembers(clients: Clients, change: RunChange): void {
   const { id, projectId } = change.run;

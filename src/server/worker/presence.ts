@@ -20,11 +20,12 @@ async function grantOf({ db }: Services, socket: WorkerSocket): Promise<Grant> {
   return grant;
 }
 
-/** A token may run out while its worker is connected. */
-export async function recheckToken(services: Services, worker: ConnectedWorker): Promise<void> {
-  await grantOf(services, worker.socket).catch((error) => {
+/** A token may run out while its worker is connected. Answers with what it allows now, or null if it has. */
+export function recheckToken(services: Services, worker: ConnectedWorker): Promise<Grant | null> {
+  return grantOf(services, worker.socket).catch(async (error) => {
     if (!(error instanceof UserError)) throw error;
-    return expelWorkers(services, [worker.id], error.message);
+    await expelWorkers(services, [worker.id], error.message);
+    return null;
   });
 }
 
@@ -87,8 +88,8 @@ export async function readHello(services: Services, socket: WorkerSocket, greeti
 export async function welcome(services: Services, worker: ConnectedWorker, named: string[]): Promise<void> {
   const { leases, workers, queue } = services;
   await workers.join(worker);
-  // A revocation during the hello did not find this worker yet.
-  await recheckToken(services, worker);
+  // A revocation or a new limit during the hello did not find this worker yet.
+  worker.grant = (await recheckToken(services, worker)) ?? worker.grant;
   for (const lease of leases.all().filter(({ workerId }) => workerId === worker.id)) {
     if (!named.includes(lease.lease)) await loseJob(services, lease, "The worker restarted.");
   }

@@ -25,7 +25,8 @@ FROM ${NODE_IMAGE} AS worker
 RUN apt-get update \
   && apt-get install -y --no-install-recommends bubblewrap git-lfs ripgrep socat \
   && rm -rf /var/lib/apt/lists/*
-ARG AGENTS="@anthropic-ai/claude-code @openai/codex @google/gemini-cli @github/copilot opencode-ai"
+# The versions that the tests run.
+ARG AGENTS="@anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.4 @google/gemini-cli@0.72.0 @github/copilot@1.0.102 opencode-ai@1.19.5"
 RUN npm install --global ${AGENTS} && npm cache clean --force
 RUN --mount=from=package,source=/tmp,target=/package \
   npm install --global --ignore-scripts /package/ralph-fleet-*.tgz && npm cache clean --force

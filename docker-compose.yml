@@ -74,8 +74,8 @@ services:
       RALPH_FLEET_HOME: /data
       RALPH_FLEET_JOIN_FILE: /join/token
       RALPH_FLEET_PUBLIC_URL: ${RALPH_FLEET_PUBLIC_URL:-http://localhost:4747}
-      # Where Docker puts Caddy, and connections from the host.
-      RALPH_FLEET_TRUSTED_PROXIES: ${RALPH_FLEET_TRUSTED_PROXIES:-172.16.0.0/12}
+      # Only behind a proxy: visitors of a published port may come from Docker's addresses too, and could then name any.
+      RALPH_FLEET_TRUSTED_PROXIES: ${RALPH_FLEET_TRUSTED_PROXIES:-}
     volumes: [server:/data, join:/join, secrets:/secrets:ro]
     networks: [default, stores]
     ports: ["${RALPH_FLEET_PUBLISH:-127.0.0.1:4747}:4747"]

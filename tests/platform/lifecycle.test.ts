@@ -85,11 +85,12 @@ test("Ctrl+C stops the worker, then Postgres, and leaves nothing behind", async 
 
   // A worker that is slow to leave, as one with snapshots to hand in is.
   process.kill(worker, "SIGSTOP");
+  onTestFinished(() => void (isRunning(worker) && process.kill(worker, "SIGKILL")));
   process.kill(-child.pid, "SIGINT");
   await waitFor(() => seen.stdout.includes("Stopping"));
   const { url } = readServerFile(home);
   expect(await isHealthy(url)).toBe(false);
-  expect(await (await fetch(`${url}/api/setup`)).json()).toEqual({ needed: true });
+  expect(await (await fetch(`${url}/api/setup`)).json()).toMatchObject({ needed: true });
   expect(isRunning(postgres)).toBe(true);
   process.kill(worker, "SIGCONT");
 

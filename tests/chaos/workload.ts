@@ -7,8 +7,10 @@ import { makeRepository, waitFor } from "../support";
 import type { Cluster } from "./cluster";
 
 const LINES = 8;
-export const AGENT_MARK = "sleep 0.125";
-const AGENT = `set -e; for n in $(seq ${LINES}); do echo "line $n"; ${AGENT_MARK}; done
+/** Each agent leaves this behind. The agent itself ends within seconds, even if its worker has lost track of it. */
+export const LEFTOVER = "sleep 987654";
+const AGENT = `set -e; ${LEFTOVER} >/dev/null 2>&1 &
+for n in $(seq ${LINES}); do echo "line $n"; sleep 0.125; done
 echo "$RALPH_STORY_ID" > "$RALPH_STORY_ID.txt"; ${DONE}`;
 const OUTPUT = [...Array.from({ length: LINES }, (_, at) => `line ${at + 1}`), "<promise>COMPLETE</promise>"];
 /** Three chains of two. */

@@ -2,9 +2,9 @@
 import assert from "node:assert/strict";
 import { git, waitFor } from "../support";
 import { listProcesses } from "../support/processes";
-import { startCluster } from "./cluster";
+import { startCluster, WORKERS } from "./cluster";
 import { injectFaults, planFaults } from "./faults";
-import { AGENT_MARK, startWorkload, verifyRun } from "./workload";
+import { LEFTOVER, startWorkload, verifyRun } from "./workload";
 
 const [seed, count, queue] = process.argv.slice(2);
 const before = listProcesses().map(({ pid }) => pid);
@@ -29,8 +29,8 @@ async function verify() {
   for (const id of new Set(runs.map(({ projectId }) => projectId))) git(`${cluster.home}/hubs/${id}.git`, "fsck");
   // Every worker is back, and no agent has outlived its job.
   const isIdle = ({ state, busySlots }) => state === "active" && busySlots === 0;
-  await waitFor(async () => (await cluster.api.worker.list.query({})).every(isIdle));
-  await waitFor(() => !strays().some(({ command }) => command.includes(AGENT_MARK)));
+  await waitFor(async () => (await cluster.api.worker.list.query({})).filter(isIdle).length === WORKERS);
+  await waitFor(() => !strays().some(({ command }) => command.includes(LEFTOVER)));
   assert.deepEqual(cluster.problems, []);
   await cluster.stop();
   await waitFor(() => strays().length === 0, { timeoutMs: 20_000 }).catch(() => assert.deepEqual(strays(), []));

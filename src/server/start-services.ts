@@ -16,6 +16,7 @@ import { keepPruning } from "./retention/prune";
 import type { Platform, Services } from "./services";
 import { watchReleases } from "./system/newer-release";
 import { pollForLabels } from "./tracker/label/watch";
+import { lookForLinks } from "./tracker/link";
 import { keepSchedules } from "./trigger/schedules";
 import { Leases } from "./worker/leases";
 import { Workers } from "./worker/workers";
@@ -44,6 +45,7 @@ export async function startServices(platform: Platform): Promise<{ services: Ser
   notifyOfRuns(services);
   logActivity(platform);
   const stopSupervising = await supervise(services);
+  await lookForLinks(platform.db);
   const stopFollowing = await followHistory(services, FOLLOWERS);
   const pullRequests = new PullRequestKeeper(services);
   await pullRequests.start();

@@ -17,8 +17,8 @@ const REASONS = {
   sandbox: "The sandbox is always on, and shows an agent only its workspace",
   parallel: "Stories land on the run's branch, through its merge queue",
   notifications: "Each person turns notifications on in the dashboard",
-  trackerOptions: "Stories come from a PRD or a Beads export",
-  trackers: "Stories come from a PRD or a Beads export",
+  trackerOptions: "A run names its tracker, with --prd, --epic or --tracker",
+  trackers: "A run names its tracker, with --prd, --epic or --tracker",
   configVersion: "It only says which form the file has",
 };
 const STRATEGIES: Record<string, string> = { retry: "retry", skip: "skip", abort: "stop" };

@@ -1,5 +1,6 @@
 import { countStories } from "../engine/predicates";
 import { keepStart } from "../text";
+import { isTrackerPath } from "../tracker/naming";
 import type { PromptInput } from "./render";
 
 const MAX_PRD_BYTES = 100_000;
@@ -19,7 +20,8 @@ export function commonValues({ run, story, prd, agent: chosen }: PromptInput, le
     completedCount: countStories(run.stories).done,
     totalCount: run.stories.length,
   };
-  const trackerName = /\.jsonl$/i.test(definition.prdPath ?? "") ? "beads" : "json";
+  const isBeads = /\.jsonl$/i.test(definition.prdPath ?? "") || isTrackerPath(definition.prdPath, "beads");
+  const trackerName = isBeads ? "beads" : "json";
   return {
     ...{ type, status, cwd, model, trackerName },
     acceptanceCriteria: acceptanceCriteria.map((criterion) => `- [ ] ${criterion}`).join("\n"),

@@ -41,6 +41,8 @@ export type DeliveryKind = Pick<ReturnType<typeof defineDelivery>, "kind" | "del
 /** Turns what has happened into deliveries. It may see an entry twice, so their keys must follow from the entry. */
 export interface Follower {
   actions: string[];
+  /** For frequent actions: while it says no, they cause no query. */
+  isInUse?(): boolean;
   follow(services: Services, entries: AuditEntry[]): Promise<NewDelivery[]>;
 }
 

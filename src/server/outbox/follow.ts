@@ -12,7 +12,7 @@ const OVERLAP_MS = 5 * 60_000;
 /** Makes deliveries from the audit history, which holds each event in the transaction of its change. */
 export async function followHistory(services: Services, followers: Follower[]): Promise<() => void> {
   const { db, outbox, bus, logger } = services;
-  const actions = followers.flatMap((follower) => follower.actions);
+  const followed = () => followers.flatMap(({ actions, isInUse }) => (isInUse?.() === false ? [] : actions));
   const stored = await db.serverValue.upsert({
     where: { key: CURSOR },
     create: { key: CURSOR, value: Date.now() },
@@ -22,7 +22,7 @@ export async function followHistory(services: Services, followers: Follower[]): 
   let seen = new Set<bigint>();
 
   async function read(): Promise<void> {
-    const where = { action: { in: actions }, at: { gt: new Date(cursor - OVERLAP_MS) } };
+    const where = { action: { in: followed() }, at: { gt: new Date(cursor - OVERLAP_MS) } };
     const now = Date.now();
     const recent = await db.auditEntry.findMany({ where, select: { id: true } });
     const unseen = recent.map(({ id }) => id).filter((id) => !seen.has(id));
@@ -46,6 +46,7 @@ export async function followHistory(services: Services, followers: Follower[]): 
     await outbox.flush();
   }
   bus.on("run", ({ activity }) => {
+    const actions = followed();
     if (activity.some(({ action }) => actions.includes(action))) gathering ??= setTimeout(sweep, GATHER_MS);
   });
   gathering = setTimeout(sweep, GATHER_MS);

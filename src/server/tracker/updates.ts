@@ -3,13 +3,13 @@ import type { StoryDefinition } from "@/core/engine/state";
 import { groupBy } from "@/core/group-by";
 import { ENDED_STATUSES } from "@/core/statuses";
 import { TRACKER_FOLDER } from "@/core/tracker/naming";
-import type { TrackerLink } from "@/core/tracker/query";
 import type { AuditEntry } from "../database/generated/client";
 import { fromJson } from "../engine/rows";
 import { ForgeError } from "../forge/transport";
 import { DeliveryError, defineDelivery, type Follower, type NewDelivery } from "../outbox/delivery";
 import type { Services } from "../services";
 import { IN_REPOSITORY } from "./beads/tracker";
+import { areTrackersInUse, linkOf } from "./link";
 import { openTracker } from "./open";
 import type { News } from "./tracker";
 
@@ -24,8 +24,9 @@ export const trackerUpdate = defineDelivery({
       include: { run: { select: { status: true, branch: true } } },
     });
     const prd = await db.prd.findUnique({ where: { id: prdId }, include: { project: true } });
-    if (!story || !prd?.tracker) return;
-    const { query, place } = fromJson<TrackerLink>(prd.tracker);
+    const link = prd && linkOf(prd);
+    if (!story || !link) return;
+    const { query, place } = link;
     const tracker = await openTracker(services, prd.project, query, async () => null);
     if (tracker.place !== place) throw new DeliveryError(`The project no longer uses ${place}.`, "never");
     const { status, commit, proof, run } = story;
@@ -61,8 +62,9 @@ async function follow({ db }: Services, entries: AuditEntry[]): Promise<NewDeliv
   });
   const deliveries: NewDelivery[] = [];
   for (const { runId, path, prdId, prd } of files) {
-    if (!prd.tracker) continue;
-    const { query, place, ids } = fromJson<TrackerLink>(prd.tracker);
+    const link = linkOf(prd);
+    if (!link) continue;
+    const { query, place, ids } = link;
     const own = byRun.get(runId)?.filter(({ action }) => action === LANDED || query.kind === "beads") ?? [];
     if (own.length === 0 || place === IN_REPOSITORY) continue;
     const isRunOver = own.some(({ storyKey }) => storyKey === null);
@@ -91,4 +93,4 @@ async function follow({ db }: Services, entries: AuditEntry[]): Promise<NewDeliv
   return deliveries;
 }
 
-export const trackerFollower: Follower = { actions: [LANDED, ...CLAIMS], follow };
+export const trackerFollower: Follower = { actions: [LANDED, ...CLAIMS], isInUse: areTrackersInUse, follow };

@@ -538,7 +538,6 @@ CREATE TABLE "Trigger" (
     "isPaused" BOOLEAN NOT NULL DEFAULT false,
     "firedUntil" TIMESTAMP(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
     "lastRunId" TEXT,
-    "lastStartId" TEXT,
 
     CONSTRAINT "Trigger_pkey" PRIMARY KEY ("id")
 );

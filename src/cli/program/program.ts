@@ -12,6 +12,7 @@ import { addPrdCommands } from "./prd-commands";
 import { addProjectCommands } from "./project-commands";
 import { addRunCommands } from "./run-commands";
 import { addStoryCommands } from "./story-commands";
+import { addTellingCommands } from "./telling-commands";
 import { filled } from "./values";
 import { addWorkflowCommands } from "./workflow-commands";
 import { addSkillCommands } from "./writing-commands";
@@ -30,6 +31,7 @@ export function createProgram(): Command {
   addPrdCommands(program);
   addProjectCommands(program);
   addForgeCommands(program);
+  addTellingCommands(program);
   addConfigCommands(program);
   addDataCommands(program);
   addAgentCommands(program);

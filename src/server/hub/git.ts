@@ -39,9 +39,14 @@ export function spawnGit(gitDir: string, args: string[], options: GitOptions = {
 
 /** Waits for git to end, and throws with its own words unless it succeeded. */
 export async function gitExit(child: ChildProcessWithoutNullStreams, answers: number[] = []): Promise<number> {
-  const [stderr, [code, signal]] = await Promise.all([buffer(child.stderr), once(child, "close")]);
+  const failure = (why: string) => new GitError(child.spawnargs[1] ?? "", why);
+  // A transport that hangs outlives its git, and keeps the pipes open.
+  const killed = new Promise<never>((_resolve, reject) =>
+    child.once("exit", (_code, signal) => signal && reject(failure(`it was ended by ${signal}`))),
+  );
+  const [stderr, [code]] = await Promise.race([killed, Promise.all([buffer(child.stderr), once(child, "close")])]);
   if (code === 0 || answers.includes(code)) return code;
-  throw new GitError(child.spawnargs[1] ?? "", signal ? `it was ended by ${signal}` : stderr.toString().slice(-2_000));
+  throw failure(stderr.toString().slice(-2_000));
 }
 
 export async function runGit(gitDir: string, args: string[], options: GitOptions = {}) {

@@ -11,9 +11,11 @@ import {
 import type { IterationJob } from "@/protocol/worker";
 import { ifPresent } from "../files";
 import type { Workspace } from "../workspace/workspace";
+import { fixedEnvironment } from "./context";
 
 /** Directly in the home, whose own path no agent can redirect. */
 const LOG_NAME = ".ralph-events";
+const COMMAND_NAME = "ralph-loop";
 const MAX_LOG_BYTES = 4 * 1024 * 1024;
 
 /** A shell script, since a sandbox may have no other interpreter. Each event is its name and its body, ended by NULs. */
@@ -43,16 +45,24 @@ printf '%s\\000%s\\000' "$event" "$body" >>${quote(logPath)} && printf 'Recorded
 `;
 }
 
+/** Prompts write `$RALPH_BIN` without quotes. Where a shell would split its path, as at macOS's "Application Support", it is a name on the PATH. */
+function locateCommand(workspace: Workspace, { variables }: IterationJob): Record<string, string> {
+  const { input } = workspace.inside;
+  if (!/[\s*?[]/.test(input)) return { RALPH_BIN: `${input}/${COMMAND_NAME}` };
+  const path = variables.find(({ name }) => name === "PATH")?.value ?? fixedEnvironment(workspace).PATH;
+  return { RALPH_BIN: COMMAND_NAME, PATH: `${input}:${path}` };
+}
+
 /** Puts the command into the workspace, and answers with the job as its agent gets it: with this machine's paths. */
 export function withEmit(workspace: Workspace, job: IterationJob): IterationJob {
   const { input, home, tree } = workspace.inside;
   const paths = { RALPH_RUN_DIR: input, RALPH_PROJECT_DIR: tree, RALPH_PROMPT_FILE: `${input}/prompt.md` };
   if (!job.loop) return { ...job, context: { ...job.context, ...paths } };
   const { steps, request, namesTree } = job.loop;
-  writeFileSync(workspace.path("input/ralph"), emitScript(steps, `${home}/${LOG_NAME}`), { mode: 0o755 });
+  writeFileSync(workspace.path(`input/${COMMAND_NAME}`), emitScript(steps, `${home}/${LOG_NAME}`), { mode: 0o755 });
   writeFileSync(workspace.path("input/request.txt"), request);
   rmSync(workspace.path(`home/${LOG_NAME}`), { force: true, recursive: true });
-  const context = { ...job.context, ...paths, RALPH_BIN: `${input}/ralph` };
+  const context = { ...job.context, ...paths, ...locateCommand(workspace, job) };
   return { ...job, context, prompt: namesTree ? job.prompt.replaceAll(SANDBOX_TREE, () => tree) : job.prompt };
 }
 

@@ -55,9 +55,9 @@ export async function edit(name: string, flags: ScopeFlags) {
   const file = `${name.replace(/[^\w.-]/g, "-")}.yaml`;
   async function save(edited: string): Promise<void> {
     const text = withoutProblems(edited);
-    const { workflow, problems } = inspectWorkflow(text, ORIGIN);
-    const mayMend =
-      !workflow && canAsk() && (await confirm(`Line ${problems[0]?.line}: ${problems[0]?.message} Edit it again?`));
+    const { problems } = inspectWorkflow(text, ORIGIN);
+    const error = problems.find(({ severity }) => severity === "error");
+    const mayMend = error && canAsk() && (await confirm(`Line ${error.line}: ${error.message} Edit it again?`));
     if (mayMend && (await editText(file, withProblems(text, problems), save))) return;
     const isSame = parseWorkflow(text, file, ORIGIN).id === current?.workflow.id;
     const baseVersion = isSame && kind === (flags.server ? "server" : "project") ? version : null;

@@ -46,6 +46,12 @@ describe("approval after each iteration", () => {
   });
 });
 
+test("an agent's reason to stop is told with --once too", () => {
+  const simulation = start({}, [story("A")], true);
+  simulation.iterate("A", { promised: false, snapshot: { ...simulation.snapshot(), stop: "No database" } });
+  expect(simulation.state.reason.text).toBe("The agent on A stopped it: No database");
+});
+
 describe("notes", () => {
   const note = (fields) => ({ type: "steer", text: "Mind the gap", storyKey: null, interrupts: false, ...fields });
 
@@ -56,12 +62,20 @@ describe("notes", () => {
     expect(simulation.send({ type: "withdrawNote", id: 1 }).state.steering).toEqual([]);
   });
 
-  test("one that interrupts takes its story out of the checks, with its work", () => {
+  test("one that interrupts a review sends the story back to its agent", () => {
+    const simulation = start({ review: true })
+      .iterate("A")
+      .begin("A")
+      .send(note({ interrupts: true }));
+    expect(simulation.iterate("A", { end: "cancelled" }).jobs("iteration")).toMatchObject([{ step: "implement" }]);
+  });
+
+  test.each(["A", null])("one that interrupts %s takes a story out of the checks, with its work", (storyKey) => {
     const simulation = start({ checks: [{ command: "test" }] })
       .check(null)
       .iterate("A");
     const { work } = simulation.story("A");
-    simulation.send(note({ storyKey: "A", interrupts: true }));
+    simulation.send(note({ storyKey, interrupts: true }));
     expect(simulation.state.queue).toEqual([]);
     expect(simulation.story("A")).toMatchObject({ status: "pending", work });
   });

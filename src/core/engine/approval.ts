@@ -8,7 +8,8 @@ const PLANNING_STEPS = ["plan", "planning", "decompose"];
 export function whyApproval({ settings: { approval }, workflow }: RunState, story: StoryState): string | null {
   const { step, walk } = story;
   const isGuarded = findStep(workflow, step)?.approval || (approval === "planning" && PLANNING_STEPS.includes(step));
-  if (isGuarded && walk?.next?.route !== step) return `The result of the step "${step}" waits for approval.`;
+  const stays = walk?.next?.route === step && (walk.next.ifRed?.route ?? step) === step;
+  if (isGuarded && !stays) return `The result of the step "${step}" waits for approval.`;
   const isAsked = approval === "iteration" || (approval === "landing" && needsChecks(story));
   return isAsked ? "Its work waits for approval before it is checked and lands." : null;
 }

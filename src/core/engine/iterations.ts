@@ -48,6 +48,8 @@ export function startIteration(draft: Draft, job: IterationJob, claim: Extract<J
   if (job.route) draft.update(story.key, { workedBy: [job.route.agent, job.route.model].filter(Boolean).join(" ") });
   // Two steps may both change nothing, and an approval of one is none of the other.
   if (story.walk) draft.update(story.key, { approved: null });
+  // A run that was started or restarted at this step is past the place to stop.
+  if (story.walk?.stopBefore === step) updateWalk(draft, story.key, { stopBefore: null });
   run.iterations++;
   if (!run.hooks.hasWorked) run.hooks = { ...run.hooks, hasWorked: true };
   deliverNotes(draft, job.id, draft.story(story.key));

@@ -2,20 +2,30 @@ import { UserError } from "../errors";
 import { isSettled } from "../statuses";
 import { isFor, MAX_NOTES, withNote } from "../steering/notes";
 import { keepStart, oneLine } from "../text";
+import { isReviewStep } from "../workflow/schema";
 import type { Draft } from "./draft";
 import type { Steering } from "./events";
 import type { StoryState } from "./state";
 import { withdrawStory } from "./story-controls";
+import { reworkStep } from "./walk";
 
 const MAX_RECEIPTS = 5;
 
-function interrupt(draft: Draft, story: StoryState | null): void {
-  if (story?.status === "checking") {
-    withdrawStory(draft, story.key);
-    draft.update(story.key, { status: "pending", detail: "A note took it back from the checks." });
+/** Whatever is about to land goes back to its agent, who would otherwise never read the note. */
+function interrupt(draft: Draft, storyKey: string | null): void {
+  const { run } = draft;
+  for (const story of storyKey === null ? run.stories : [draft.story(storyKey)]) {
+    const { key, status, step, forgiven, definition } = story;
+    const isUnderReview = isReviewStep(run.workflow, step) && (status === "pending" || status === "running");
+    // A note to the whole run is not about a revert or a merge, which no agent made.
+    const isInChecks = status === "checking" && (storyKey !== null || !(definition.reverts || definition.merges));
+    if (!isUnderReview && !isInChecks) continue;
+    withdrawStory(draft, key);
+    const detail = `A note took it back from ${isInChecks ? "the checks" : "its review"}.`;
+    draft.update(key, { status: "pending", step: reworkStep(run.workflow, story), forgiven: forgiven + 1, detail });
   }
   draft.cancelJobs(
-    (job) => job.kind === "iteration" && job.startedAt !== null && (story === null || job.storyKey === story.key),
+    (job) => job.kind === "iteration" && job.startedAt !== null && (storyKey === null || job.storyKey === storyKey),
   );
 }
 
@@ -40,7 +50,7 @@ export function applySteering(draft: Draft, event: Steering): void {
   Object.assign(run, withNote(run, { text, storyKey, interrupts, by: world.actorName, at: world.now }));
   const verb = interrupts ? "Interrupted" : "Steered";
   draft.recordAct("note.added", `${verb} ${storyKey ?? "the run"}: ${oneLine(text)}`, storyKey);
-  if (interrupts) interrupt(draft, story);
+  if (interrupts) interrupt(draft, storyKey);
 }
 
 /** For an iteration that has just started. */
@@ -58,7 +68,8 @@ export function deliverNotes(draft: Draft, jobId: string, { key, iterations }: S
 /** What is in flight still ends, and lands if it passes. */
 export function obeyStopFile(draft: Draft, storyKey: string, text: string): void {
   const reason = keepStart(oneLine(text), 1_000) || "It gave no reason.";
-  draft.run.ending ??= {
+  if (draft.run.ending && draft.run.ending.code !== "once") return;
+  draft.run.ending = {
     status: "stopped",
     code: "agent_stop",
     text: `The agent on ${storyKey} stopped it: ${reason}`,

@@ -67,6 +67,22 @@ export interface SnapshotFacts {
   promised: boolean;
 }
 
+/** One that the repository had before the iteration says nothing. */
+async function readStopFile(session: Session, { start, commit }: SnapshotFacts): Promise<string | null> {
+  const { hub, state } = session;
+  const read = async (from: string) => hub.readText(await hub.treeOf(from), state.settings.stopPath);
+  const text = await read(commit);
+  return text === null || text === (await read(start)) ? null : redactSecrets(session, text);
+}
+
+/** Of a step whose changes are dropped, only a stop file counts. Null if it wrote none. */
+export async function inspectDropped(session: Session, facts: SnapshotFacts): Promise<Snapshot | null> {
+  const stop = await readStopFile(session, facts);
+  if (stop === null) return null;
+  const work = { base: facts.base, commit: facts.start, digest: null, findings: [] };
+  return { work, progressed: false, markedPassing: false, learnings: null, markers: [], stop };
+}
+
 export async function inspectSnapshot(session: Session, story: StoryState, facts: SnapshotFacts): Promise<Snapshot> {
   const { hub, progressPath } = session;
   const { tree, parents } = await hub.commit(facts.commit);
@@ -78,8 +94,6 @@ export async function inspectSnapshot(session: Session, story: StoryState, facts
   const readRedacted = async (side: "before" | "after", path: string) =>
     redactSecrets(session, (await change.read(side, path)) ?? "");
   const { prdPath, id } = story.definition;
-  const { stopPath } = session.state.settings;
-  const hasStopped = sinceStart.owned.includes(stopPath) && (await hub.readText(tree, stopPath)) !== null;
   const passes = async (side: "before" | "after", path: string) =>
     readPasses({ path, text: (await sinceStart.read(side, path)) ?? "" }, id);
   const mayHaveMarked = !facts.promised && prdPath !== null && sinceStart.owned.includes(prdPath);
@@ -90,7 +104,7 @@ export async function inspectSnapshot(session: Session, story: StoryState, facts
     learnings: change.owned.includes(progressPath)
       ? readLearnings(await readRedacted("before", progressPath), await readRedacted("after", progressPath))
       : null,
-    stop: hasStopped ? await readRedacted("after", stopPath) : null,
+    stop: sinceStart.owned.includes(session.state.settings.stopPath) ? await readStopFile(session, facts) : null,
     markers: story.conflicted.length > 0 ? await findMarkers(change, story.conflicted) : [],
   };
 }

@@ -9,7 +9,7 @@ import type { JobResult } from "@/protocol/worker";
 import { SYSTEM } from "../auth/actor";
 import { toJson } from "../engine/rows";
 import type { Session } from "../engine/session";
-import { inspectSnapshot } from "../engine/work";
+import { inspectDropped, inspectSnapshot } from "../engine/work";
 import { rethrowIfDiskIsFull } from "../hub/full-disk";
 import { accountFor, lostSpending, spendingColumns, spendingOf } from "../money/account-for";
 import type { Services } from "../services";
@@ -48,16 +48,16 @@ async function readSnapshot(
   lease: Lease,
   result: JobResult,
 ): Promise<Snapshot | null> {
-  if (!keepsChanges(session.state.workflow, job.step) || job.storyKey === null || lease.base === null) return null;
+  if (job.storyKey === null || lease.base === null) return null;
+  const isKept = keepsChanges(session.state.workflow, job.step);
   if (lease.snapshot === null) {
-    if (result.kind === "iteration" && result.end !== "cancelled") throw new Error("The worker sent no snapshot.");
+    if (isKept && result.kind === "iteration" && result.end !== "cancelled")
+      throw new Error("The worker sent no snapshot.");
     return null;
   }
-  const facts = { commit: lease.snapshot, start: lease.commit, base: lease.base };
-  return inspectSnapshot(session, session.story(job.storyKey), {
-    ...facts,
-    promised: result.kind !== "iteration" || result.promised,
-  });
+  const promised = result.kind !== "iteration" || result.promised;
+  const facts = { commit: lease.snapshot, start: lease.commit, base: lease.base, promised };
+  return isKept ? inspectSnapshot(session, session.story(job.storyKey), facts) : inspectDropped(session, facts);
 }
 
 function record(session: Session, job: ActiveJob, result: JobResult, snapshot: Snapshot | null): void {

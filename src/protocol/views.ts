@@ -29,6 +29,8 @@ export interface RunSummary {
   agent: string;
   model: string | null;
   iterations: number;
+  /** Those that count against the limit: all but the turns of a chat. */
+  countedIterations: number;
   costUsd: number | null;
   spend: Spend;
   /** Who ran the iteration that started last. */

@@ -56,9 +56,9 @@ export function RunFacts() {
           <Limit
             label="Iterations"
             limit={settings.maxIterations}
-            percent={(100 * run.iterations) / settings.maxIterations}
+            percent={(100 * run.countedIterations) / settings.maxIterations}
           >
-            {run.iterations}
+            {run.countedIterations}
           </Limit>
         )}
       </dl>

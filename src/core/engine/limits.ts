@@ -6,16 +6,20 @@ import { truncateQueue } from "./merge-queue";
 import { isWorkJob, workedMs } from "./predicates";
 import type { Reason, RunState } from "./state";
 
+export function countedIterations({ iterations, chatTurns }: Pick<RunState, "iterations" | "chatTurns">): number {
+  return iterations - chatTurns;
+}
+
 /** How many more iterations may be queued. A limit only ever blocks the next start. */
 export function iterationsLeft(run: RunState): number {
   const queued = run.jobs.filter((job) => job.startedAt === null && isWorkJob(run, job)).length;
-  const left = (run.settings.maxIterations ?? Number.POSITIVE_INFINITY) + run.chatTurns - run.iterations;
+  const left = (run.settings.maxIterations ?? Number.POSITIVE_INFINITY) - countedIterations(run);
   return Math.min(left, run.once ? 1 : left) - queued;
 }
 
 export function iterationLimit(run: RunState): Reason | null {
   const { maxIterations } = run.settings;
-  if (maxIterations === null || run.iterations - run.chatTurns < maxIterations) return null;
+  if (maxIterations === null || countedIterations(run) < maxIterations) return null;
   return { code: "iteration_limit", text: `It reached its iteration limit of ${maxIterations}.` };
 }
 

@@ -1,3 +1,4 @@
+import { countedIterations } from "@/core/engine/limits";
 import { hasFailed } from "@/core/engine/merge-queue";
 import type { Bookkeeping, StoryState } from "@/core/engine/state";
 import type { Route } from "@/core/profiles/route";
@@ -41,6 +42,7 @@ export function toRunSummary(row: Omit<Run, keyof typeof runSummaryOmit> & { pro
     agent: row.agent,
     model: row.model,
     iterations: row.iterations,
+    countedIterations: countedIterations({ ...row, chatTurns: engine.chatTurns }),
     costUsd: row.costUsd,
     spend: engine.spend,
     route: engine.route && viewRoute(engine.route),

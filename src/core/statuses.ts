@@ -44,6 +44,7 @@ export type ReasonCode =
   | "stories_failed"
   | "still_red"
   | "hook_failed"
+  | "not_published"
   // needs_attention
   | "red_base"
   | "setup_failed"

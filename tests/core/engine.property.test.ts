@@ -4,12 +4,12 @@ import { anySettings, calmSettings, graphs, play } from "./random-play";
 import { Simulation } from "./simulation";
 
 test("no story lands twice, unchecked or before its dependencies, and every run ends with a reason", () => {
-  const run = (stories, settings, seed) => play(new Simulation(stories, settings), seed);
+  const run = (stories, settings, seed) => void play(new Simulation(stories, settings), seed);
   fc.assert(fc.property(graphs, anySettings, fc.nat(), run), { seed: 1, numRuns: 300 });
 });
 
 test("the same holds whatever a person does meanwhile", () => {
-  const run = (stories, settings, seed) => play(new Simulation(stories, settings), seed, { meddling: 15 });
+  const run = (stories, settings, seed) => void play(new Simulation(stories, settings), seed, { meddling: 15 });
   fc.assert(fc.property(graphs, anySettings, fc.nat(), run), { seed: 2, numRuns: 300 });
 });
 

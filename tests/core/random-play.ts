@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect } from "vitest";
 import { wakeAt } from "@/core/engine/limits";
+import { nextPublish } from "@/core/engine/publishing";
 import { UserError } from "@/core/errors";
 import { isAtRest } from "@/core/statuses";
 import { story, verdicts } from "./simulation";
@@ -28,6 +29,8 @@ export const calmSettings = fc.record({
   review: fc.boolean(),
 });
 
+const hooks = fc.constantFrom([], ["hook"]);
+
 export const anySettings = fc
   .tuple(
     calmSettings,
@@ -38,6 +41,11 @@ export const anySettings = fc
       delayMs: fc.constantFrom(0, 0, 2_000),
       onFailure: fc.constantFrom("retry", "retry", "skip", "stop"),
       redBase: fc.constantFrom("ask", "repair"),
+      approval: fc.constantFrom("never", "never", "never", "landing", "planning", "iteration"),
+      hookOnStart: hooks,
+      hookOnComplete: hooks,
+      hookOnFailure: hooks,
+      landOnMain: fc.boolean(),
     }),
   )
   .map(([calm, rest]) => ({ ...calm, ...rest }));
@@ -55,8 +63,10 @@ function watchInvariants(simulation) {
   /** For a story that a person resets, and that may then land again. */
   simulation.forgetLanding = (key) => landed.delete(key);
   const jobIds = new Set();
+  const approved = new Set();
   simulation.onState = (before, effects) => {
     const { state, commits } = simulation;
+    for (const { action, storyKey } of effects) if (action === "story.approved") approved.add(storyKey);
     const landings = [];
     for (let commit = state.head; commit !== before.head; commit = commits.get(commit).parent) landings.unshift(commit);
     for (const commit of landings) {
@@ -68,6 +78,8 @@ function watchInvariants(simulation) {
         expect(landed.has(key) || before.stories.find((own) => own.key === key).status === "done").toBe(true);
       }
       if (state.settings.checks.length > 0 && !before.redChecks.includes("test")) expect(passed).toContain(commit);
+      if (["landing", "iteration"].includes(state.settings.approval) && !definition.reverts)
+        expect(approved.delete(storyKey), `${storyKey} landed with no approval`).toBe(true);
       landed.set(storyKey, commit);
       if (definition.reverts) landed.delete(definition.reverts.key);
     }
@@ -78,7 +90,9 @@ function watchInvariants(simulation) {
     const iterations = state.jobs.filter(({ kind }) => kind === "iteration");
     expect(iterations.length).toBeLessThanOrEqual(state.settings.parallel);
     expect(new Set(iterations.map(({ storyKey }) => storyKey)).size).toBe(iterations.length);
-    expect(state.iterations).toBeLessThanOrEqual(state.settings.maxIterations ?? Number.POSITIVE_INFINITY);
+    expect(state.iterations - state.chatTurns).toBeLessThanOrEqual(
+      state.settings.maxIterations ?? Number.POSITIVE_INFINITY,
+    );
     for (const own of state.stories) {
       expect(own.hold !== null).toBe(own.status === "needs_attention");
       // A standing story may stop with nothing of its own to land, and is then proven by the head.
@@ -93,8 +107,12 @@ function watchInvariants(simulation) {
 function endAnyJob(simulation, job, passed, random, stepResult) {
   const { roll, pick } = random;
   if (roll(12) === 0) {
-    const code = pick(["interrupted", "interrupted", "workspace", "workspace", "setup", "sandbox"]);
+    const code = pick(["interrupted", "interrupted", "workspace", "workspace", "setup", "sandbox", "hook"]);
     return simulation.send({ type: "faulted", jobId: job.id, code, message: "Trouble", snapshot: null });
+  }
+  if (job.kind === "checks" && job.step !== null) {
+    const result = { name: "hook", advisory: false, outcome: roll(6) === 0 ? "failed" : "passed", tail: "" };
+    return simulation.send({ type: "checksEnded", jobId: job.id, results: [result] });
   }
   if (job.kind === "checks") {
     const failing = job.checks.filter(() => roll(4) === 0);
@@ -110,6 +128,8 @@ function endAnyJob(simulation, job, passed, random, stepResult) {
     { promised: false, snapshot: simulation.snapshot({ progressed: false }) },
     { exitCode: 1 },
     { end: "timeout" },
+    { promised: false, events: [], finalMessage: "<question>Which?</question>" },
+    { snapshot: { ...simulation.snapshot(), stop: "Stuck" } },
     { failure: { kind: pick(["quota", "outage", "login", "context"]), message: "No", resetsAt: null } },
     { snapshot: simulation.snapshot({ findings: ["deletes a test"] }) },
     { snapshot: simulation.snapshot({ digest: null }) },
@@ -141,6 +161,8 @@ function meddle(simulation, { pick }) {
     ...types.map((type) => ({ type, storyKey })),
     { type: "handback", storyKey, work, to: pick(["checks", "agent"]) },
     { type: "followUp", storyKey, text: "More" },
+    { type: "answer", storyKey, text: "This", files: [] },
+    { type: "steer", storyKey: pick([storyKey, null]), text: "Mind", interrupts: pick([true, false]) },
     ...(status === "done" ? [{ type: "revert", storyKey, work, redo: pick([true, false]) }] : []),
   ];
   try {
@@ -149,6 +171,21 @@ function meddle(simulation, { pick }) {
     if (!(error instanceof UserError)) throw error;
   }
 }
+
+function publish(simulation, passed, { pick }) {
+  const commit = nextPublish(simulation.state);
+  if (simulation.state.settings.checks.length > 0) expect(passed).toContain(commit);
+  const refusal = pick([null, null, { text: "Moved", isMainAhead: true }, { text: "No access", isMainAhead: false }]);
+  simulation.send({ type: "published", commit, news: [], refusal });
+}
+
+/** Approves or answers, so that a run with many holds gets further than its first. */
+function attend(simulation) {
+  const { key: storyKey, hold } = simulation.state.stories.find(isWaiting);
+  simulation.send({ type: hold.kind === "question" ? "answer" : "approve", storyKey, text: "This", files: [] });
+}
+
+const isWaiting = ({ hold }) => hold?.kind === "approval" || hold?.kind === "question";
 
 /** Delivers events in a random order until the run is at rest. */
 export function play(
@@ -169,15 +206,19 @@ export function play(
     if (meddlesLeft > 0 && (isAtRest(simulation.state.status) || random.roll(6) === 0)) {
       meddlesLeft--;
       (alsoMeddle && random.roll(2) === 0 ? alsoMeddle : meddle)(simulation, random);
+    } else if (nextPublish(simulation.state)) {
+      publish(simulation, passed, random);
     } else if (!job) {
       expect(wakeAt(simulation.state), "a run with no job has a timer").not.toBeNull();
       simulation.wait();
     } else if (job.startedAt === null) simulation.send({ type: "claimed", jobId: job.id, conflicts: [] });
     else endAnyJob(simulation, job, passed, random, stepResult);
+    if (simulation.state.stories.some(isWaiting) && random.roll(4) > 0) attend(simulation);
   }
   const { status, reason, stories } = simulation.state;
-  if (status === "completed")
+  if (status === "completed") {
     expect(stories.filter((own) => own.status !== "done" && own.status !== "skipped")).toEqual([]);
-  else if (status !== "paused") expect(reason.text).not.toBe("");
+    expect(simulation.state.unpublished).toBeNull();
+  } else if (status !== "paused") expect(reason.text).not.toBe("");
   return passed;
 }

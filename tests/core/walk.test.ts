@@ -108,6 +108,20 @@ describe("a standing story", () => {
     expect(at()).toBe("b pending");
   });
 
+  test("does not leave such a step unapproved by way of failing checks", () => {
+    const guards = [{ type: "checks_pass", to: ["a"], route: "b" }];
+    const { step, at } = walk({ a: ["a", "Work.", { approval: true, guards }], b: [OK] });
+    step({ changes: true });
+    expect(at()).toBe("a needs_attention");
+  });
+
+  test("does not stop before a step that it was started at", () => {
+    const { run, step } = walk({ a: ["a"] });
+    run.story("TASK").walk.stopBefore = "a";
+    step();
+    expect(run.state.status).toBe("running");
+  });
+
   test("takes a person's route after the iteration under way, and is done only through the checks", () => {
     const { run, step, at } = walk({ a: [OK], b: ["b"] });
     run.begin("TASK").send({ type: "chooseRoute", storyKey: "TASK", route: "b" });
@@ -172,11 +186,14 @@ const steps = fc.tuple(
   fc.record({
     kind: fc.constantFrom("work", "work", "read"),
     approval: fc.constantFrom(false, false, false, true),
+    is_interactive: fc.constantFrom(false, false, false, true),
     requires: fc.constantFrom([], ["f"]),
     guards: fc.array(guards, { maxLength: 2 }),
   }),
 );
-const workflows = fc.record({ a: steps, b: steps, c: steps }).map((all) => readWorkflow(yamlOf(all)));
+const workflows = fc
+  .record({ a: steps, b: steps, c: steps })
+  .map((all) => readWorkflow(yamlOf(all, { main_branch: { resolve: "c" } })));
 
 function stepResult(_job, { pick }) {
   const event = pick(["loop-continue", "loop-route", "loop-route", "loop-stop:ok", "note", "note", "note"]);

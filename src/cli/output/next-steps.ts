@@ -56,6 +56,8 @@ function nextSteps({ run, settings, stories }: RunDetail): Step[] {
       return [raise("--max-runtime", formatDuration(2 * Math.max(workedMs(run), 30_000)).replace(" ", ""))];
     case "red_base":
       return [logs, resume("let the stories make the checks pass", "--red-base", "repair")];
+    case "not_published":
+      return [resume("push again")];
     case "hook_failed":
     case "setup_failed":
     case "still_red":

@@ -78,7 +78,7 @@ function answerTo(run: RunSummary, resuming: Resuming): ReactNode {
         </>
       );
     case "iteration_limit":
-      return raise("maxIterations", run.iterations);
+      return raise("maxIterations", run.countedIterations);
     case "time_limit":
       return raise("maxRuntimeMs", run.workMs);
     case "red_base":
@@ -100,6 +100,7 @@ function answerTo(run: RunSummary, resuming: Resuming): ReactNode {
       );
     case "stories_failed":
       return run.storyCounts.failed > 0 && again("Retry failed stories");
+    case "not_published":
     case "hook_failed":
     case "setup_failed":
     case "infrastructure":

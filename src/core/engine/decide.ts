@@ -7,6 +7,7 @@ import { applyJobEvent } from "./jobs";
 import { clockWork, enforceTimeLimit } from "./limits";
 import { advanceQueue, applyBuild } from "./merge-queue";
 import { applyPrdEvent } from "./prd-edits";
+import { applyPublished, markForPublishing } from "./publishing";
 import { applyRunControl } from "./run-controls";
 import { schedule, updateBlocked } from "./schedule";
 import type { RunState } from "./state";
@@ -65,6 +66,9 @@ function apply(draft: Draft, event: RunEvent): void {
     case "prdCommitted":
       applyPrdEvent(draft, event);
       break;
+    case "published":
+      applyPublished(draft, event);
+      break;
     default:
       applyStoryControl(draft, event);
   }
@@ -78,6 +82,7 @@ export function decide(state: RunState, event: RunEvent, world: World): { state:
   const passive = event.type === "tick" || event.type === "restarted" || event.type === "adjust";
   if (!passive || !isAtRest(state.status)) {
     advanceQueue(draft);
+    if (draft.run.head !== state.head) markForPublishing(draft);
     followChosenRoutes(draft);
     enforceTimeLimit(draft);
     updateBlocked(draft);

@@ -11,6 +11,7 @@ import type { Emitted } from "../workflow/events";
 import type { Files } from "../workflow/guards";
 import type { ForgeWork } from "./forge-work";
 import type { PrdCommitted, PrdEdited } from "./prd-edits";
+import type { Published } from "./publishing";
 import type { ActiveJob, Candidate, Verdict, Work } from "./state";
 import type { Intake } from "./walk";
 
@@ -111,6 +112,7 @@ export type RunEvent =
   | StepControl
   | PrdEdited
   | PrdCommitted
+  | Published
   | ForgeWork
   | AddedWork;
 

@@ -80,6 +80,7 @@ export function initialState({ id, head, settings, workflow, once, stories, firs
     steering: [],
     noteCount: 0,
     hooks: { started: false, hasWorked: false, failure: null },
+    unpublished: null,
     workMs: 0,
     workingSince: null,
     unverified: 0,

@@ -28,6 +28,7 @@ function clearObstacles({ run }: Draft): void {
   if (neverBegan && hasWork && run.settings.redBase === "ask")
     Object.assign(run, { baseChecked: false, redChecks: [] });
   Object.assign(run, { intent: "run", ending: null, once: false, faults: [], holdOff: null });
+  run.unpublished &&= { ...run.unpublished, refusal: null };
 }
 
 /** For a control that gives the agents more to do: a run that has ended goes on, and one that is paused stays so. */

@@ -6,6 +6,7 @@ import { reachDependents } from "./graph";
 import { awaitsStartHook, enqueueHook, isClosingHook } from "./hooks";
 import { iterationsLeft } from "./limits";
 import { checksFor, hasIteration, isHalted, isTest, isWorkJob, parallelOf } from "./predicates";
+import { nextPublish } from "./publishing";
 import type { RunState, StoryState } from "./state";
 
 /** Blocks what waits for a story that will not land, and frees what no longer does. */
@@ -126,5 +127,5 @@ export function schedule(draft: Draft): void {
   withdrawMisrouted(draft);
   if (isHalted(run)) return;
   scheduleChecks(draft);
-  if (run.baseChecked && !awaitsStartHook(run)) scheduleIterations(draft);
+  if (run.baseChecked && !awaitsStartHook(run) && !nextPublish(run)) scheduleIterations(draft);
 }

@@ -184,6 +184,8 @@ export interface Bookkeeping {
   noteCount: number;
   /** `hasWorked`: an iteration has started since the last closing hook. `failure` is for onFailure. */
   hooks: { started: boolean; hasWorked: boolean; failure: string | null };
+  /** A head that has yet to be pushed, and why its push failed if it did. */
+  unpublished: { commit: string; refusal: string | null } | null;
   workMs: number;
   workingSince: number | null;
   unverified: number;

@@ -6,6 +6,7 @@ import { startClosingHook } from "./hooks";
 import { iterationLimit } from "./limits";
 import { nextBuild } from "./merge-queue";
 import { isHalted, isTest, parallelOf } from "./predicates";
+import { nextPublish } from "./publishing";
 import { readyStories } from "./schedule";
 import type { Reason, RunState, StoryState } from "./state";
 
@@ -42,7 +43,11 @@ function describeFailure(draft: Draft): Reason {
 function standing(draft: Draft): Standing {
   const { run } = draft;
   if (run.jobs.length > 0 || nextBuild(run) || (run.queue.length > 0 && !isHalted(run))) return whileBusy(draft);
-  if (isTest(run) ? run.baseChecked : run.stories.every(({ status }) => isSettled(status))) {
+  if (nextPublish(run)) return whileBusy(draft);
+  const isDone = isTest(run) ? run.baseChecked : run.stories.every(({ status }) => isSettled(status));
+  if (isDone && run.unpublished?.refusal)
+    return { status: "failed", reason: { code: "not_published", text: run.unpublished.refusal } };
+  if (isDone && !run.unpublished) {
     if (run.redChecks.length === 0) return { status: "completed", reason: null };
     const lead = isTest(run) ? "These did not pass" : "No story is left, but these checks still fail";
     const text = `${lead}: ${listSome(run.redChecks)}.`;

@@ -12,7 +12,7 @@ import type { JobQueue } from "../queue/job-queue";
 import { toRunSummary, viewQueue, viewStory } from "../run/views";
 import type { Platform } from "../services";
 import type { Workers } from "../worker/workers";
-import { publishHead } from "../workflow/publish";
+import { Publisher } from "../workflow/publish";
 import { buildCandidate } from "./candidate";
 import { FollowThrough } from "./follow-through";
 import { type LoadedRun, loadRun } from "./load";
@@ -27,6 +27,7 @@ export class Engine {
   /** Saves reading a run's stories for each event. Every write checks the version, so Postgres stays the truth. */
   readonly #moving = new Map<string, LoadedRun>();
   readonly #followThrough: FollowThrough;
+  readonly #publisher: Publisher;
 
   constructor(
     private readonly platform: Platform,
@@ -36,6 +37,7 @@ export class Engine {
     private readonly accounting: Accounting,
   ) {
     this.#followThrough = new FollowThrough(platform.logger, queue, workers);
+    this.#publisher = new Publisher(platform, (runId, event) => this.apply(runId, SYSTEM, event));
     // A project's variables are part of what is kept.
     platform.bus.on("changed", (topic) => {
       if (topic !== "projects" && topic !== "settings") return;
@@ -119,7 +121,6 @@ export class Engine {
     for (let build = nextBuild(session.state); build; build = nextBuild(session.state)) {
       session.apply(await buildCandidate(session, build.story, build.parent));
     }
-    if (session.state.head !== loaded.state.head) await publishHead(this.platform.db, session);
     const stories = session.changedStories();
     if (hasChanged(session, stories.length)) {
       const settingsChanged = session.state.settings !== loaded.state.settings;
@@ -132,6 +133,7 @@ export class Engine {
     } else {
       this.#followThrough.act(session);
     }
+    this.#publisher.act(session);
     if (isAtRest(loaded.state.status)) this.#moving.delete(runId);
     else this.#moving.set(runId, loaded);
     return loaded;

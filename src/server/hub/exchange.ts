@@ -1,7 +1,7 @@
 import type { Hub } from "./hub";
 import { contact, FETCH_OPTIONS, type Remote } from "./remote";
 
-/** A run may take no other change meanwhile, not even a stop. */
+/** A run's next iteration waits for as long. */
 export const CONTACT_TIMEOUT_MS = 60_000;
 
 /** Fetches a branch into `ref`, and answers with its commit. */

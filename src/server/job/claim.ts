@@ -7,12 +7,13 @@ import { isReviewStep } from "@/core/workflow/schema";
 import type { JobSpec } from "@/protocol/worker";
 import { SYSTEM } from "../auth/actor";
 import { redactSecrets } from "../engine/leaks";
-import type { Session } from "../engine/session";
+import { Session } from "../engine/session";
 import { rethrowIfDiskIsFull } from "../hub/full-disk";
 import { describeAgent, type Equipment, findEquipment, withOwnEndpoint } from "../profile/equip";
 import type { Ticket } from "../queue/lane";
 import type { Services } from "../services";
 import { readSteeringFile } from "../steering/file";
+import { fetchMain, type MainTip } from "../workflow/main-branch";
 import { findStepStart } from "../workflow/step-start";
 import { describeChecks, describeCommon, describeIteration, readDiff } from "./describe";
 import { describeContent } from "./describe-content";
@@ -25,6 +26,7 @@ async function start(
   job: ActiveJob,
   lease: string,
   equipment: Equipment | null,
+  main: MainTip,
 ): Promise<JobSpec> {
   const common = describeCommon(session, vault, job.id, lease);
   if (equipment === null || job.storyKey === null) {
@@ -37,7 +39,7 @@ async function start(
   const waiting = session.story(job.storyKey);
   const [prices, point, learnings] = await Promise.all([
     accounting.prices.of(equipment.route.model),
-    waiting.walk ? findStepStart(db, session, waiting) : findStartPoint(session, waiting),
+    waiting.walk ? findStepStart(db, session, waiting, main) : findStartPoint(session, waiting),
     selectLearnings(pool, row.projectId, row.id, waiting),
   ]);
   const showsDiff = waiting.work?.digest && isReviewStep(session.state.workflow, waiting.step);
@@ -80,7 +82,7 @@ export async function claimJob(
 ): Promise<JobSpec | null> {
   const { runId, jobId } = ticket;
   const lease = randomUUID();
-  async function claim(session: Session): Promise<JobSpec | null> {
+  async function claim(session: Session, main?: MainTip): Promise<JobSpec | Session | null> {
     const job = session.state.jobs.find(({ id, startedAt }) => id === jobId && startedAt === null);
     if (!job) return null;
     // Its needs, or the worker, may have changed since it was queued. The queue is then told of it afresh.
@@ -92,8 +94,9 @@ export async function claimJob(
       session.apply({ type: "tick" });
       return null;
     }
+    if (job.kind === "iteration" && session.state.workflow.mainBranch && !main) return session;
     try {
-      const described = await start(services, session, job, lease, equipment);
+      const described = await start(services, session, job, lease, equipment, main ?? { commit: null });
       const leaseExpiresAt = new Date(Date.now() + services.config.leaseMs);
       const data = {
         status: "running",
@@ -118,7 +121,12 @@ export async function claimJob(
     }
   }
   // A slot is idle until this is through, so it goes ahead of other jobs' results.
-  const { result: spec } = await services.engine.change(runId, SYSTEM, claim, { urgent: true });
+  async function attempt(main?: MainTip): Promise<JobSpec | null> {
+    const { result } = await services.engine.change(runId, SYSTEM, (session) => claim(session, main), { urgent: true });
+    // The main branch is fetched between two turns of the run's lock, so that a slow remote holds up no control.
+    return result instanceof Session ? attempt(await fetchMain(services.db, result)) : result;
+  }
+  const spec = await attempt();
   if (spec) {
     const base = spec.kind === "iteration" ? spec.base : null;
     services.leases.grant({

@@ -3,15 +3,17 @@ import { resolve } from "node:path";
 import { promisify } from "node:util";
 import type { StoryState } from "@/core/engine/state";
 import type { Intake } from "@/core/engine/walk";
-import { UserError } from "@/core/errors";
+import { messageOf } from "@/core/errors";
 import type { Settings } from "@/core/settings";
 import { publishes } from "@/core/workflow/settings";
+import type { Database } from "../database/client";
 import type { Project } from "../database/generated/client";
 import type { Session } from "../engine/session";
 import { buildCommit } from "../hub/commit-builder";
 import { fetchBranch } from "../hub/exchange";
 import { mergeCommits } from "../hub/merge";
 import type { Remote } from "../hub/remote";
+import { findProject } from "../project/find";
 import { remoteOf } from "../project/remote-of";
 import type { Vault } from "../services";
 
@@ -29,34 +31,39 @@ export async function findUpstream(vault: Vault, project: Project, settings: Set
   return origin ? { ...own, source: origin.includes(":") ? origin : resolve(own.source, origin) } : own;
 }
 
-export function recordTrouble({ effects }: Session, action: string, summary: string): void {
-  effects.push({ type: "record", by: "system", action, summary, storyKey: null });
+function recordTrouble({ effects }: Session, summary: string): void {
+  effects.push({ type: "record", by: "system", action: "main.unreachable", summary, storyKey: null });
 }
 
-/** The main branch's tip now. Null if it cannot be had, and then the run goes on without it. */
-export async function fetchMain(session: Session, project: Project): Promise<string | null> {
-  const { hub, vault, state } = session;
-  if (project.sourceKind === "upload") return null;
+/** The main branch's tip. Without one the run goes on as it is, and `trouble` says why. */
+export interface MainTip {
+  commit: string | null;
+  trouble?: string;
+}
+
+/** It changes nothing in the session, so it can run outside the run's lock. */
+export async function fetchMain(db: Database, { hub, vault, state, loaded }: Session): Promise<MainTip> {
+  const project = await findProject(db, loaded.row.projectId);
+  if (project.sourceKind === "upload") return { commit: null };
   const main = mainBranchOf(state.settings, project);
-  const ref = `refs/main-branch/${state.id}`;
-  const remote = await findUpstream(vault, project, state.settings);
   try {
-    return await fetchBranch(hub, remote, main, ref);
+    const remote = await findUpstream(vault, project, state.settings);
+    return { commit: await fetchBranch(hub, remote, main, `refs/main-branch/${state.id}`) };
   } catch (error) {
-    if (!(error instanceof UserError)) throw error;
-    recordTrouble(session, "main.unreachable", `${main} was not taken in. ${error.message}`);
-    return null;
+    return { commit: null, trouble: `${main} was not taken in. ${messageOf(error)}` };
   }
 }
 
 /** The merge that the next iteration works on. One that has conflicts is seen through before another is begun. */
-export async function takeInMain(session: Session, story: StoryState, main: string | null): Promise<Intake | null> {
+export async function takeInMain(session: Session, story: StoryState, tip: MainTip): Promise<Intake | null> {
   const { hub, state, loaded } = session;
+  const main = tip.commit;
+  if (tip.trouble) recordTrouble(session, tip.trouble);
   const pending = story.walk?.intake?.onto === state.head ? story.walk.intake : null;
   if (main === null || story.definition.merges || pending?.conflicts.length) return pending;
   const parent = pending?.commit ?? state.head;
   const common = await hub.mergeBase(parent, main);
-  if (common === null) recordTrouble(session, "main.unreachable", "The main branch shares no history with this run.");
+  if (common === null) recordTrouble(session, "The main branch shares no history with this run.");
   if (common === null || common === main) return pending;
   if (common === parent) return { commit: main, onto: state.head, conflicts: [] };
   const { tree, conflicts } = await mergeCommits(hub, parent, main);

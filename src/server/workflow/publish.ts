@@ -1,61 +1,86 @@
-import { UserError } from "@/core/errors";
+import { nextPublish, type Published } from "@/core/engine/publishing";
+import { messageOf } from "@/core/errors";
 import { nextVersion } from "@/core/workflow/prompt-modes";
-import { publishes } from "@/core/workflow/settings";
 import type { Database } from "../database/client";
 import type { Session } from "../engine/session";
 import { CONTACT_TIMEOUT_MS, pushCommit } from "../hub/exchange";
+import type { Hub } from "../hub/hub";
 import { contact, type Remote } from "../hub/remote";
+import { KeyedLock } from "../keyed-lock";
 import { findProject } from "../project/find";
-import { findUpstream, mainBranchOf, recordTrouble as record } from "./main-branch";
+import type { Platform } from "../services";
+import { findUpstream, mainBranchOf } from "./main-branch";
 
 const TAG_TRIES = 5;
+/** Git's words for a branch that has moved, which it does not translate. */
+const HAS_MOVED = /\((fetch first|non-fast-forward)\)/;
 
 /** Null once the ref is there; else why not. */
-async function push({ hub, state }: Session, remote: Remote, ref: string): Promise<string | null> {
-  try {
-    await pushCommit(hub, remote, state.head, ref);
-    return null;
-  } catch (error) {
-    if (!(error instanceof UserError)) throw error;
-    return error.message;
-  }
+function push(hub: Hub, remote: Remote, commit: string, ref: string): Promise<string | null> {
+  return pushCommit(hub, remote, commit, ref).then(() => null, messageOf);
 }
 
-async function tag(session: Session, remote: Remote): Promise<void> {
-  const { hub, state } = session;
-  let refusal: string | null = null;
+/** Answers with the new version, or with null if the commit has one already. */
+async function tag(hub: Hub, remote: Remote, commit: string): Promise<string | null> {
   // Another run may take the number first.
-  for (let tries = 0; tries < TAG_TRIES; tries++) {
+  for (let tries = 1; ; tries++) {
     const args = ["ls-remote", "--tags", "--refs", "--", remote.source];
     const lines = (await contact(hub, remote, args, remote.source, CONTACT_TIMEOUT_MS)).split("\n");
-    if (lines.some((line) => line.startsWith(state.head) && /\/v?\d+\.\d+\.\d+$/.test(line))) return;
+    if (lines.some((line) => line.startsWith(commit) && /\/v?\d+\.\d+\.\d+$/.test(line))) return null;
     const version = nextVersion(lines.map((line) => line.replace(/^\w+\trefs\/tags\//, "")));
-    refusal = await push(session, remote, `refs/tags/${version}`);
-    if (refusal === null) return record(session, "branch.tagged", `Tagged ${state.head.slice(0, 7)} as ${version}`);
+    const refusal = await push(hub, remote, commit, `refs/tags/${version}`);
+    if (refusal === null) return version;
+    if (tries === TAG_TRIES) throw new Error(refusal);
   }
-  record(session, "publish.failed", `${state.head.slice(0, 7)} was not tagged. ${refusal}`);
 }
 
-/**
- * Pushes, lands on the main branch and tags a head that has just passed the checks, as far as the run was asked to.
- * It comes before the landing is stored, so that a run which has ended has done it; doing it twice changes nothing.
- */
-export async function publishHead(db: Database, session: Session): Promise<void> {
-  const { state, loaded, vault } = session;
-  const { settings, head } = state;
-  if (!state.workflow.mainBranch || !publishes(settings) || state.redChecks.length > 0) return;
+/** Pushes, lands on the main branch and tags, as far as the run was asked to. Doing it twice changes nothing. */
+async function publish(db: Database, { state, loaded, vault, hub }: Session, commit: string): Promise<Published> {
+  const { settings } = state;
+  const short = commit.slice(0, 7);
+  const result: Published = { type: "published", commit, news: [], refusal: null };
+  const tell = (action: string, summary: string) => result.news.push({ action, summary });
   const project = await findProject(db, loaded.row.projectId);
   const remote = await findUpstream(vault, project, settings);
-  const branches = [settings.push && loaded.row.branch, settings.landOnMain && mainBranchOf(settings, project)];
-  for (const branch of branches.filter((name) => name !== false)) {
-    const refusal = await push(session, remote, `refs/heads/${branch}`);
-    if (refusal)
-      return record(session, "publish.failed", `${head.slice(0, 7)} was not pushed to ${branch}. ${refusal}`);
-    record(session, "branch.pushed", `Pushed ${head.slice(0, 7)} to ${branch}`);
+  const main = mainBranchOf(settings, project);
+  for (const branch of [settings.push && loaded.row.branch, settings.landOnMain && main]) {
+    if (branch === false) continue;
+    const why = await push(hub, remote, commit, `refs/heads/${branch}`);
+    if (why !== null) {
+      const text = `${short} was not pushed to ${branch}. ${why}`;
+      tell("publish.failed", text);
+      return { ...result, refusal: { text, isMainAhead: branch === main && HAS_MOVED.test(why) } };
+    }
+    tell("branch.pushed", `Pushed ${short} to ${branch}`);
   }
-  if (!settings.tag) return;
-  await tag(session, remote).catch((error) => {
-    if (!(error instanceof UserError)) throw error;
-    record(session, "publish.failed", `${head.slice(0, 7)} was not tagged. ${error.message}`);
-  });
+  if (!settings.tag) return result;
+  await tag(hub, remote, commit).then(
+    (version) => version && tell("branch.tagged", `Tagged ${short} as ${version}`),
+    (error) => tell("publish.failed", `${short} was not tagged. ${messageOf(error)}`),
+  );
+  return result;
+}
+
+/** Publishes outside a run's lock, so that a slow remote holds up no control. What is due follows from the stored run. */
+export class Publisher {
+  readonly #begun = new Set<string>();
+  readonly #order = new KeyedLock();
+
+  constructor(
+    private readonly platform: Platform,
+    private readonly report: (runId: string, event: Published) => Promise<unknown>,
+  ) {}
+
+  act(session: Session): void {
+    const { db, logger } = this.platform;
+    const runId = session.state.id;
+    const commit = nextPublish(session.state);
+    const key = `${runId} ${commit}`;
+    if (commit === null || this.#begun.has(key)) return;
+    this.#begun.add(key);
+    this.#order
+      .run(runId, async () => this.report(runId, await publish(db, session, commit)))
+      .catch((err) => logger.warn({ err, runId }, "A head was not published; it will be tried again"))
+      .finally(() => this.#begun.delete(key));
+  }
 }

@@ -8,7 +8,7 @@ import type { Session } from "../engine/session";
 import { buildCommit } from "../hub/commit-builder";
 import { findStartPoint, type StartPoint } from "../job/start-point";
 import { findProject } from "../project/find";
-import { fetchMain, takeInMain } from "./main-branch";
+import { type MainTip, takeInMain } from "./main-branch";
 import { readPromptFile } from "./prompt-files";
 
 /** The checklists that people applied, added to the file in the commit that the iteration starts from. */
@@ -26,17 +26,21 @@ async function addChecklists({ hub, state }: Session, story: StoryState, point: 
 }
 
 /** Where a standing story's next iteration starts, and what is read afresh for it. */
-export async function findStepStart(db: Database, session: Session, story: StoryState): Promise<StartPoint> {
+export async function findStepStart(
+  db: Database,
+  session: Session,
+  story: StoryState,
+  main: MainTip,
+): Promise<StartPoint> {
   const { hub, state, loaded } = session;
   const { mainBranch } = state.workflow;
   const { promptFile: path } = stepOf(state.workflow, story.step);
   if (!mainBranch && !path) return addChecklists(session, story, await findStartPoint(session, story));
   const project = await findProject(db, loaded.row.projectId);
-  const main = mainBranch && (await fetchMain(session, project));
   const intake = await takeInMain(session, story, main);
   const point = await addChecklists(session, story, await findStartPoint(session, story, intake?.commit));
   // An agent's edit of its own prompt counts for nothing until the main branch has it.
-  const commits = [main, loaded.row.baseCommit].filter((commit) => commit !== null);
+  const commits = [main.commit, loaded.row.baseCommit].filter((commit) => commit !== null);
   return { ...point, intake, promptFile: path ? await readPromptFile(project, hub, path, commits) : undefined };
 }
 

@@ -15,6 +15,7 @@ import { MoveInOffer } from "@/components/move-in/move-in-offer";
 import { Members } from "@/components/people/members";
 import { SettingsForm } from "@/components/settings/settings-form";
 import { TemplateEditor } from "@/components/template/template-editor";
+import { Automation } from "@/components/trigger/triggers";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { useTRPC } from "@/lib/trpc";
@@ -94,6 +95,7 @@ export function ProjectPage() {
                         </div>
                       ),
                     },
+                    { id: "automation", label: "Automation", content: <Automation projectId={projectId} /> },
                     { id: "budget", label: "Budget", content: <Budget projectId={projectId} /> },
                     { id: "test", label: "Test", content: <ProjectTest projectId={projectId} /> },
                     { id: "members", label: "Members", content: <Members projectId={projectId} /> },

@@ -3,7 +3,7 @@
 import { PageBody, PageHeader } from "@/components/common/page-header";
 import { PageTabs } from "@/components/common/page-tabs";
 import { DataSettings } from "@/components/data/data-settings";
-import { Notifications } from "@/components/push/notifications";
+import { NotificationSettings } from "@/components/notify/notification-settings";
 import { TemplateEditor } from "@/components/template/template-editor";
 import { ThemeSettings } from "@/components/theme/theme-settings";
 import { useMay } from "@/lib/use-may";
@@ -37,7 +37,7 @@ export function SettingsPage() {
             { id: "mine", label: "Mine", content: mine },
             { id: "prompt", label: "Prompt", content: <TemplateEditor />, keepOnceOpened: true },
             { id: "theme", label: "Theme", content: <ThemeSettings /> },
-            { id: "notifications", label: "Notifications", content: <Notifications /> },
+            { id: "notifications", label: "Notifications", content: <NotificationSettings /> },
             ...(isAdmin ? [{ id: "data", label: "Data", content: <DataSettings /> }] : []),
           ]}
         />

@@ -1,0 +1,128 @@
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { useState } from "react";
+import { Choice } from "@/components/common/choice";
+import { Field } from "@/components/common/field";
+import { FormDialog } from "@/components/common/form-dialog";
+import { Checkbox } from "@/components/ui/checkbox";
+import { Input } from "@/components/ui/input";
+import { Label } from "@/components/ui/label";
+import { CHANNEL_KINDS, CHANNEL_LABELS, type ChannelKind } from "@/core/notify/channels";
+import { TOPIC_LABELS, TOPICS } from "@/core/notify/news";
+import { type RouterOutputs, useTRPC } from "@/lib/trpc";
+
+export type Channel = RouterOutputs["notify"]["list"][number];
+
+const ADDRESSES: Record<ChannelKind, [placeholder: string, hint: string]> = {
+  slack: ["https://hooks.slack.com/services/…", "That of an incoming webhook. It is not shown again."],
+  discord: ["https://discord.com/api/webhooks/…", "That of a channel’s webhook. It is not shown again."],
+  ntfy: ["https://ntfy.sh/TOPIC", "The server and the topic."],
+  email: ["you@example.com", "It is sent through the mail server that an admin has set."],
+  webhook: ["https://example.com/hook", "Each message is signed. You get the secret next."],
+};
+
+interface TicksProps {
+  legend: string;
+  options: [value: string, label: string][];
+  ticked: string[];
+  onChange(ticked: string[]): void;
+}
+
+function Ticks({ legend, options, ticked, onChange }: TicksProps) {
+  return (
+    <fieldset className="min-w-0">
+      <legend className="mb-1.5 font-medium">{legend}</legend>
+      <div className="grid max-h-40 grid-cols-2 gap-2 overflow-y-auto p-0.5">
+        {options.map(([value, label]) => (
+          <Label key={value} className="flex items-center gap-2 font-normal">
+            <Checkbox
+              checked={ticked.includes(value)}
+              onCheckedChange={(isOn) => onChange(isOn ? [...ticked, value] : ticked.filter((each) => each !== value))}
+            />
+            <span className="truncate">{label}</span>
+          </Label>
+        ))}
+      </div>
+    </fieldset>
+  );
+}
+
+interface ChannelDialogProps {
+  /** Null adds one. */
+  channel: Channel | null;
+  onSecret(secret: string | null): void;
+  onClose(): void;
+}
+
+export function ChannelDialog({ channel, onSecret, onClose }: ChannelDialogProps) {
+  const { notify, project } = useTRPC();
+  const projects = useQuery(project.list.queryOptions()).data ?? [];
+  const [kind, setKind] = useState(channel?.kind ?? "slack");
+  const [topics, setTopics] = useState<string[]>(channel?.topics ?? [...TOPICS]);
+  const [projectIds, setProjectIds] = useState(channel?.projectIds ?? []);
+  const meta = { inlineError: true };
+  const edit = useMutation(notify.edit.mutationOptions({ meta, onSuccess: onClose }));
+  const add = useMutation(
+    notify.add.mutationOptions({
+      meta,
+      onSuccess({ secret }) {
+        onSecret(secret);
+        onClose();
+      },
+    }),
+  );
+  const [placeholder, hint] = ADDRESSES[kind];
+  return (
+    <FormDialog
+      title={channel ? `Change ${channel.name}` : "Add a channel"}
+      description="It hears only of projects that you may see at the time."
+      submitLabel="Save"
+      busy={add.isPending || edit.isPending}
+      error={add.error ?? edit.error}
+      onSubmit={(field) => {
+        const choice = { name: field("name"), projectIds, topics: TOPICS.filter((topic) => topics.includes(topic)) };
+        if (channel) edit.mutate({ ...choice, id: channel.id });
+        else add.mutate({ ...choice, kind, address: field("address"), token: field("token") });
+      }}
+      onClose={onClose}
+    >
+      {!channel && (
+        <>
+          <Field label="Kind">
+            {(id) => (
+              <Choice
+                id={id}
+                options={CHANNEL_KINDS.map((each) => [each, CHANNEL_LABELS[each]])}
+                value={kind}
+                onChange={(chosen) => setKind(CHANNEL_KINDS.find((each) => each === chosen) ?? kind)}
+              />
+            )}
+          </Field>
+          <Field label="Address" hint={hint}>
+            {(id) => (
+              <Input id={id} name="address" required autoComplete="off" inputMode="url" placeholder={placeholder} />
+            )}
+          </Field>
+          {kind === "ntfy" && (
+            <Field label="Access token" hint="Only for a protected topic.">
+              {(id) => <Input id={id} name="token" type="password" autoComplete="new-password" />}
+            </Field>
+          )}
+        </>
+      )}
+      <Field label="Name">
+        {(id) => (
+          <Input id={id} name="name" maxLength={60} defaultValue={channel?.name} placeholder={CHANNEL_LABELS[kind]} />
+        )}
+      </Field>
+      <Ticks legend="When a run" options={Object.entries(TOPIC_LABELS)} ticked={topics} onChange={setTopics} />
+      {projects.length > 0 && (
+        <Ticks
+          legend="Projects (all, if none is ticked)"
+          options={projects.map(({ id, name }) => [id, name])}
+          ticked={projectIds}
+          onChange={setProjectIds}
+        />
+      )}
+    </FormDialog>
+  );
+}

@@ -1,0 +1,83 @@
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { BellRing, Plus } from "lucide-react";
+import { useState } from "react";
+import { toast } from "sonner";
+import { ItemRow } from "@/components/account/item-row";
+import { ShownOnce } from "@/components/account/shown-once";
+import { ConfirmDialog } from "@/components/common/confirm-dialog";
+import { DeleteButton, EditButton } from "@/components/common/row-actions";
+import { Section } from "@/components/common/section";
+import { EmptyState, QueryBoundary } from "@/components/common/states";
+import { Button } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { pluralise } from "@/core/format";
+import { CHANNEL_LABELS } from "@/core/notify/channels";
+import { TOPIC_LABELS, TOPICS } from "@/core/notify/news";
+import { useTRPC } from "@/lib/trpc";
+import { type Channel, ChannelDialog } from "./channel-dialog";
+
+function ChannelRow({ channel, onEdit }: { channel: Channel; onEdit(): void }) {
+  const { id, name, kind, target, projectIds } = channel;
+  const { notify } = useTRPC();
+  const test = useMutation(notify.test.mutationOptions({ onSuccess: () => toast.success(`Sent to ${target}`) }));
+  const remove = useMutation(notify.remove.mutationOptions());
+  const topics = TOPICS.filter((topic) => channel.topics.includes(topic)).map((topic) => TOPIC_LABELS[topic]);
+  const facts = [
+    `${CHANNEL_LABELS[kind]}, ${target}`,
+    projectIds.length > 0 ? pluralise(projectIds.length, "project") : "All projects",
+    topics.length < TOPICS.length ? topics.join(", ") : "All news",
+  ];
+  return (
+    <ItemRow title={name} detail={facts.join(" · ")}>
+      <Button variant="outline" size="sm" disabled={test.isPending} onClick={() => test.mutate({ id })}>
+        Test
+      </Button>
+      <EditButton what={name} onClick={onEdit} />
+      <ConfirmDialog
+        trigger={<DeleteButton what={name} />}
+        title={`Delete ${name}?`}
+        description="Messages that are waiting for it are not sent."
+        confirmLabel="Delete"
+        onConfirm={() => remove.mutate({ id })}
+      />
+    </ItemRow>
+  );
+}
+
+export function Channels() {
+  const query = useQuery(useTRPC().notify.list.queryOptions());
+  const [editing, setEditing] = useState<{ channel: Channel | null } | null>(null);
+  const [secret, setSecret] = useState<string | null>(null);
+  const add = (
+    <Button variant="outline" size="sm" onClick={() => setEditing({ channel: null })}>
+      <Plus />
+      Add channel
+    </Button>
+  );
+  return (
+    <Section title="Your channels" description="Slack, Discord, ntfy, e-mail or a signed webhook." actions={add}>
+      <Card className="divide-y">
+        <QueryBoundary query={query}>
+          {(channels) =>
+            channels.length === 0 ? (
+              <EmptyState icon={BellRing} title="No channels yet" />
+            ) : (
+              channels.map((channel) => (
+                <ChannelRow key={channel.id} channel={channel} onEdit={() => setEditing({ channel })} />
+              ))
+            )
+          }
+        </QueryBoundary>
+      </Card>
+      {editing && <ChannelDialog {...editing} onSecret={setSecret} onClose={() => setEditing(null)} />}
+      {secret && (
+        <ShownOnce
+          title="The webhook’s secret"
+          description="A Standard Webhooks library checks each message with it."
+          secret={secret}
+          onClose={() => setSecret(null)}
+        />
+      )}
+    </Section>
+  );
+}

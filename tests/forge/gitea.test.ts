@@ -2,7 +2,7 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { git, startServer, waitFor } from "../support";
 import type { TestServer } from "../support/server";
 import { installGitea, startGitea } from "./gitea";
-import { AGENT, FILES, followPull } from "./runs";
+import { AGENT, FILES, followPull, startPullRun } from "./runs";
 
 type Gitea = Awaited<ReturnType<typeof startGitea>>;
 
@@ -20,6 +20,52 @@ describe.skipIf(!program)("against a real Gitea", () => {
   afterAll(() => Promise.all([server?.stop(), gitea?.stop()]));
   const MEMBERS = { robot: "write", writer: "write", reader: "read" };
   const onLine = (path, body) => ({ event: "COMMENT", comments: [{ path, body, new_position: 1 }] });
+
+  test("labelled issues become a run with a pull request, a review comment a checked commit, and the issues are told", async () => {
+    const { robot, writer } = people;
+    const { repository, source } = await gitea.addRepository("issues", FILES, MEMBERS);
+    const api = `/repos/${repository}`;
+    const label = await writer.call("POST", `${api}/labels`, { name: "ralph", color: "#336699" });
+    for (const [title, labels] of [
+      ["Add a cart", [label.id]],
+      ["Not for agents", []],
+      ["Add a till", [label.id]],
+    ]) {
+      await writer.call("POST", `${api}/issues`, { title, labels });
+    }
+    const { id: projectId } = await server.api.project.add.mutate({
+      source,
+      credential: { kind: "token", token: robot.token },
+    });
+    await server.api.forge.connect.mutate({ projectId, kind: "gitea" });
+    const run = await startPullRun(server, projectId, "issues", {
+      prds: [{ tracker: { kind: "issues", labels: ["ralph"] } }],
+    });
+    const keys = await run.keys();
+    expect(keys).toHaveLength(2);
+    const { number, pushed } = await run.settled(keys[1]);
+    expect((await writer.call("GET", `${api}/pulls/${number}`)).body).toMatch(
+      /Add a cart \| done.*Add a till \| done/s,
+    );
+
+    // No webhook is set up, so this is found by polling.
+    await writer.call("POST", `${api}/pulls/${number}/reviews`, onLine(`${keys[0]}.txt`, "Name it better"));
+    const reviewed = await run.settled("REVIEW-1");
+    expect(await run.story("REVIEW-1")).toMatchObject({ proof: "verified", commit: reviewed.pushed });
+    const { commit } = await writer.call("GET", `${api}/branches/${run.branch}`);
+    expect(commit.id).toBe(reviewed.pushed);
+    expect(run.hub("rev-parse", `${commit.id}^`)).toBe(pushed);
+    expect(run.file("REVIEW-1.txt")).toContain("> Name it better");
+
+    const commentsOn = async (issue) =>
+      (await writer.call("GET", `${api}/issues/${issue}/comments`)).map(({ body }) => body);
+    for (const [index, issue] of [1, 3].entries()) {
+      await waitFor(async () => (await commentsOn(issue)).length > 0);
+      const { commit: landed } = await run.story(keys[index]);
+      expect(await commentsOn(issue)).toEqual([expect.stringMatching(`${landed}.*/runs/${run.id}/`)]);
+    }
+    expect(await commentsOn(2)).toEqual([]);
+  });
 
   test("a run from a checkout opens a pull request, and takes each comment and red status once, across a crash", async () => {
     const { robot, writer, reader } = people;

@@ -1,8 +1,10 @@
 import { createHmac } from "node:crypto";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { prdOf } from "../engine/scenario";
-import { startServer, waitFor } from "../support";
+import { addPerson } from "../access/team";
+import { DONE, prdOf } from "../engine/scenario";
+import { createAdmin, startServer, waitFor } from "../support";
 import type { TestServer } from "../support/server";
+import { yamlOf } from "../workflow/fixtures";
 import { FORGE_TOKEN, REPOSITORY, startLocalForge } from "./local-forge";
 import { serveRepository } from "./local-git";
 import { servePulls } from "./local-pulls";
@@ -174,6 +176,42 @@ describe.concurrent("a pull request", () => {
     expect(await red.pull()).toMatchObject({ state: "pending", pushed: null });
     expect(repository.git("branch", "--format=%(refname:short)")).toBe("main");
     expect(forge.requests).toHaveLength(calls);
+  });
+
+  test("of a run without a PRD has the base merged in, with no further step", async () => {
+    const { repository, projectId } = await connected("github");
+    const text = yamlOf({ work: ["no-route-ok"] });
+    const settings = { agentCommand: `date +%N >> work.txt; ${DONE}` };
+    const run = await startPullRun(server, projectId, "demo", {
+      settings,
+      prds: [],
+      workflow: { name: "own.yaml", text },
+    });
+    const [key] = await run.keys();
+    const { pushed } = await run.settled(key);
+    const moved = pushAsPerson(repository.checkout, "main", { "theirs.txt": "" });
+    const merged = await run.settled("MERGE-1");
+    expect(repository.git("log", "-1", "--format=%P", merged.pushed)).toBe(`${pushed} ${moved}`);
+    expect((await run.get()).run.iterations).toBe(1);
+  });
+
+  test("lets no member push to another's branch, and no maintainer reach a private address", async () => {
+    const { repository, projectId } = await connected("github");
+    repository.git("branch", "production", "main");
+    const set = { pullRequest: true, agentCommand: AGENT, checks: [{ command: "true" }] };
+    await server.api.settings.changeProject.mutate({ projectId, set });
+    await createAdmin(server);
+    const person = (role) => addPerson(server, role, { roles: { [projectId]: role } });
+    const [member, maintainer] = await Promise.all([person("member"), person("maintainer")]);
+    const plan = (branch) => member.api.run.plan.mutate({ projectId, branch, prds: [{ path: "prd.json" }] });
+    await expect(plan("production")).rejects.toThrow("It takes a maintainer to push to production");
+    expect((await plan("new")).settings.pullRequest).toBe(true);
+
+    const other = await startLocalForge("github");
+    forges.push(other);
+    const fields = { projectId, kind: "github", url: other.url, token: FORGE_TOKEN };
+    await expect(maintainer.api.forge.connect.mutate(fields)).rejects.toThrow(/private/);
+    expect(other.requests).toEqual([]);
   });
 
   test("gets no iteration beyond the run's limit", async () => {

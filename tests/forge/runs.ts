@@ -6,7 +6,7 @@ export const AGENT = `cat > "$RALPH_STORY_ID.txt"; rm -f broken; sed -i '/^[<=>]
 export const FILES = { "shared.md": "start\n", "prd.json": prdOf(["A"]) };
 
 /** Starts a run with a pull request, on a branch of its own. */
-export async function startPullRun(server, projectId, name, { settings = {}, stories = ["A"] } = {}) {
+export async function startPullRun(server, projectId, name, { settings = {}, stories = ["A"], ...rest } = {}) {
   const branch = `ralph/${name}`;
   const all = {
     agentCommand: AGENT,
@@ -17,7 +17,7 @@ export async function startPullRun(server, projectId, name, { settings = {}, sto
     ...settings,
   };
   const prds = [{ path: "prd.json", text: prdOf(stories) }];
-  const started = await server.api.run.start.mutate({ projectId, branch, prds, settings: all });
+  const started = await server.api.run.start.mutate({ projectId, branch, prds, settings: all, ...rest });
   return followPull(server, started.run);
 }
 

@@ -71,7 +71,7 @@ export function ForgeConnection({ projectId }: { projectId: string }) {
 
 function Repository({ connection: { kind, url, repository, login } }: { connection: Connection }) {
   return (
-    <div className="wrap-anywhere min-w-0 grow basis-56">
+    <div className="wrap-anywhere min-w-0 grow basis-36">
       <a href={`${url}/${repository}`} target="_blank" rel="noreferrer" className="font-medium hover:underline">
         {repository}
       </a>

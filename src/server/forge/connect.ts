@@ -10,7 +10,7 @@ import { type Context, defineOperation } from "../operation";
 import { findProject } from "../project/find";
 import { remoteOf } from "../project/remote-of";
 import { readOwnAccess } from "./access";
-import { type ForgeConnection, findConnection } from "./connection";
+import { type ForgeConnection, findConnection, guardOf } from "./connection";
 import { ForgeError } from "./transport";
 
 const inputSchema = z.object({
@@ -80,7 +80,7 @@ export const connectForge = defineOperation({
     const token = givenToken ?? storedToken(context, project, earlier, address.url);
     const webhookSecret = earlier?.webhookSecret ?? newWebhookSecret();
     const mayBePrivate = may(actor, "server:configure") || (earlier?.url === address.url && earlier.mayBePrivate);
-    const login = await tryOut({ ...address, projectId, token, webhookSecret, mayBePrivate });
+    const login = await tryOut({ ...address, projectId, token, webhookSecret, ...guardOf(db, mayBePrivate) });
     const sealed = { sealedToken: vault.seal(token), sealedWebhookSecret: vault.seal(webhookSecret) };
     const row = { ...address, ...sealed, login, mayBePrivate };
     await db.$transaction(async (tx) => {

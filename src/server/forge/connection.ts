@@ -1,5 +1,7 @@
 import { UserError } from "@/core/errors";
 import type { ForgeAddress, ForgeKind } from "@/core/forge/address";
+import type { Database } from "../database/client";
+import { vetAddress } from "../outbox/guard";
 import type { Platform } from "../services";
 
 /** A project's forge, with its secrets opened. It never leaves the server. */
@@ -9,6 +11,12 @@ export interface ForgeConnection extends ForgeAddress {
   webhookSecret: string;
   /** An admin made it, so its address may be a private one. */
   mayBePrivate: boolean;
+  /** Throws for an address that it may not call. */
+  vet(url: string): Promise<unknown>;
+}
+
+export function guardOf(db: Database, mayBePrivate: boolean): Pick<ForgeConnection, "mayBePrivate" | "vet"> {
+  return { mayBePrivate, vet: async (url) => mayBePrivate || vetAddress(db, url) };
 }
 
 type Store = Pick<Platform, "db" | "vault">;
@@ -18,7 +26,7 @@ export async function findConnection({ db, vault }: Store, projectId: string): P
   if (!row) return null;
   const { url, repository, mayBePrivate } = row;
   const secrets = { token: vault.open(row.sealedToken), webhookSecret: vault.open(row.sealedWebhookSecret) };
-  return { projectId, kind: row.kind as ForgeKind, url, repository, mayBePrivate, ...secrets };
+  return { projectId, kind: row.kind as ForgeKind, url, repository, ...guardOf(db, mayBePrivate), ...secrets };
 }
 
 export async function requireConnection(store: Store, projectId: string): Promise<ForgeConnection> {

@@ -17,7 +17,7 @@ export function gitlabClient(connection: ForgeConnection): Gitlab<false> {
       status: response.status,
     };
   }
-  // As a bearer token, which fetch drops on a redirect to another site. It would keep PRIVATE-TOKEN.
+  // As a bearer token, which is dropped on a redirect to another site. PRIVATE-TOKEN would not be.
   return new Gitlab({
     host: connection.url,
     oauthToken: connection.token,

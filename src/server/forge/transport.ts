@@ -3,6 +3,7 @@ import { keepStart, oneLine } from "@/core/text";
 import type { ForgeConnection } from "./connection";
 
 const TIMEOUT_MS = 30_000;
+const MAX_REDIRECTS = 5;
 /** What GitHub asks for after a secondary limit that names no time. */
 const DEFAULT_WAIT_MS = 60_000;
 
@@ -58,11 +59,28 @@ function readComplaint(text: string): string {
   }
 }
 
+/** Follows redirects itself, so that each address is vetted. The token goes to no other site. */
+async function send(connection: ForgeConnection, request: Request): Promise<Response> {
+  const { method, headers } = request;
+  const body = request.body && (await request.arrayBuffer());
+  const signal = AbortSignal.timeout(TIMEOUT_MS);
+  for (let url = new URL(request.url), redirects = 0; ; redirects++) {
+    await connection.vet(url.href);
+    const response = await fetch(url, { method, headers, body, signal, redirect: "manual" });
+    const location = response.headers.get("location");
+    if (response.ok || response.status >= 400 || !location || redirects === MAX_REDIRECTS) return response;
+    await response.body?.cancel();
+    const next = new URL(location, url);
+    if (next.origin !== url.origin) headers.delete("authorization");
+    url = next;
+  }
+}
+
 /** The `fetch` that the client libraries get. They retry nothing themselves: their callers do, from stored state. */
 export function forgeFetch(connection: ForgeConnection): typeof fetch {
   const { host } = new URL(connection.url);
   return async (input, init) => {
-    const response = await fetch(input, { ...init, signal: AbortSignal.timeout(TIMEOUT_MS) }).catch((error) => {
+    const response = await send(connection, new Request(input, init)).catch((error) => {
       throw new ForgeError(`${host} could not be reached: ${messageOf(error.cause ?? error)}`, null);
     });
     if (response.ok) return response;

@@ -8,6 +8,7 @@ import type { Services } from "../services";
 
 /** Landings and webhooks come in bursts, and one pass serves them all. */
 const GATHER_MS = 300;
+const WAKE_CHECK_MS = 2_000;
 const MAX_WAIT_MS = 60 * 60_000;
 
 interface Kept {
@@ -80,6 +81,8 @@ export class PullRequestKeeper {
     kept.dueAt = Number.POSITIVE_INFINITY;
     if (this.#isStopped) return;
     if ((this.#limitedUntil.get(kept.projectId) ?? 0) > Date.now()) return this.#schedule(runId, kept, 0);
+    // A server that was started only to be read must not set agents to work.
+    if (this.services.ownWorker.isAsleep()) return this.#schedule(runId, kept, WAKE_CHECK_MS);
     try {
       const outlook = await (await import("./sync")).syncPullRequest(this.services, runId);
       kept.failures = 0;

@@ -16,7 +16,7 @@ export const getPullRequest = defineOperation({
 export const refreshPullRequest = defineOperation({
   permission: "run:control",
   input: runInputSchema,
-  async run({ db, bus, actor }, { run }) {
+  async run({ db, bus, actor, ownWorker }, { run }) {
     const { id: runId, projectId, name } = await findRun(db, run);
     if (!(await findPullRequestView(db, runId))) throw new UserError("conflict", `${name} has no pull request.`);
     await db.$transaction(async (tx) => {
@@ -27,6 +27,7 @@ export const refreshPullRequest = defineOperation({
       const summary = "Asked for the pull request to be brought up to date";
       await recordAudit(tx, actor, { action: "pull_request.refreshed", summary, projectId, runId });
     });
+    await ownWorker.wake();
     bus.emit("pullRequestDue", projectId, runId);
   },
 });

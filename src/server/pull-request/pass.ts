@@ -20,11 +20,9 @@ export interface Pass {
 
 /** Gives the run more to do, which may set it going again. */
 export async function addToRun(pass: Pass, make: (session: Session) => Promise<ForgeWork[]>): Promise<void> {
-  const { engine, ownWorker } = pass.services;
-  const { result } = await engine.change(pass.row.runId, SYSTEM, async (session) => {
+  const { result } = await pass.services.engine.change(pass.row.runId, SYSTEM, async (session) => {
     for (const event of await make(session)) session.apply(event);
     return session;
   });
   pass.session = result;
-  await ownWorker.wake();
 }

@@ -23,11 +23,22 @@ ${askModel("$(echo \"$*\" | sed 's/.*--model \\([^ ]*\\).*/\\1/')")}
 echo
 `;
 
-/** A PATH on which that stand-in comes first. */
+/** Stands in for Codex: it asks where its settings say, and notes which keys it was given. */
+const CODEX = `#!/bin/sh
+[ "$1" = --version ] && { echo 4.5.6; exit; }
+cat >/dev/null
+setting() { sed -n "s/^$1 = \\"\\(.*\\)\\"/\\1/p" ~/.codex/config.toml; }
+curl -s -o /dev/null -H "x-api-key: $(printenv "$(setting env_key)")" -d {} "$(setting base_url)/responses"
+env | grep -oE '^[A-Z_]+(API_KEY|ACCESS_TOKEN)' >"$RALPH_STORY_ID.txt"
+echo '{"type":"item.completed","item":{"type":"agent_message","text":"${COMPLETION_MARKER}"}}'
+echo '{"type":"turn.completed"}'
+`;
+
+/** A PATH on which those stand-ins come first. */
 export function pathWithStandIn() {
   const folder = temporaryFolder("agents");
-  writeFiles(folder, { claude: CLAUDE });
-  chmodSync(join(folder, "claude"), 0o755);
+  writeFiles(folder, { claude: CLAUDE, codex: CODEX });
+  for (const name of ["claude", "codex"]) chmodSync(join(folder, name), 0o755);
   return `${folder}:${process.env.PATH}`;
 }
 

@@ -95,6 +95,18 @@ describe.skipIf(!requireProgram("bwrap"))("profiles, quotas and money on a serve
     expect(JSON.stringify(told)).not.toContain("key-of-");
   });
 
+  test.each([
+    ["api_key", "api", "OPENAI_API_KEY"],
+    ["subscription", "subscription", "CHATGPT_ACCESS_TOKEN"],
+  ])("Codex uses a stored %s, and gets no key whose address is ignored", async (kind, billing, variable) => {
+    await addKey(first, "codex", { agent: "codex", kind });
+    const watched = await start(first, { agent: "codex" }, ["A"], { variables: metered() });
+    const { run } = await watched.rest();
+    expect(run).toMatchObject({ status: "completed", route: { billing } });
+    expect(provider.keys).toEqual(["key-of-codex"]);
+    expect(watched.hub("show", `refs/heads/${run.branch}:A.txt`)).toBe(variable);
+  });
+
   test("a member's own command or address counts in no project that they do not maintain", async () => {
     await second.api.profile.save.mutate({ name: "shell", agent: "command", command: DONE });
     await expect(start(second, { profile: "shell" })).rejects.toThrow("not a maintainer here");
@@ -174,6 +186,25 @@ describe.skipIf(!requireProgram("bwrap"))("profiles, quotas and money on a serve
     const { forecast } = JSON.parse(await cli("run --dry-run --branch again --json"));
     expect(forecast.samples).toBe(2);
     expect([forecast.costUsd.low < 0.5, forecast.costUsd.high > 0.5]).toEqual([true, true]);
+  });
+
+  test("the command line switches a waiting run, chooses for the server, and sets a budget", async () => {
+    const cli = async (line) => (await server.cli(line.split(" "), { cwd: env.HOME })).stdout;
+    await addKey(server, "spent");
+    await server.api.profile.save.mutate({ name: "spare", ...claude, credentialId: await addKey(server, "spare") });
+    provider.refusals.set("key-of-spent", 429);
+    const waiting = await start(server, claude);
+    await waitFor(async () => (await waiting.get()).run.waitingUntil);
+    expect(await cli(`agent set spare --run ${waiting.run}`)).toContain("uses spare from its next iteration");
+    expect((await waiting.rest()).run).toMatchObject({ status: "completed", route: { profile: "spare" } });
+
+    await cli("agent set codex --model gpt-5 --server");
+    const chosen = await server.api.profile.current.query({ projectId });
+    await server.api.settings.changeServer.mutate({ set: {}, unset: ["profile", "model"] });
+    expect(chosen).toMatchObject({ agent: "codex", model: "gpt-5", source: "server" });
+
+    expect(await cli(`budget --project ${projectId} --set 20`)).toMatch(/known cost of \$\d.* of \$20\.00\./);
+    expect(await cli(`budget --project ${projectId} --remove`)).toContain("has no budget");
   });
 
   test("tokens are priced by the library or an admin, marked as an estimate, and never as $0 when unknown", async () => {

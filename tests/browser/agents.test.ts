@@ -1,14 +1,15 @@
 import { afterAll, describe, expect, test } from "vitest";
 import { startScenario } from "../engine/scenario";
 import { pathWithStandIn, startProvider } from "../money/provider";
-import { startServer } from "../support";
+import { startServer, temporaryFolder, writeFiles } from "../support";
 import { auditPage, VIEWPORTS } from "./audit-page";
 import { canBrowse, see, shareDashboard } from "./dashboard";
 
 describe.skipIf(!canBrowse)("agents and money in the dashboard", async () => {
   const provider = await startProvider();
   afterAll(provider.stop);
-  const app = shareDashboard({ timezoneId: "UTC" }, () => startServer({ env: { PATH: pathWithStandIn() } }));
+  const env = { PATH: pathWithStandIn(), HOME: temporaryFolder("user") };
+  const app = shareDashboard({ timezoneId: "UTC" }, () => startServer({ env }));
   const { button, choose, open, region } = app;
   const fill = (label, text) => app.page.getByRole("dialog").getByLabel(label, { exact: true }).fill(text);
   const item = (name) => app.page.getByRole("listitem", { name, exact: true });
@@ -54,6 +55,7 @@ describe.skipIf(!canBrowse)("agents and money in the dashboard", async () => {
 
   test("a run at a limit says until when, goes on at a click, and counts against its project's budget", async () => {
     provider.refusals.set("key-of-work", 429);
+    await app.server.api.profile.save.mutate({ name: "strong", agent: "claude", model: "claude-opus-4-5" });
     const settings = { agentCommand: null, profile: "cheap", maxCostUsd: 0.3 };
     const run = await startScenario(app.server, { stories: ["A", "B", "C"], settings });
     const { projectId } = run.input;
@@ -68,6 +70,12 @@ describe.skipIf(!canBrowse)("agents and money in the dashboard", async () => {
     await button("Retry now").click();
     await see(button("Raise and go on")).toBeVisible();
     await see(app.page.getByText(/Billed by the token: .* Tokens: 2K fresh · 800 cache read/)).toBeVisible();
+
+    await app.page.keyboard.press("a");
+    await choose("Profile", "strong");
+    await button("Save").click();
+    await see(app.page.getByRole("dialog")).toBeHidden();
+    expect((await run.get()).settings).toMatchObject({ profile: "strong", model: null });
 
     await open(`/runs/${run.run}/stories/C`);
     await button("Actions for C").click();
@@ -89,5 +97,16 @@ describe.skipIf(!canBrowse)("agents and money in the dashboard", async () => {
     await open(`/new?project=${projectId}`);
     await see(region("Agent")).toContainText("Billed by the token");
     await see(region("Plan")).toContainText(/Forecast\$\d.* going by 2 earlier stories/);
+  });
+
+  test("a worker's login is assigned to a person", async () => {
+    writeFiles(env.HOME, { ".codex/auth.json": JSON.stringify({ OPENAI_API_KEY: "the-login-of-the-worker" }) });
+    await app.server.cli(["agent", "share-login", "codex"]);
+    await open("/agents");
+    await app.page.getByRole("tab", { name: "Installed" }).click();
+    await button("Assign the login").click();
+    await choose("Belongs to", "Admin");
+    await button("Assign").click();
+    await see(item("Codex")).toContainText("The login belongs to Admin.");
   });
 });

@@ -46,7 +46,8 @@ export async function followUpReviews(pass: Pass, number: number): Promise<void>
     pass,
     all.filter(({ key }) => !answered.has(key)),
   );
-  if (comments.length === 0) return;
+  // It may have been merged or closed since this pass began.
+  if (comments.length === 0 || (await pass.api.get(number)).state !== "open") return;
   await addToRun(pass, async (session) => {
     const redacted = comments.map((comment) => ({ ...comment, text: redactSecrets(session, comment.text) }));
     return reviewFeedback(redacted).map((feedback) => ({ type: "feedback", ...feedback }));

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { ChannelKind } from "@/core/notify/channels";
-import { plainForDiscord, plainForSlack } from "@/core/notify/plain";
+import { plainForDiscord } from "@/core/notify/plain";
 import { postJson } from "../outbox/post";
 import { signerOf } from "../outbox/signature";
 import type { Platform } from "../services";
@@ -25,27 +25,7 @@ type Sender = (platform: Platform, to: Destination, message: Message & { id: str
 const SUPPRESS_EMBEDS = 4;
 
 const SENDERS: Record<ChannelKind, Sender> = {
-  async slack({ db }, { address }, { title, body, url }) {
-    const { IncomingWebhook } = await import("@slack/webhook");
-    const webhook = new IncomingWebhook(address, {
-      fetch: (_url, init) => postJson(db, address, String(init?.body)).then(() => new Response("ok")),
-    });
-    const plain = (text: string) => ({ type: "plain_text" as const, text: plainForSlack(text), emoji: false });
-    const message = {
-      text: plainForSlack(title),
-      mrkdwn: false,
-      unfurl_links: false,
-      unfurl_media: false,
-      blocks: [
-        { type: "section", text: plain(title) },
-        { type: "section", text: plain(body) },
-        { type: "context", elements: [{ type: "mrkdwn", text: `<${url}|Open in Ralph Fleet>`, verbatim: true }] },
-      ],
-    };
-    await webhook.send(message).catch((error) => {
-      throw error.original ?? error;
-    });
-  },
+  slack: async ({ db }, { address }, news) => (await import("./slack")).sendToSlack(db, address, news),
 
   discord({ db }, { address }, { title, body, url }) {
     // Without it, Discord reports success for a message that it then drops.

@@ -14,7 +14,7 @@ function readRetryAfter(header: string): number {
 
 /** A POST to an address that a person gave. Errors name its host alone, since the rest is often the secret. */
 export async function postJson(db: Transaction, url: string, body: string, headers: Record<string, string> = {}) {
-  const { Agent, request } = await import("undici");
+  const { Agent, request } = (await import("undici")).default;
   const { host } = new URL(url);
   const dispatcher = new Agent({ connect: { lookup: await vetAddress(db, url) } });
   const { statusCode: status, headers: answered } = await request(url, {

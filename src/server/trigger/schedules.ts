@@ -12,7 +12,9 @@ const EARLY_MS = 1_000;
 const ACTIVE = { cron: { not: null }, isPaused: false };
 
 /** Turns a time that has come into a start. However many have passed, as while the server was down, it makes one. */
-async function fireIfDue({ db, outbox }: Services, trigger: Trigger): Promise<void> {
+async function fireIfDue({ db, outbox, ownWorker }: Services, trigger: Trigger): Promise<void> {
+  // A server that was started only to be read sets no agent to work.
+  if (ownWorker.isAsleep()) return;
   const { id, firedUntil } = trigger;
   const schedule = scheduleOf(trigger);
   const now = Date.now() + EARLY_MS;

@@ -14,6 +14,7 @@ const MAX_RECENT = 8;
 
 /** Marks stories done or open in the file's own spelling and changes no other byte. Ids that it lacks are passed over. */
 export function setPasses(file: PrdFile, storyIds: string[], passes: boolean): string {
+  if (storyIds.length === 0) return file.text;
   const ids = new Set(storyIds);
   const pieces: string[] = [];
   let [copiedTo, shift] = [0, 0];

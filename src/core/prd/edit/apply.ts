@@ -40,7 +40,7 @@ function cannotHold(file: PrdFile, what: string): UserError {
 }
 
 /** Writes the planned stories into the file, in passes that each read what the one before left. */
-function write(file: PrdFile, first: Draft, before: Planned[], after: Planned[]): string {
+function write(file: PrdFile, first: Draft, before: Planned[], after: Planned[]): { text: string; draft: Draft } {
   const [old, wanted] = [byId(before), byId(after)];
   let { text } = file;
   let draft: Draft | null = first;
@@ -73,11 +73,14 @@ function write(file: PrdFile, first: Draft, before: Planned[], after: Planned[])
       return place && taker && place !== taker ? [{ ...place, text: text.slice(taker.start, taker.end) }] : [];
     });
   });
+  draft ??= readDraft({ ...file, text });
+  const wrong = draft.stories.filter(({ id, passes }) => wanted.get(id)?.passes === !passes);
+  if (wrong.length === 0) return { text, draft };
   for (const passes of [true, false]) {
-    const ids = after.filter((story) => story.passes === passes).map(({ id }) => id);
+    const ids = wrong.filter((story) => story.passes !== passes).map(({ id }) => id);
     text = setPasses({ ...file, text }, ids, passes);
   }
-  return text;
+  return { text, draft: readDraft({ ...file, text }) };
 }
 
 /** A story also has the labels of the phase or the heading that it comes to stand under. */
@@ -108,11 +111,10 @@ export function applyChanges(file: PrdFile, changes: StoryChange[], retiredIds: 
   );
   const after = planChanges(before, changes, retiredIds);
   try {
-    const edited = { ...file, text: write(file, first, before, after) };
-    const draft = readDraft(edited);
-    const prd = assemble(edited, draft, checksOf);
+    const { text, draft } = write(file, first, before, after);
+    const prd = assemble({ ...file, text }, draft, checksOf);
     verify(file, after, before, toPlanned(draft, prd));
-    return { text: edited.text, prd };
+    return { text, prd };
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     throw new UserError("bad_input", `That would make ${file.path} unreadable. ${error.message}`);

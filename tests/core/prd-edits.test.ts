@@ -8,7 +8,6 @@ import { Simulation, story } from "./simulation";
 /** Edits the PRD of a simulated run as the server does. `leftOut` are in the file, but not in the run. */
 function editorOf(simulation, leftOut = []) {
   let prd = [...simulation.state.stories, ...leftOut].map(({ definition }) => ({ ...definition, stage: 0 }));
-  let commits = 0;
   function edit(...changes) {
     const knownIds = prd.map(({ id }) => id);
     prd = planChanges(prd, changes, []);
@@ -16,8 +15,6 @@ function editorOf(simulation, leftOut = []) {
     for (const id of [...ids("reset"), ...prd.map(({ id }) => id).filter((id) => !knownIds.includes(id))]) {
       simulation.forgetLanding?.(id);
     }
-    const commit = `edit-${++commits}`;
-    simulation.commits.set(commit, { parent: simulation.state.head, storyKey: null });
     const edited = {
       type: "prdEdited",
       prdPath: "prd.json",
@@ -25,9 +22,9 @@ function editorOf(simulation, leftOut = []) {
       knownIds,
       done: ids("done"),
       reset: ids("reset"),
+      differsFromHead: true,
     };
-    simulation.decide(edited);
-    return simulation.send({ type: "prdCommitted", commit });
+    return simulation.send(edited);
   }
   return Object.assign(edit, { stories: () => prd });
 }
@@ -45,6 +42,25 @@ test("new criteria void a claim that is being checked, and the work goes back to
   edit({ type: "update", id: "A", fields: { acceptanceCriteria: ["More"] } });
   expect(simulation.story("A")).toMatchObject({ status: "pending", work, detail: "Edited by A person." });
   expect([simulation.state.queue, next(simulation)]).toEqual([[], ["A"]]);
+});
+
+test("an edit moves the head only through the checks: with the next story, else by itself", () => {
+  const { simulation, edit } = begin([story("A")], { checks: [{ command: "test" }] });
+  const note = (notes) => edit({ type: "update", id: "A", fields: { notes } });
+  const keys = () => simulation.state.stories.map(({ key, status }) => `${key} ${status}`);
+  simulation.check(null).iterate("A");
+  expect(note("Early").state.head).toBe("base");
+  const { head, status } = simulation.check("A").state;
+  expect([status, keys()]).toEqual(["completed", ["A done"]]);
+
+  note("Breaks a check").check("EDIT-1", ["test"]);
+  expect(simulation.state).toMatchObject({ head, status: "failed", jobs: [] });
+  expect(note("Mended").state.head).toBe(head);
+  expect(simulation.check("EDIT-2").state).toMatchObject({
+    head: simulation.story("EDIT-2").commit,
+    status: "completed",
+  });
+  expect(keys()).toEqual(["A done", "EDIT-1 skipped", "EDIT-2 done"]);
 });
 
 test("a label or a note interrupts nothing", () => {

@@ -120,7 +120,11 @@ describe("a stored PRD", () => {
 
   test("a run that is going takes added, changed, deleted and moved stories, and so does its branch", async () => {
     const agent = `if [ $RALPH_STORY_ID = A ] && ! grep -q Goodbye; then echo begun > begun.txt; echo waiting; sleep 600; fi; ${WORK}`;
-    const scenario = await startScenario(server, { stories: ["A", "B", "C"], agent, checks: ["true"] });
+    const scenario = await startScenario(server, {
+      stories: ["A", "B", "C"],
+      agent,
+      checks: ["! grep Forbidden prd.json"],
+    });
     await scenario.printed("A", "waiting");
     const [{ prdId }] = (await scenario.get()).prds;
     const changes = [
@@ -134,10 +138,7 @@ describe("a stored PRD", () => {
 
     const detail = await scenario.rest();
     expect(statuses(detail)).toEqual({ A: "done", B: "skipped", D: "done", C: "done" });
-    expect(await scenario.subjects()).toEqual([
-      ...["chore: edit prd.json", "chore: edit prd.json"],
-      ...["feat: A - Story A", "feat: D - Story D", "feat: C - Story C"],
-    ]);
+    expect(await scenario.subjects()).toEqual(["feat: A - Story A", "feat: D - Story D", "feat: C - Story C"]);
     expect(scenario.file("begun.txt")).toBe("begun");
     expect(`${scenario.file("prd.json")}\n`).toBe((await server.api.prd.get.query({ prdId })).text);
     expect(git(scenario.repository, "status", "--porcelain")).toBe("");
@@ -151,6 +152,18 @@ describe("a stored PRD", () => {
     expect(later.runIds).toEqual([]);
     await server.api.prd.updateRun.mutate({ prdId, run: scenario.run });
     expect(statuses(await scenario.rest())).toMatchObject({ E: "done" });
+    expect(scenario.file("prd.json")).toContain("Story E");
+
+    // With no story left, the edit is checked by itself.
+    async function note(baseVersion, notes) {
+      await server.api.prd.edit.mutate({ prdId, baseVersion, run: scenario.run, changes: [update("E", { notes })] });
+      return (await scenario.rest()).run.status;
+    }
+    expect(await note(4, "Forbidden")).toBe("failed");
+    expect(scenario.file("prd.json")).not.toContain("Forbidden");
+    expect(await note(5, "Allowed")).toBe("completed");
+    expect((await scenario.subjects()).slice(3)).toEqual(["feat: E - Story E", "chore: edit prd.json"]);
+    expect(`${scenario.file("prd.json")}\n`).toBe((await server.api.prd.get.query({ prdId })).text);
   });
 });
 

@@ -52,6 +52,8 @@ function revert(draft: Draft, { storyKey, work, redo }: Extract<AddedWork, { typ
   if (walk) throw new UserError("conflict", `${storyKey} landed step by step, and has no one commit to take back.`);
   if (definition.merges)
     throw new UserError("conflict", `${storyKey} holds people's commits, which are theirs to revert.`);
+  if (definition.carriesEdits)
+    throw new UserError("conflict", `${storyKey} is an edit of the PRD. Restore an earlier version of that instead.`);
   if (definition.reverts) {
     throw new UserError(
       "conflict",

@@ -46,6 +46,7 @@ export function admitClaim(draft: Draft, key: string): void {
 
 function whyGiveUp(draft: Draft, story: StoryState, isFailure: boolean): string | null {
   const { maxStoryIterations, maxFailures, onFailure } = draft.run.settings;
+  if (story.definition.carriesEdits && story.iterations === 0) return "Edit the PRD again, or skip this.";
   const repeats = story.streak?.count ?? 0;
   if (isFailure && repeats >= maxFailures) {
     return story.stalled

@@ -6,7 +6,7 @@ import { addForgeWork } from "./forge-work";
 import { applyJobEvent } from "./jobs";
 import { clockWork, enforceTimeLimit } from "./limits";
 import { advanceQueue, applyBuild } from "./merge-queue";
-import { applyPrdEvent } from "./prd-edits";
+import { applyPrdEdit } from "./prd-edits";
 import { applyPublished, markForPublishing } from "./publishing";
 import { applyRunControl } from "./run-controls";
 import { schedule, updateBlocked } from "./schedule";
@@ -15,6 +15,7 @@ import { updateStatus } from "./status";
 import { applySteering } from "./steering";
 import { applyStepControl, followChosenRoutes } from "./step-controls";
 import { applyStoryControl } from "./story-controls";
+import { carryEdits } from "./unlanded-edits";
 
 function apply(draft: Draft, event: RunEvent): void {
   const { run, world } = draft;
@@ -63,8 +64,7 @@ function apply(draft: Draft, event: RunEvent): void {
       addForgeWork(draft, event);
       break;
     case "prdEdited":
-    case "prdCommitted":
-      applyPrdEvent(draft, event);
+      applyPrdEdit(draft, event);
       break;
     case "published":
       applyPublished(draft, event);
@@ -86,6 +86,7 @@ export function decide(state: RunState, event: RunEvent, world: World): { state:
     followChosenRoutes(draft);
     enforceTimeLimit(draft);
     updateBlocked(draft);
+    carryEdits(draft);
     schedule(draft);
     // A story may have failed at its cost limit just now.
     if (draft.run.settings.maxStoryCostUsd !== null) updateBlocked(draft);

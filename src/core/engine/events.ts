@@ -10,7 +10,7 @@ import type { IterationOutcome } from "../statuses";
 import type { Emitted } from "../workflow/events";
 import type { Files } from "../workflow/guards";
 import type { ForgeWork } from "./forge-work";
-import type { PrdCommitted, PrdEdited } from "./prd-edits";
+import type { PrdEdited } from "./prd-edits";
 import type { Published } from "./publishing";
 import type { ActiveJob, Candidate, Verdict, Work } from "./state";
 import type { Intake } from "./walk";
@@ -111,7 +111,6 @@ export type RunEvent =
   | StoryControl
   | StepControl
   | PrdEdited
-  | PrdCommitted
   | Published
   | ForgeWork
   | AddedWork;

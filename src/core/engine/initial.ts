@@ -66,6 +66,7 @@ export function initialState({ id, head, settings, workflow, once, stories, firs
     redChecks: [],
     jobs: [],
     queue: [],
+    unlandedEdits: null,
     jobCount: 0,
     chatTurns: 0,
     faults: [],

@@ -133,6 +133,8 @@ function land(draft: Draft, { storyKey, commit }: Candidate, results: Results): 
   const verified = run.redChecks.length === 0 && results.some((result) => !result.advisory);
   const doubt = run.redChecks.length > 0 ? `Still failing: ${listSome(run.redChecks)}.` : "No check vouches for it.";
   run.head = commit;
+  // An edit empties the queue, so whatever lands was built with it.
+  run.unlandedEdits = null;
   run.queue = run.queue.slice(1);
   if (draft.story(storyKey).walk) {
     draft.update(storyKey, { commit, work: null, approved: null, conflicted: [] });

@@ -8,6 +8,7 @@ import { truncateQueue } from "./merge-queue";
 import { freshAllowance } from "./run-controls";
 import type { StoryState } from "./state";
 import { applyStoryControl, withdrawStory } from "./story-controls";
+import { noteEdit } from "./unlanded-edits";
 
 export interface PrdEdited {
   type: "prdEdited";
@@ -18,12 +19,8 @@ export interface PrdEdited {
   /** The ids that a person marked done, and reset. For all others the run knows best. */
   done: string[];
   reset: string[];
-}
-
-/** The edited file is on the run branch, in a commit that changes nothing else. */
-export interface PrdCommitted {
-  type: "prdCommitted";
-  commit: string;
+  /** The file, marked as the run will have it, is not what the run's head holds. */
+  differsFromHead: boolean;
 }
 
 /** What an agent's claim, a review or an approval was about. */
@@ -95,7 +92,7 @@ function isWithAgents({ status, hold }: StoryState): boolean {
   return !isSettled(status) && hold?.kind !== "takeover";
 }
 
-function applyEdit(draft: Draft, event: PrdEdited): void {
+export function applyPrdEdit(draft: Draft, event: PrdEdited): void {
   const { run, world } = draft;
   const by = `by ${world.actorName}.`;
   const own = new Map(
@@ -105,6 +102,7 @@ function applyEdit(draft: Draft, event: PrdEdited): void {
   );
   // Every candidate holds the file as it was.
   truncateQueue(draft, 0);
+  noteEdit(draft, event.prdPath, event.differsFromHead);
   // What has not started is chosen afresh, in the new order.
   draft.cancelJobs(({ kind, startedAt }) => kind === "iteration" && startedAt === null);
   const [known, done, reset] = [new Set(event.knownIds), new Set(event.done), new Set(event.reset)];
@@ -134,9 +132,4 @@ function applyEdit(draft: Draft, event: PrdEdited): void {
     if (isUnderWay && unlanded && isWithAgents(story)) interrupt(draft, story, `It now waits for ${unlanded}.`);
   }
   draft.recordAct("run.prd_edited", `Edited ${event.prdPath}`);
-}
-
-export function applyPrdEvent(draft: Draft, event: PrdEdited | PrdCommitted): void {
-  if (event.type === "prdEdited") applyEdit(draft, event);
-  else draft.run.head = event.commit;
 }

@@ -31,9 +31,10 @@ const saidBy = ({ conversation }: StoryState, point: RestartPoint) =>
 
 /** A new run that stands where `earlier` stood at that point, with nothing spent. */
 export function restartedState(earlier: RunState, id: string, point: RestartPoint): RunState {
-  // A revert or a merge is made for the head of its day, so one that came later has no place here.
+  // A revert, a merge or an edit is made for the head of its day, so one that came later has no place here.
   const kept = earlier.stories.filter(
-    ({ key, definition }) => !(definition.reverts || definition.merges) || point.landed.has(key),
+    ({ key, definition }) =>
+      !(definition.reverts || definition.merges || definition.carriesEdits) || point.landed.has(key),
   );
   const order = [...point.landed.keys()];
   const reverted = new Set(

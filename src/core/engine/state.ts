@@ -37,6 +37,8 @@ export interface StoryDefinition extends PrdStory {
   reverts?: { key: string; redo: boolean };
   /** The commits from the forge that this story takes in. */
   merges?: Incoming;
+  /** It is there to land edits of the PRD that no other story took along. */
+  carriesEdits?: boolean;
   /** The keys of the review comments or CI results that this story answers. */
   answers?: string[];
   /** Set for the one story of a chat about a PRD. */
@@ -165,6 +167,8 @@ export interface Bookkeeping {
   redChecks: string[];
   jobs: ActiveJob[];
   queue: Candidate[];
+  /** The PRDs whose latest edit the head lacks, and whether a story was added to land them. */
+  unlandedEdits: { paths: string[]; hasStory: boolean } | null;
   jobCount: number;
   /** Iterations that ended with a word to a person in an interactive step. The iteration limit leaves them out. */
   chatTurns: number;

@@ -12,7 +12,7 @@ import { mergeWork } from "../hub/merge";
 import { buildMergeCommit } from "../pull-request/merge-commit";
 import { closeBead } from "../tracker/beads/close-on-branch";
 import { buildStepCommit } from "../workflow/step-commit";
-import { commitText } from "./commit-text";
+import { commitText, forCommit } from "./commit-text";
 import { seedPrds } from "./owned-files";
 import { findRefusal } from "./refusal";
 import type { Session } from "./session";
@@ -29,7 +29,8 @@ function trailersOf({ loaded, state }: Session, { key, workedBy }: StoryState): 
 }
 
 function commitMessage(session: Session, story: StoryState): string {
-  const { reverts } = story.definition;
+  const { reverts, carriesEdits, title } = story.definition;
+  if (carriesEdits) return `chore: ${forCommit(session, title.replace(/^E/, "e"))}\n\n${trailersOf(session, story)}`;
   const text = reverts
     ? commitText(session, { ...story, key: reverts.key }, "revert: {{taskId}} - {{taskTitle}}")
     : commitText(session, story, session.state.settings.commitMessage ?? "feat: {{taskId}} - {{taskTitle}}");
@@ -40,7 +41,8 @@ function commitMessage(session: Session, story: StoryState): string {
 async function ownEdits(session: Session, story: StoryState, parent: string, parentTree: string): Promise<Edits> {
   const { hub, progressPath } = session;
   const edits = await seedPrds(session, parent);
-  const { reverts, title } = story.definition;
+  const { reverts, title, carriesEdits } = story.definition;
+  if (carriesEdits) return edits;
   const { prdPath, id } = reverts ? session.story(reverts.key).definition : story.definition;
   if (prdPath !== null) {
     const text = edits.get(prdPath) ?? (await hub.readText(parentTree, prdPath));

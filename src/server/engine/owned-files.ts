@@ -1,15 +1,32 @@
+import type { StoryState } from "@/core/engine/state";
+import type { PrdFile } from "@/core/prd/types";
+import { setPasses } from "@/core/prd/write-back";
 import type { Edits } from "../hub/commit-builder";
+import type { Hub } from "../hub/hub";
 import type { Session } from "./session";
 
-/** The run's PRDs, as they were read from disk, where the base commit has them otherwise or not at all. */
-export async function seedPrds({ loaded, hub }: Session, parent: string): Promise<Map<string, string>> {
+/** The file with each of the run's stories marked as the run has it. */
+export function markedAs(stories: readonly StoryState[], { path, text }: PrdFile): string {
+  const own = stories.filter(({ definition }) => definition.prdPath === path);
+  const ids = (isDone: boolean) =>
+    own.filter(({ status }) => (status === "done") === isDone).map(({ definition }) => definition.id);
+  return setPasses({ path, text: setPasses({ path, text }, ids(true), true) }, ids(false), false);
+}
+
+export async function differsFrom(hub: Hub, commit: string, { path, text }: PrdFile): Promise<boolean> {
+  const committed = await hub.readText(await hub.treeOf(commit), path);
+  // A checkout may have other line ends than the commit that it came from.
+  return committed?.replaceAll("\r\n", "\n") !== text.replaceAll("\r\n", "\n");
+}
+
+/** The run's PRDs that `parent` has otherwise or not at all: those read from disk, and those edited since a landing. */
+export async function seedPrds({ loaded, state, writes, hub }: Session, parent: string): Promise<Map<string, string>> {
   const seeds = new Map<string, string>();
-  if (parent !== loaded.row.baseCommit) return seeds;
-  const tree = await hub.treeOf(parent);
-  for (const { path, text } of loaded.prds) {
-    const committed = await hub.readText(tree, path);
-    // A checkout may have other line ends than the commit that it came from.
-    if (committed?.replaceAll("\r\n", "\n") !== text.replaceAll("\r\n", "\n")) seeds.set(path, text);
+  for (const stored of loaded.prds) {
+    const file = stored.path === writes.prd?.path ? writes.prd : stored;
+    const isEdited = parent === state.head && state.unlandedEdits?.paths.includes(file.path);
+    if (isEdited || (parent === loaded.row.baseCommit && (await differsFrom(hub, parent, file))))
+      seeds.set(file.path, file.text);
   }
   return seeds;
 }

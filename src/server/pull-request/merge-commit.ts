@@ -7,6 +7,7 @@ import { seedPrds } from "../engine/owned-files";
 import type { Session } from "../engine/session";
 import { buildCommit, type Edits } from "../hub/commit-builder";
 import { mergeCommits, mergeWork } from "../hub/merge";
+import { findSeededHead } from "../job/start-point";
 
 /** Their PRD with our marks. Null unless it still has every story of ours, whose landings have to be marked in it. */
 function withOurMarks(path: string, ours: string, theirs: string): string | null {
@@ -26,9 +27,10 @@ function withOurMarks(path: string, ours: string, theirs: string): string | null
 async function mergeOwnedFiles(session: Session, parent: string, theirs: string): Promise<Edits> {
   const { hub, loaded, progressPath } = session;
   const edits: Edits = new Map(await seedPrds(session, parent));
-  const { tree, conflicts } = await mergeCommits(hub, parent, theirs);
-  const [ourTree, theirTree] = await Promise.all([hub.treeOf(parent), hub.treeOf(theirs)]);
-  for (const path of session.ownedPaths.filter((owned) => !edits.has(owned))) {
+  const seeded = await findSeededHead(session, parent);
+  const { tree, conflicts } = await mergeCommits(hub, seeded, theirs);
+  const [ourTree, theirTree] = await Promise.all([hub.treeOf(seeded), hub.treeOf(theirs)]);
+  for (const path of session.ownedPaths) {
     const isClean = !conflicts.includes(path);
     const [ours, other] = await Promise.all([
       hub.readText(ourTree, path),

@@ -3,7 +3,6 @@ import { type RestartPoint, restartedState } from "@/core/engine/restart";
 import type { RunState } from "@/core/engine/state";
 import { UserError } from "@/core/errors";
 import { parsePrd } from "@/core/prd/parse";
-import { setPasses } from "@/core/prd/write-back";
 
 import { adjustableSettingsSchema } from "@/core/settings";
 import { withNote } from "@/core/steering/notes";
@@ -14,6 +13,7 @@ import type { Transaction } from "../database/client";
 
 import type { Iteration, Job } from "../database/generated/client";
 import { mergeVariables, openVariables } from "../engine/load";
+import { markedAs } from "../engine/owned-files";
 import type { Session } from "../engine/session";
 import { inspectSnapshot } from "../engine/work";
 import { defineOperation } from "../operation";
@@ -56,10 +56,7 @@ async function findPoint(session: Session, job: Job & { iteration: Iteration | n
 /** With the marks of that moment. */
 function prdsAsOf({ loaded }: Session, { stories }: RunState): ReadPrd[] {
   return loaded.prds.map(({ path, text: latest, prdId, version }) => {
-    const own = stories.filter(({ definition }) => definition.prdPath === path);
-    const ids = (isDone: boolean) =>
-      own.filter(({ status }) => (status === "done") === isDone).map(({ definition }) => definition.id);
-    const text = setPasses({ path, text: setPasses({ path, text: latest }, ids(true), true) }, ids(false), false);
+    const text = markedAs(stories, { path, text: latest });
     return { path, text, prd: parsePrd({ path, text }), stored: { prdId, version } };
   });
 }

@@ -71,14 +71,14 @@ function watchInvariants(simulation) {
     for (let commit = state.head; commit !== before.head; commit = commits.get(commit).parent) landings.unshift(commit);
     for (const commit of landings) {
       const { storyKey } = commits.get(commit);
-      if (storyKey === null) continue;
       const { definition, walk } = simulation.story(storyKey);
       expect(landed.has(storyKey) && !walk, `${storyKey} landed twice`).toBe(false);
       for (const key of definition.dependsOn) {
         expect(landed.has(key) || before.stories.find((own) => own.key === key).status === "done").toBe(true);
       }
       if (state.settings.checks.length > 0 && !before.redChecks.includes("test")) expect(passed).toContain(commit);
-      if (["landing", "iteration"].includes(state.settings.approval) && !definition.reverts)
+      const isPersonsOwn = definition.reverts || definition.carriesEdits;
+      if (["landing", "iteration"].includes(state.settings.approval) && !isPersonsOwn)
         expect(approved.delete(storyKey), `${storyKey} landed with no approval`).toBe(true);
       landed.set(storyKey, commit);
       if (definition.reverts) landed.delete(definition.reverts.key);

@@ -32,7 +32,9 @@ describe("the sandbox", () => {
     rig.runner.hear({ stale: [], cancelled: [run.job.lease] });
     await run.done;
     const names = run.output("stdout").replace(/\w*(proxy|_OPTS)\s/gi, "");
-    expect(names.trim()).toBe("HOME LANG LOGNAME PATH PWD RALPH_PROMPT_PATH RALPH_STORY_ID SHELL TERM USER");
+    expect(names.trim()).toBe(
+      "HOME LANG LOGNAME PATH PWD RALPH_PROJECT_DIR RALPH_PROMPT_FILE RALPH_PROMPT_PATH RALPH_RUN_DIR RALPH_STORY_ID SHELL TERM USER",
+    );
     expect(run.file("value")).toBe(value);
   });
 

@@ -114,7 +114,7 @@ export function ChannelDialog({ channel, onSecret, onClose }: ChannelDialogProps
           <Input id={id} name="name" maxLength={60} defaultValue={channel?.name} placeholder={CHANNEL_LABELS[kind]} />
         )}
       </Field>
-      <Ticks legend="When a run" options={Object.entries(TOPIC_LABELS)} ticked={topics} onChange={setTopics} />
+      <Ticks legend="Topics" options={Object.entries(TOPIC_LABELS)} ticked={topics} onChange={setTopics} />
       {projects.length > 0 && (
         <Ticks
           legend="Projects (all, if none is ticked)"

@@ -143,8 +143,20 @@ prompts:
     title: Review
     fallback-route: no-route-ok
     guards:
-      - { type: file_not_contains, path: "{ralph-option:task-dir}/PROGRESS.md", literal: "⚠", to: [no-route-ok], route: exec }
-      - { type: file_not_contains, path: "{ralph-option:task-dir}/PROGRESS.md", literal: "— Issue:", to: [no-route-ok], route: exec }
+      - {
+          type: file_not_contains,
+          path: "{ralph-option:task-dir}/PROGRESS.md",
+          literal: "⚠",
+          to: [no-route-ok],
+          route: exec,
+        }
+      - {
+          type: file_not_contains,
+          path: "{ralph-option:task-dir}/PROGRESS.md",
+          literal: "— Issue:",
+          to: [no-route-ok],
+          route: exec,
+        }
       - { type: no_open_box, path: "{ralph-option:task-dir}/PROGRESS.md", to: [no-route-ok], route: exec }
       - { type: checks_pass, to: [no-route-ok], route: exec }
     prompt: |

@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { mayWrite } from "@/server/forge/access";
 import { git, startServer, waitFor } from "../support";
 import type { TestServer } from "../support/server";
 import { installGitea, startGitea } from "./gitea";
@@ -65,6 +66,25 @@ describe.skipIf(!program)("against a real Gitea", () => {
       expect(await commentsOn(issue)).toEqual([expect.stringMatching(`${landed}.*/runs/${run.id}/`)]);
     }
     expect(await commentsOn(2)).toEqual([]);
+  });
+
+  test("in an organisation, a team that only reads is not taken for writers", async () => {
+    const { robot, writer, reader } = people;
+    const { call } = gitea.team;
+    await call("POST", "/orgs", { username: "firm" });
+    await call("POST", "/orgs/firm/repos", { name: "shop", private: true });
+    for (const [permission, members] of Object.entries({ read: [reader], write: [robot, writer] })) {
+      const units = ["repo.code", "repo.issues", "repo.pulls"];
+      const team = await call("POST", "/orgs/firm/teams", { name: permission, permission, units });
+      await call("PUT", `/teams/${team.id}/repos/firm/shop`);
+      for (const { login } of members) await call("PUT", `/teams/${team.id}/members/${login}`);
+    }
+    const address = { kind: "gitea", url: gitea.url, repository: "firm/shop", token: robot.token };
+    const connection = { ...address, vet: async () => undefined };
+    const writes = async (person) => mayWrite(connection, await person.call("GET", "/user"));
+    expect([await writes(reader), await writes(writer)]).toEqual([false, true]);
+    await call("PUT", "/repos/firm/shop/collaborators/robot", { permission: "admin" });
+    expect([await writes(reader), await writes(writer)]).toEqual([false, true]);
   });
 
   test("a run from a checkout opens a pull request, and takes each comment and red status once, across a crash", async () => {

@@ -28,6 +28,25 @@ export async function readOwnAccess(connection: ForgeConnection): Promise<{ logi
   return { login, mayPush: await mayWrite(connection, { id, login }) };
 }
 
+const isWriting = (level = "") => ["owner", "admin", "write"].includes(level);
+
+async function mayWriteOnGitea(connection: ForgeConnection, { id, login }: ForgeUser): Promise<boolean> {
+  const { owner, repo } = ownerAndRepo(connection);
+  const { repos, teams } = (await import("./gitea-client")).giteaClient(connection);
+  // Only a repository's admins are told this, and it leaves out what a team grants.
+  const answer = await repos.repoGetRepoPermissions(owner, repo, login).catch(nullIf(403, 404));
+  if (isWriting(answer?.data.permission)) return true;
+  // Those who can be assigned may write, or are in one of its teams, even one that only reads.
+  if (!(await repos.repoGetAssignees(owner, repo)).data.some((user) => user.id === id)) return false;
+  const all = (await repos.repoListTeams(owner, repo).catch(nullIf(405)))?.data ?? [];
+  const writing = all.filter(({ units_map }) => isWriting(units_map?.["repo.code"]));
+  if (writing.length === all.length) return true;
+  for (const team of writing) {
+    if (await teams.orgListTeamMember(team.id ?? 0, login).catch(nullIf(403, 404))) return true;
+  }
+  return false;
+}
+
 /** Whether a person may push to the repository. Only the words of such people become work. */
 export async function mayWrite(connection: ForgeConnection, { id, login }: ForgeUser): Promise<boolean> {
   const { owner, repo } = ownerAndRepo(connection);
@@ -42,9 +61,5 @@ export async function mayWrite(connection: ForgeConnection, { id, login }: Forge
     const member = await ProjectMembers.show(connection.repository, id, { includeInherited: true }).catch(nullIf(404));
     return (member?.access_level ?? 0) >= GITLAB_DEVELOPER;
   }
-  const { repos } = (await import("./gitea-client")).giteaClient(connection);
-  const answer = await repos.repoGetRepoPermissions(owner, repo, login).catch(nullIf(403, 404));
-  if (answer) return ["owner", "admin", "write"].includes(answer.data.permission ?? "");
-  // Gitea tells only a repository's admins what others may do. But it is those who may write that can be assigned.
-  return (await repos.repoGetAssignees(owner, repo)).data.some((user) => user.id === id);
+  return mayWriteOnGitea(connection, { id, login });
 }

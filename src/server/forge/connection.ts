@@ -1,7 +1,8 @@
+import type { Dispatcher } from "undici";
 import { UserError } from "@/core/errors";
 import type { ForgeAddress, ForgeKind } from "@/core/forge/address";
 import type { Database } from "../database/client";
-import { vetAddress } from "../outbox/guard";
+import { vettedDispatcher } from "../outbox/guard";
 import type { Platform } from "../services";
 
 /** A project's forge, with its secrets opened. It never leaves the server. */
@@ -11,12 +12,12 @@ export interface ForgeConnection extends ForgeAddress {
   webhookSecret: string;
   /** An admin made it, so its address may be a private one. */
   mayBePrivate: boolean;
-  /** Throws for an address that it may not call. */
-  vet(url: string): Promise<unknown>;
+  /** Throws for an address that it may not call. A dispatcher is for one call, and reaches only what was vetted. */
+  vet(url: string): Promise<Dispatcher | undefined>;
 }
 
 export function guardOf(db: Database, mayBePrivate: boolean): Pick<ForgeConnection, "mayBePrivate" | "vet"> {
-  return { mayBePrivate, vet: async (url) => mayBePrivate || vetAddress(db, url) };
+  return { mayBePrivate, vet: async (url) => (mayBePrivate ? undefined : vettedDispatcher(db, url)) };
 }
 
 type Store = Pick<Platform, "db" | "vault">;

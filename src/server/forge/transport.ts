@@ -1,4 +1,6 @@
+import type { RequestInit } from "undici";
 import { messageOf, UserError } from "@/core/errors";
+import { githubApiUrl } from "@/core/forge/address";
 import { keepStart, oneLine } from "@/core/text";
 import type { ForgeConnection } from "./connection";
 
@@ -59,20 +61,31 @@ function readComplaint(text: string): string {
   }
 }
 
-/** Follows redirects itself, so that each address is vetted. The token goes to no other site. */
+/** The body is read here, so that one which breaks off is a failed call like any other. */
+async function sendOnce(connection: ForgeConnection, url: URL, init: RequestInit): Promise<Response> {
+  const { fetch } = (await import("undici")).default;
+  const dispatcher = await connection.vet(url.href);
+  try {
+    const answer = await fetch(url, { ...init, dispatcher, redirect: "manual" });
+    const body = await answer.arrayBuffer();
+    return new Response(body.byteLength > 0 ? body : null, { status: answer.status, headers: [...answer.headers] });
+  } finally {
+    await dispatcher?.destroy();
+  }
+}
+
+/** Follows redirects itself, so that each address is vetted. Neither they nor a next page take the token elsewhere. */
 async function send(connection: ForgeConnection, request: Request): Promise<Response> {
   const { method, headers } = request;
   const body = request.body && (await request.arrayBuffer());
+  const { origin } = new URL(connection.kind === "github" ? githubApiUrl(connection.url) : connection.url);
   const signal = AbortSignal.timeout(TIMEOUT_MS);
   for (let url = new URL(request.url), redirects = 0; ; redirects++) {
-    await connection.vet(url.href);
-    const response = await fetch(url, { method, headers, body, signal, redirect: "manual" });
+    if (url.origin !== origin) headers.delete("authorization");
+    const response = await sendOnce(connection, url, { method, headers: [...headers], body, signal });
     const location = response.headers.get("location");
     if (response.ok || response.status >= 400 || !location || redirects === MAX_REDIRECTS) return response;
-    await response.body?.cancel();
-    const next = new URL(location, url);
-    if (next.origin !== url.origin) headers.delete("authorization");
-    url = next;
+    url = new URL(location, url);
   }
 }
 
@@ -84,7 +97,7 @@ export function forgeFetch(connection: ForgeConnection): typeof fetch {
       throw new ForgeError(`${host} could not be reached: ${messageOf(error.cause ?? error)}`, null);
     });
     if (response.ok) return response;
-    const text = await response.text().catch(() => "");
+    const text = await response.text();
     const complaint = readComplaint(text).replaceAll(connection.token, "[token]");
     const message = `${host} answered ${response.status}${complaint && `: ${complaint}`}`;
     throw new ForgeError(message, response.status, readRateLimit(response, text));

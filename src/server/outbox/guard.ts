@@ -1,6 +1,7 @@
 import type { LookupAddress } from "node:dns";
 import { lookup } from "node:dns/promises";
 import type { LookupFunction } from "node:net";
+import type { Dispatcher } from "undici";
 import { z } from "zod";
 import { covers, formatTarget, isPublicAddress, parseHostRule, targetOfUrl } from "@/core/network/hosts";
 import type { Transaction } from "../database/client";
@@ -36,4 +37,10 @@ export async function vetAddress(db: Transaction, url: string): Promise<LookupFu
   }
   const [first] = addresses as [LookupAddress];
   return (_name, { all }, done) => (all ? done(null, addresses) : done(null, first.address, first.family));
+}
+
+/** For one call with undici, which then reaches only what was vetted. */
+export async function vettedDispatcher(db: Transaction, url: string): Promise<Dispatcher> {
+  const { Agent } = (await import("undici")).default;
+  return new Agent({ connect: { lookup: await vetAddress(db, url) } });
 }

@@ -1,7 +1,7 @@
 import { messageOf } from "@/core/errors";
 import type { Transaction } from "../database/client";
 import { DeliveryError } from "./delivery";
-import { vetAddress } from "./guard";
+import { vettedDispatcher } from "./guard";
 
 const TIMEOUT_MS = 15_000;
 const MAX_PAUSE_MS = 24 * 3_600_000;
@@ -14,9 +14,9 @@ function readRetryAfter(header: string): number {
 
 /** A POST to an address that a person gave. Errors name its host alone, since the rest is often the secret. */
 export async function postJson(db: Transaction, url: string, body: string, headers: Record<string, string> = {}) {
-  const { Agent, request } = (await import("undici")).default;
+  const { request } = (await import("undici")).default;
   const { host } = new URL(url);
-  const dispatcher = new Agent({ connect: { lookup: await vetAddress(db, url) } });
+  const dispatcher = await vettedDispatcher(db, url);
   const { statusCode: status, headers: answered } = await request(url, {
     method: "POST",
     headers: { "content-type": "application/json", "user-agent": "ralph-fleet", ...headers },

@@ -214,6 +214,14 @@ describe.concurrent("a pull request", () => {
     expect(other.requests).toEqual([]);
   });
 
+  test("closes no issue through a story's id", async () => {
+    const { repository, projectId } = await connected("github");
+    const run = await startPullRun(server, projectId, "demo", { stories: ["Fixes #7"] });
+    const message = repository.git("log", "-1", "--format=%B", (await run.settled("Fixes #7")).pushed);
+    expect(message.replaceAll("\u2060", "")).toContain("Ralph-Story: Fixes #7");
+    expect(message).not.toContain("#7");
+  });
+
   test("gets no iteration beyond the run's limit", async () => {
     const { projectId, pulls, comment } = await connected("github");
     const run = await startPullRun(server, projectId, "demo", { settings: { maxIterations: 1 } });

@@ -15,6 +15,8 @@ export function defuse(text: string): string {
   return text.replace(REFERENCE_START, `$&${JOINER}`).replace(CLOSING_WORD, `$&${JOINER}`);
 }
 
+export const undoDefuse = (text: string) => text.replaceAll(JOINER, "");
+
 /** For a line of Markdown, or a table's cell, but not the start of either: GitLab obeys "/merge" there. */
 export function inertMarkdown(text: string, maxBytes = 300): string {
   // "www." would become a link, and GitLab reads "%", "$" and "~" as references too.

@@ -17,10 +17,11 @@ import { seedPrds } from "./owned-files";
 import { findRefusal } from "./refusal";
 import type { Session } from "./session";
 
-function trailersOf({ loaded, state }: Session, { key, workedBy }: StoryState): string {
+function trailersOf(session: Session, { key, workedBy }: StoryState): string {
+  const { loaded, state } = session;
   const trailers = {
     "Ralph-Run": state.id,
-    "Ralph-Story": key,
+    "Ralph-Story": forCommit(session, key),
     "Ralph-Agent": workedBy ?? "none",
     "Ralph-Started-By": loaded.row.startedByName,
   };

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { type RestartPoint, restartedState } from "@/core/engine/restart";
 import type { RunState } from "@/core/engine/state";
 import { UserError } from "@/core/errors";
+import { undoDefuse } from "@/core/forge/inert-text";
 import { parsePrd } from "@/core/prd/parse";
 
 import { adjustableSettingsSchema } from "@/core/settings";
@@ -44,7 +45,7 @@ async function findPoint(session: Session, job: Job & { iteration: Iteration | n
   const log = await hub.git(["log", "--first-parent", format, `${loaded.row.baseCommit}..${head}`]);
   // In the order of each story's last landing.
   const landed = new Map<string, string>();
-  for (const line of log.split("\n").filter(Boolean).reverse()) {
+  for (const line of undoDefuse(log).split("\n").filter(Boolean).reverse()) {
     landed.delete(line.slice(41));
     landed.set(line.slice(41), line.slice(0, 40));
   }

@@ -97,6 +97,13 @@ test("every comment is in exactly one story, however long they are", () => {
   expect(countCiAnswers(["ci:a:test:unit", "ci:b:test:unit", "ci:b:unit", "line:1"], "test:unit")).toBe(2);
 });
 
+test("what the forge's page hides reaches no agent, even if it is long or never closed", () => {
+  const told = (text) => reviewFeedback([{ key: "a", author: { id: 1, login: "w" }, text }])[0].description;
+  expect(told(`Seen <!-- unseen ${"x".repeat(20_000)} --> too`)).toMatch(/> Seen +too$/);
+  expect(told("Seen\n<!-- unseen\n\nunseen")).toMatch(/> Seen$/);
+  expect(told("Escape `<!--` here")).toMatch(/> Escape `<!--` here$/);
+});
+
 test("a pull request that lies still, or has webhooks, is polled less", () => {
   const now = 1e9;
   const delay = (fields) =>

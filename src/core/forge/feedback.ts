@@ -2,6 +2,7 @@ import stripAnsi from "strip-ansi";
 import type { Feedback } from "../engine/forge-work";
 import { pluralise } from "../format";
 import { byteLength, keepEnd, keepStart, listSome, oneLine } from "../text";
+import { visibleText } from "./visible-text";
 
 /** What one story takes, so that a prompt stays of a size that an agent can attend to. */
 const MAX_BYTES = 7_000;
@@ -24,8 +25,7 @@ export function readCommand(text: string | null | undefined): string | null {
 
 function quote({ author, path, line, text }: ReviewComment): string {
   const place = path ? `, on ${oneLine(path)}${line ? ` at line ${line}` : ""}` : "";
-  // No reader of the page sees an HTML comment, as in a quoted text of someone else's.
-  const visible = keepStart(text, 2 * MAX_BYTES).replace(/<!--[\s\S]*?-->/g, "");
+  const visible = keepStart(visibleText(text), MAX_BYTES);
   return keepStart(
     `${author.login}${place}:\n${visible
       .trim()

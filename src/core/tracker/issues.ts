@@ -1,3 +1,4 @@
+import { visibleText } from "../forge/visible-text";
 import type { IssueQuery } from "./query";
 import { type Backlog, hasOneOf } from "./stories";
 
@@ -30,26 +31,13 @@ export function matches({ labels, milestone, numbers }: IssueQuery, issue: Issue
   );
 }
 
-/** A reviewer cannot see a comment on the forge's page, so the agent does not get it either. */
-function withoutComments(body: string): string {
-  const parts: string[] = [];
-  let from = 0;
-  for (let start = body.indexOf("<!--"); start >= 0; start = body.indexOf("<!--", from)) {
-    const end = body.indexOf("-->", start + 2);
-    if (end < 0) break;
-    parts.push(body.slice(from, start));
-    from = end + 3;
-  }
-  return parts.join("") + body.slice(from);
-}
-
 /** The oldest first. Open boxes are the criteria, and "Depends on #4" holds among these issues. */
 export function issueBacklog(issues: Issue[]): Backlog {
   const numbers = new Set(issues.map(({ number }) => number));
   const stories = issues
     .toSorted((a, b) => a.number - b.number)
     .map(({ number, title, body, url, labels }) => {
-      const description = withoutComments(body.replace(/\r\n?/g, "\n")).trim();
+      const description = visibleText(body.replace(/\r\n?/g, "\n")).trim();
       const named = [...description.matchAll(BLOCKERS)].flatMap(([, list = ""]) => list.match(/\d+/g) ?? []);
       const blockers = [...new Set(named.map(Number))].filter((other) => other !== number && numbers.has(other));
       return {

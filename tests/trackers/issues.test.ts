@@ -93,6 +93,21 @@ describe.each(["github", "gitlab"])("on a local %s", (kind) => {
     await project.look();
     expect(await project.runs()).toEqual([`issue-${others[2].number}-go`]);
   });
+
+  test("a trigger leaves out an issue that a stranger has labelled", async () => {
+    const { projectId } = project;
+    forge.members.set("writer", "write");
+    const [theirs, ours] = [issues.add({}), issues.add({})];
+    issues.label(theirs, "bug", "stranger");
+    issues.label(ours, "bug", "writer");
+    const request = { prds: [{ tracker: { kind: "issues", labels: ["bug"] } }] };
+    const { id } = await server.api.trigger.save.mutate({ projectId, name: "bugs", schedule: null, request });
+    await server.api.trigger.fire.mutate({ projectId, id });
+    const run = await waitFor(async () => (await server.api.run.list.query({ projectId, name: "issues-bug" })).runs[0]);
+    const { stories, notices } = await server.api.run.get.query({ run: run.id });
+    expect(stories.map(({ key }) => key)).toEqual([`issue-${ours.number}`]);
+    expect(notices).toContain(`Left out, as nobody with write access put the label on: #${theirs.number}.`);
+  });
 });
 
 describe.skipIf(!program)("on a real Gitea", () => {

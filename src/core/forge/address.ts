@@ -15,6 +15,8 @@ export interface ForgeAddress {
   repository: string;
 }
 
+export const repositoryPage = ({ url, repository }: Omit<ForgeAddress, "kind">) => `${url}/${repository}`;
+
 const KNOWN_HOSTS: [RegExp, ForgeKind][] = [
   [/(^|\.)github\.|\.ghe\.com$/, "github"],
   [/(^|\.)gitlab\./, "gitlab"],

@@ -18,6 +18,8 @@ export const trackerQuerySchema = z.discriminatedUnion("kind", [
       labels,
       milestone: name.optional(),
       numbers: z.array(z.number().int().positive()).max(100).default([]),
+      /** A label counts only if someone with write access put it on. Always so for a run that nobody starts by hand. */
+      labelledByWriters: z.boolean().optional(),
     })
     .refine(
       ({ labels, milestone, numbers }) => labels.length + numbers.length > 0 || milestone !== undefined,

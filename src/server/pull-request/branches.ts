@@ -1,10 +1,8 @@
+import { repositoryPage } from "@/core/forge/address";
 import type { ForgeConnection } from "../forge/connection";
 import { CONTACT_TIMEOUT_MS } from "../hub/exchange";
 import type { Hub } from "../hub/hub";
 import { contact, type Remote } from "../hub/remote";
-
-export const repositoryPage = ({ url, repository }: Pick<ForgeConnection, "url" | "repository">) =>
-  `${url}/${repository}`;
 
 /** Over HTTP with the forge's token, whatever the project's own source is: a deploy key may only read. */
 export function forgeRemote(connection: ForgeConnection): Remote {

@@ -1,4 +1,5 @@
 import { UserError } from "@/core/errors";
+import { repositoryPage } from "@/core/forge/address";
 import { isReadOnly } from "@/core/workflow/schema";
 import { may } from "../auth/actor";
 import type { Transaction } from "../database/client";
@@ -6,7 +7,7 @@ import type { Project } from "../database/generated/client";
 import { findConnection } from "../forge/connection";
 import type { Context } from "../operation";
 import { type Facts, whyNotPush } from "../workflow/standing-settings";
-import { forgeRemote, readTips, repositoryPage } from "./branches";
+import { forgeRemote, readTips } from "./branches";
 
 /** Else a member could have the maintainer's token write to any branch, by naming it. */
 async function authorizeBranch({ db, actor }: Context, projectId: string, branch: string): Promise<void> {

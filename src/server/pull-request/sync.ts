@@ -1,4 +1,5 @@
 import { UserError } from "@/core/errors";
+import { repositoryPage } from "@/core/forge/address";
 import { withOwnPart } from "@/core/forge/description";
 import { LIVE_STATES, overallCi } from "@/core/forge/pull-request";
 import { isAtRest } from "@/core/statuses";
@@ -8,7 +9,7 @@ import { findConnection } from "../forge/connection";
 import { pushCommit } from "../hub/exchange";
 import type { Services } from "../services";
 import { type Pull, pullApi } from "./api";
-import { forgeRemote, repositoryPage } from "./branches";
+import { forgeRemote } from "./branches";
 import { describeRun, titleOf } from "./describe";
 import { followUpCi, followUpReviews } from "./follow-up";
 import type { Pass } from "./pass";

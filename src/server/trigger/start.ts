@@ -36,6 +36,13 @@ export function failStart(error: unknown): never {
   throw error instanceof UserError ? new DeliveryError(error.message, "never") : error;
 }
 
+/** Nobody reads the issues before these runs start. */
+function unattended(prd: z.infer<typeof runRequestSchema>["prds"][number]) {
+  return "tracker" in prd && prd.tracker.kind === "issues"
+    ? { tracker: { ...prd.tracker, labelledByWriters: true } }
+    : prd;
+}
+
 async function start(services: Services, triggerId: string, addition: string | undefined, delivery: Delivery) {
   const { db } = services;
   const findRun = async (id: string | null) =>
@@ -54,7 +61,7 @@ async function start(services: Services, triggerId: string, addition: string | u
   const day = delivery.createdAt.toISOString().slice(0, 10);
   const request = [workflow?.request, addition].filter(Boolean).join("\n\n") || undefined;
   const input = parseInput(startRunSchema, {
-    ...{ projectId: trigger.projectId, prds, settings },
+    ...{ projectId: trigger.projectId, prds: prds.map(unattended), settings },
     workflow: workflow && { ...workflow, request },
     name: prds.length > 0 ? undefined : `${trigger.name.slice(0, 20)}-${day}-${delivery.id.slice(0, 6)}`,
   });

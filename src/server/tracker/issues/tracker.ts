@@ -1,6 +1,8 @@
 import { UserError } from "@/core/errors";
+import { repositoryPage } from "@/core/forge/address";
 import { storyPath } from "@/core/page-paths";
 import { code } from "@/core/prd/export";
+import { listSome } from "@/core/text";
 import { type Issue, issueBacklog, issueNumberOf, matches } from "@/core/tracker/issues";
 import type { IssueQuery } from "@/core/tracker/query";
 import type { ForgeConnection } from "../../forge/connection";
@@ -8,8 +10,7 @@ import { nullIf } from "../../forge/transport";
 import { toReading } from "../reading";
 import type { Tracker } from "../tracker";
 import { type IssueApi, issueApi } from "./api";
-
-export const placeOf = ({ url, repository }: ForgeConnection) => `${url}/${repository}`;
+import { findLabelledByWriters } from "./labellings";
 
 /** A forge's filter wants all of several labels, so each is asked for alone. */
 export async function findIssues(api: IssueApi, query: IssueQuery): Promise<Issue[]> {
@@ -32,10 +33,18 @@ export function issueTracker(
   query: IssueQuery,
   publicUrl: string,
 ): Tracker & { place: string } {
-  const place = placeOf(connection);
+  const place = repositoryPage(connection);
   return {
     place,
-    read: async () => toReading(query, place, issueBacklog(await findIssues(await issueApi(connection), query))),
+    async read() {
+      const api = await issueApi(connection);
+      const found = await findIssues(api, query);
+      const kept = query.labelledByWriters ? await findLabelledByWriters(connection, api, found, query.labels) : found;
+      const left = found.filter((issue) => !kept.includes(issue)).map(({ number }) => `#${number}`);
+      const notices =
+        left.length > 0 ? [`Left out, as nobody with write access put the label on: ${listSome(left)}.`] : [];
+      return toReading(query, place, { ...issueBacklog(kept), notices });
+    },
     async tell(storyId, news) {
       if (news.type !== "done" || news.commit === null) return;
       const { runId, branch, commit, isVerified } = news;

@@ -1,10 +1,10 @@
 import { z } from "zod";
+import { repositoryPage } from "@/core/forge/address";
 import { nameTrackerPrd } from "@/core/tracker/naming";
 import { requireConnection } from "../../forge/connection";
 import { DeliveryError, defineDelivery } from "../../outbox/delivery";
 import { startRun } from "../../run/start";
 import { failStart, findStarter } from "../../trigger/start";
-import { placeOf } from "../issues/tracker";
 
 /** Starts the run of one labelled issue, as whoever set the label up and with the rights that they have now. */
 export const labelStart = defineDelivery({
@@ -17,7 +17,7 @@ export const labelStart = defineDelivery({
     // A crash may have come between the start and the note of it.
     if (await db.run.count({ where: { projectId, prds, createdAt: { gte: createdAt } } })) return;
     const rule = await db.startLabel.findUnique({ where: { projectId, label } });
-    if (!rule || placeOf(await requireConnection(services, projectId)) !== place) {
+    if (!rule || repositoryPage(await requireConnection(services, projectId)) !== place) {
       throw new DeliveryError(`The label "${label}" no longer starts runs from ${place}.`, "never");
     }
     const actor = await findStarter(services, rule);

@@ -1,6 +1,6 @@
 import { messageOf } from "@/core/errors";
+import { repositoryPage } from "@/core/forge/address";
 import { keepStart, oneLine, storable } from "@/core/text";
-import { hasOneOf } from "@/core/tracker/stories";
 import type { StartLabel } from "../../database/generated/client";
 import { mayWrite } from "../../forge/access";
 import { requireConnection } from "../../forge/connection";
@@ -9,7 +9,8 @@ import { ForgeError } from "../../forge/transport";
 import { KeyedLock } from "../../keyed-lock";
 import type { Services } from "../../services";
 import { issueApi } from "../issues/api";
-import { findIssues, placeOf } from "../issues/tracker";
+import { lastLabelling } from "../issues/labellings";
+import { findIssues } from "../issues/tracker";
 import { labelStart } from "./start";
 
 const POLL_MS = 60_000;
@@ -25,12 +26,11 @@ const limitedUntil = new Map<string, number>();
 async function findStarts(services: Services, { projectId, label, since, checkedAt }: StartLabel): Promise<void> {
   const connection = await requireConnection(services, projectId);
   const api = await issueApi(connection);
-  const place = placeOf(connection);
+  const place = repositoryPage(connection);
   const from = Math.max(since.getTime(), checkedAt.getTime() - OVERLAP_MS);
   const issues = await findIssues(api, { kind: "issues", labels: [label], numbers: [] });
   for (const { number } of issues.filter(({ updatedAt }) => updatedAt >= from).sort((a, b) => a.number - b.number)) {
-    const own = (await api.listLabellings(number)).filter((each) => hasOneOf([label], [each.label]));
-    const last = own.sort((a, b) => a.id - b.id).at(-1);
+    const last = lastLabelling(await api.listLabellings(number), label);
     if (!last?.user || last.at < from) continue;
     const key = `${projectId} ${place} ${number} ${last.id}`;
     if (await services.db.delivery.count({ where: { kind: labelStart.kind, key } })) continue;
@@ -76,6 +76,8 @@ export async function hearOfIssue(services: Services, { connection, name }: Forg
 
 export function pollForLabels(services: Services): () => void {
   async function poll(): Promise<void> {
+    // A server that was started only to be read sets no agent to work.
+    if (services.ownWorker.isAsleep()) return;
     const rules = await services.db.startLabel.findMany({ select: { projectId: true } });
     await Promise.all(rules.map(({ projectId }) => lookForLabels(services, projectId)));
   }

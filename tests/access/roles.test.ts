@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { isAtRest } from "@/core/statuses";
@@ -15,7 +15,7 @@ import {
   waitFor,
   writeFiles,
 } from "../support";
-import { addPerson, openSocket } from "./team";
+import { addPerson, lastAudit, openSocket } from "./team";
 
 describe.skipIf(!requireProgram("bwrap"))("roles", () => {
   let [server, projectId, member, maintainer] = [];
@@ -77,6 +77,69 @@ describe.skipIf(!requireProgram("bwrap"))("roles", () => {
     await expect(api.story.approve.mutate({ run, story: "US-1" })).rejects.toThrow("run:approve");
     await maintainer.api.story.approve.mutate({ run, story: "US-1" });
     await waitForStatus(server, run, "completed");
+  });
+
+  test("a run without a sandbox takes nothing from a member or a maintainer but a pause or a stop", async () => {
+    const input = { projectId, name: "bare", titles: ["Delete"], settings: { sandbox: false } };
+    const { id: run } = await runUntil(server, "needs_attention", input);
+    const [{ id: jobId }] = await server.api.run.jobs.query({ run, story: "US-1" });
+    const [{ prdId }] = (await server.api.run.get.query({ run })).prds;
+    for (const { api } of [member, maintainer]) {
+      await expect(api.steering.add.mutate({ run, text: "Do this" })).rejects.toThrow("no sandbox");
+      await expect(api.story.retry.mutate({ run, story: "US-1", note: "Do this" })).rejects.toThrow("no sandbox");
+      await expect(api.run.restart.mutate({ jobId })).rejects.toThrow("no sandbox");
+      await expect(api.prd.updateRun.mutate({ prdId, run })).rejects.toThrow("no sandbox");
+    }
+    const edit = { prdId, baseVersion: 1, changes: [{ type: "done", id: "US-1" }] };
+    expect(await member.api.prd.edit.mutate(edit)).toMatchObject({ version: 2, runIds: [] });
+    await server.api.steering.add.mutate({ run, text: "Do this" });
+    await member.api.run.stop.mutate({ run, force: true });
+  });
+
+  test("a member's restart gets only what a member could start today", async () => {
+    const configure = (patch) => server.api.settings.changeProject.mutate({ projectId, ...patch });
+    async function firstJob(name, settings) {
+      const { id: run } = await runUntil(server, "completed", { projectId, name, titles: ["Add"], settings });
+      return { jobId: (await server.api.run.jobs.query({ run, story: "US-1" }))[0].id };
+    }
+    await configure({ set: { allowedHosts: ["example.com"] } });
+    const [open, plain] = await Promise.all([firstJob("open", { network: "open" }), firstJob("plain", {})]);
+    await configure({ unset: ["allowedHosts"] });
+    await expect(member.api.run.restart.mutate(open)).rejects.toThrow("network");
+    const { run, settings } = await member.api.run.restart.mutate(plain);
+    expect(settings).toMatchObject({ ...SCRIPTED, allowedHosts: [] });
+    await member.api.run.stop.mutate({ run: run.id, force: true });
+  });
+
+  test("a member's run pushes to no branch of someone else's, and takes no commit of theirs to main", async () => {
+    const id = await addProject(server, "Published", { "PROMPT-build.md": "Build" });
+    await server.api.settings.changeProject.mutate({ projectId: id, set: { push: true, landOnMain: true } });
+    await server.api.member.set.mutate({ projectId: id, email: member.email, role: "member" });
+    const input = { projectId: id, prds: [], workflow: { name: "build" } };
+    await plan(member, input);
+    await expect(plan(member, { ...input, branch: "release" })).rejects.toThrow("a maintainer to push to release");
+
+    const clone = temporaryFolder("clone");
+    git(clone, "clone", (await server.api.project.get.query({ projectId: id })).source, ".");
+    git(clone, "rm", "tests/old.test.js");
+    git(clone, "commit", "-m", "Weaken the proof");
+    git(join(server.home, "hubs", `${id}.git`), "fetch", clone, "HEAD");
+    const weakened = { ...input, base: git(clone, "rev-parse", "HEAD").trim() };
+    await expect(plan(member, weakened)).rejects.toThrow("a maintainer to land on main");
+    await plan(server, weakened);
+  });
+
+  test("an admin gives a project whose repository has moved its new place", async () => {
+    const id = await addProject(server, "Moved");
+    const { source: before } = await server.api.project.get.query({ projectId: id });
+    const source = join(temporaryFolder("elsewhere"), "moved");
+    renameSync(before, source);
+    await expect(plan(server, { projectId: id })).rejects.toThrow(before);
+    const moved = await server.cli(["project", "move", source, "--project", "Moved"]);
+    expect(moved.code, moved.stderr).toBe(0);
+    expect((await plan(server, { projectId: id })).stories).toHaveLength(1);
+    expect((await lastAudit(server, "project.source_set")).data).toMatchObject({ before: { source: before } });
+    await expect(server.api.project.setSource.mutate({ projectId, source })).rejects.toThrow("Moved already");
   });
 
   test("a profile's command counts only where its owner is a maintainer", async () => {

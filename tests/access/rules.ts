@@ -73,6 +73,7 @@ export const PROCEDURES = {
     money: "setPrice",
     notify: "server allowPrivate setMail",
     people: "list invite withdrawInvitation update issueReset signOut",
+    project: "setSource",
     retention: "get set",
     sample: "start",
     settings: "changeServer",

@@ -55,9 +55,12 @@ describe.skipIf(!requireProgram("bwrap") || !requireProgram("redis-server"))("a 
     const restored = await restore({ ...env, RALPH_FLEET_HOME: home }, file);
     expect(restored.stdout, restored.stderr).toContain("Restored 1 project, 1 run and 1 account");
     const { id, projectId } = taken.run;
-    const server = await startServerForTest({ home, slots: 1, env: { ...env, RALPH_FLEET_LEASE_MS: "6000" } });
+    const server = await startServerForTest({ home, slots: 1, env });
+    const [interrupted] = await server.api.run.jobs.query({ run: id, story: "B" });
+    expect(interrupted.status).not.toBe("running");
     await server.api.run.pause.mutate({ run: id });
     await server.api.run.resume.mutate({ run: id, variables: [{ name: "GO", value: "yes", isSecret: false }] });
+    await server.api.steering.add.mutate({ run: id, story: "B", text: "Go on", interrupt: true });
     const scenario = watchRun(server, { id, projectId });
     const end = await scenario.rest();
 

@@ -32,6 +32,14 @@ export async function renameProject(name: string, flags: Flags) {
   return EXIT.ok;
 }
 
+export async function moveProject(source: string, flags: Flags) {
+  const { api } = await connect();
+  const { id: projectId, name } = await chooseProject(api, flags.project);
+  const moved = await api.project.setSource.mutate({ projectId, source });
+  stdout.line(`${name} now comes from ${moved.source}.`);
+  return EXIT.ok;
+}
+
 const setArchived = (isArchived: boolean) => async (flags: Flags) => {
   const { api } = await connect();
   const { id: projectId, name } = await chooseProject(api, flags.project);

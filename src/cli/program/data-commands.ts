@@ -19,7 +19,7 @@ function moment(text: string): string {
 
 function addProjectCommand(program: Command): void {
   const load = () => import("../commands/project");
-  const project = program.command("project").description("list, rename, archive and delete projects");
+  const project = program.command("project").description("list, rename, move, archive and delete projects");
   const about = (name: string, description: string) =>
     project
       .command(name)
@@ -31,6 +31,9 @@ function addProjectCommand(program: Command): void {
     .option(...JSON_FLAG)
     .action(lazyNamed(load, "listProjects"));
   about("rename", "give a project another name").argument("<name>").action(lazyNamed(load, "renameProject"));
+  about("move", "give a project another repository: a git address, or an absolute path on the server")
+    .argument("<source>")
+    .action(lazyNamed(load, "moveProject"));
   about("archive", "keep a project's history, and start nothing in it").action(lazyNamed(load, "archiveProject"));
   about("unarchive", "let an archived project run again").action(lazyNamed(load, "unarchiveProject"));
   about("delete", "delete a project with its runs and its hub")

@@ -17,6 +17,7 @@ import { connectDatabase, openPool } from "../lifecycle/connect-database";
 import { lockFolder } from "../lifecycle/folder-lock";
 import { Lifetime } from "../lifecycle/lifetime";
 import { terminalOutput } from "../lifecycle/output";
+import { noteInterruptedJobs } from "./interrupted-jobs";
 import { KEPT_FOLDERS, type Manifest, TABLES_FOLDER } from "./manifest";
 import { listTables, loadTables } from "./tables";
 import { restoreMarker } from "./unfinished-restore";
@@ -56,8 +57,10 @@ async function replaceDatabase({ pool, connection }: Target, draft: string, mani
   await pool.query(`DROP SCHEMA ${schema} CASCADE; CREATE SCHEMA ${schema}`);
   await migrate(pool, connection, readMigrations().slice(0, manifest.migrations.length));
   await loadTables(pool, join(draft, TABLES_FOLDER), manifest.tables);
+  const db = createDatabase(pool);
+  await noteInterruptedJobs(db);
   await recordAudit(
-    createDatabase(pool),
+    db,
     { kind: "system", id: null, name: `Ralph Fleet, run by ${userInfo().username}` },
     { action: "server.restored", summary: `Restored the backup of ${manifest.createdAt}` },
   );

@@ -1,5 +1,6 @@
 import PQueue from "p-queue";
 import { SYSTEM } from "../auth/actor";
+import { takeInterruptedNote } from "../backup/interrupted-jobs";
 import { repairBranches } from "../hub/repair-branches";
 import { loseJob } from "../job/finish";
 import type { Services } from "../services";
@@ -24,6 +25,10 @@ export async function supervise(services: Services): Promise<() => void> {
 
   for (const [runId, since] of await leases.restore())
     await engine.apply(runId, SYSTEM, { type: "restarted", since }).catch(complain);
+  if (leases.all().length > 0 && (await takeInterruptedNote(services.db))) {
+    for (const lease of leases.all())
+      await loseJob(services, lease, "The server was restored from a backup.").catch(complain);
+  }
   await reconcileAll();
 
   const sweepEveryMs = config.leaseMs / 6;

@@ -2,23 +2,32 @@ import { decide } from "@/core/engine/decide";
 import { UserError } from "@/core/errors";
 import type { EditedPrd } from "@/core/prd/edit/apply";
 import { parsePrd } from "@/core/prd/parse";
+import type { Settings } from "@/core/settings";
 import { ENDED_STATUSES } from "@/core/statuses";
-import type { Database } from "../database/client";
 import type { Prd as PrdRow } from "../database/generated/client";
 import { differsFrom, markedAs } from "../engine/owned-files";
+import { fromJson } from "../engine/rows";
 import type { Context } from "../operation";
 import { controlRun } from "../run/controls";
 import { findRun } from "../run/find";
+import { authorizeSteering, maySteer } from "../run/may-steer";
 
-/** The runs that have not ended and are at the latest version, and the one that a person named. */
-export async function findFollowers(db: Database, { id: prdId, version }: PrdRow, named?: string): Promise<string[]> {
+/** The runs that have not ended, are at the latest version and that the person may steer, and the one that they named. */
+export async function findFollowers(context: Context, prd: PrdRow, named?: string): Promise<string[]> {
+  const { db } = context;
+  const { id: prdId, version } = prd;
   const run = named === undefined ? null : await findRun(db, named);
   const going = { version, run: { status: { notIn: [...ENDED_STATUSES] } } };
   const links = await db.runPrd.findMany({
     where: { prdId, OR: run ? [going, { runId: run.id }] : [going] },
-    select: { runId: true },
+    select: { runId: true, run: { select: { settings: true } } },
   });
-  const runIds = links.map(({ runId }) => runId);
+  const runIds: string[] = [];
+  for (const link of links) {
+    const settings = fromJson<Settings>(link.run.settings);
+    if (link.runId === run?.id) await authorizeSteering(context, prd.projectId, settings);
+    if (await maySteer(context, prd.projectId, settings)) runIds.push(link.runId);
+  }
   if (!run) return runIds;
   if (!runIds.includes(run.id)) throw new UserError("bad_input", `${run.name} is not a run of this PRD.`);
   const { projectId, branch, createdAt } = run;

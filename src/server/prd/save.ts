@@ -111,7 +111,7 @@ export function revisePrd(
   return lock.run(prdId, async () => {
     const { db, bus } = context;
     const document = await readDocument(db, await findPrd(db, prdId));
-    const runIds = await findFollowers(db, document.row, run);
+    const runIds = await findFollowers(context, document.row, run);
     const revision = await revise(document);
     const differences = compareStories(document.prd.stories, revision.prd.stories);
     const stories = byId(revision.prd.stories);

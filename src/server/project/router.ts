@@ -13,6 +13,7 @@ import { getTest } from "./get-test";
 import { getProject, listProjects } from "./read";
 import { renameProject } from "./rename";
 import { setCredential } from "./set-credential";
+import { setSource } from "./set-source";
 import { startTest } from "./start-test";
 
 export const projectRouter = router({
@@ -24,6 +25,7 @@ export const projectRouter = router({
   delete: mutation(deleteProject),
   ensure: mutation(ensureProject),
   findPrds: mutation(findPrds),
+  setSource: mutation(setSource),
   setCredential: mutation(setCredential),
   files: query(listSecretFiles),
   setFile: mutation(setSecretFile),

@@ -1,21 +1,13 @@
 import { UserError } from "@/core/errors";
 import { repositoryPage } from "@/core/forge/address";
 import { isReadOnly } from "@/core/workflow/schema";
-import { may } from "../auth/actor";
 import type { Transaction } from "../database/client";
 import type { Project } from "../database/generated/client";
 import { findConnection } from "../forge/connection";
 import type { Context } from "../operation";
+import { authorizeBranch } from "../run/authorize-push";
 import { type Facts, whyNotPush } from "../workflow/standing-settings";
 import { forgeRemote, readTips } from "./branches";
-
-/** Else a member could have the maintainer's token write to any branch, by naming it. */
-async function authorizeBranch({ db, actor }: Context, projectId: string, branch: string): Promise<void> {
-  if (may(actor, "project:configure", projectId) || branch.startsWith("ralph/")) return;
-  if (await db.pullRequest.findFirst({ where: { run: { projectId, branch }, pushed: { not: null } } })) return;
-  const fix = "Choose a branch that starts with ralph/, or run without a pull request.";
-  throw new UserError("forbidden", `It takes a maintainer to push to ${branch}, which may be someone else's. ${fix}`);
-}
 
 /**
  * Settles whether a new run has a pull request, and answers with notices. One that was asked for this very run is

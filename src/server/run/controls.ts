@@ -8,18 +8,24 @@ import { type Context, defineOperation } from "../operation";
 import { liftCoolDowns } from "../quota/lift";
 import { authorizeRunSecrets } from "../settings/authorize-run";
 import { findRun } from "./find";
+import { authorizeSteering } from "./may-steer";
 import { settleChanges } from "./settle-changes";
 
-export async function controlRun(
-  context: Context,
-  run: string,
-  prepare: (session: Session) => Promise<void> | void,
-): Promise<RunSummary> {
+type Prepare = (session: Session) => Promise<void> | void;
+
+async function changeRun(context: Context, run: string, prepare: Prepare): Promise<RunSummary> {
   const { id } = await findRun(context.db, run);
   const change = await context.engine.change(id, context.actor, prepare);
   // Only now, so that a run which is being stopped starts no agent first.
   await context.ownWorker.wake();
   return change.run;
+}
+
+export function controlRun(context: Context, run: string, prepare: Prepare): Promise<RunSummary> {
+  return changeRun(context, run, async (session) => {
+    await authorizeSteering(context, session.loaded.row.projectId, session.state.settings);
+    await prepare(session);
+  });
 }
 
 export async function adjust(context: Context, session: Session, requested: AdjustableSettings): Promise<void> {
@@ -34,14 +40,14 @@ export async function adjust(context: Context, session: Session, requested: Adju
 export const pauseRun = defineOperation({
   permission: "run:control",
   input: runInputSchema,
-  run: (context, { run }) => controlRun(context, run, (session) => session.apply({ type: "pause" })),
+  run: (context, { run }) => changeRun(context, run, (session) => session.apply({ type: "pause" })),
 });
 
 export const stopRun = defineOperation({
   permission: "run:control",
   input: runInputSchema.extend({ force: z.boolean().optional() }),
   run: (context, { run, force }) =>
-    controlRun(context, run, (session) => session.apply({ type: force ? "abort" : "stop" })),
+    changeRun(context, run, (session) => session.apply({ type: force ? "abort" : "stop" })),
 });
 
 export const adjustRun = defineOperation({

@@ -15,11 +15,13 @@ import { loadSettingLayers } from "./setting-layers";
 
 export const GRAPH_PARALLEL = 3;
 
+type Layers = Awaited<ReturnType<typeof loadSettingLayers>>;
+
 interface Facts {
   project: Project;
   layer: SettingsLayer;
   /** The stored ones, if they have been read already. */
-  layers?: Awaited<ReturnType<typeof loadSettingLayers>>;
+  layers?: Layers;
   hub: Hub;
   /** The tree that checks are proposed from: the user's own, never one that an agent has changed. */
   tree: string;
@@ -43,6 +45,13 @@ function derive<Name extends SettingName>({ settings, sources }: Resolved, name:
   sources[name] = "repository";
 }
 
+const resolveMaintained = ({ server, project }: Layers) => resolveSettings({ server, project });
+
+/** What admins and maintainers have set, without anyone's own choices. */
+export async function loadMaintainedSettings(context: Context, project: Project): Promise<Settings> {
+  return resolveMaintained(await loadSettingLayers(context, project)).settings;
+}
+
 /** The layers, with the set-up and checks that none of them decides worked out from the repository. */
 export async function projectSettings(
   context: Context,
@@ -50,7 +59,7 @@ export async function projectSettings(
 ) {
   const layers = given ?? (await loadSettingLayers(context, project));
   const resolved = resolveSettings({ ...layers, run: layer });
-  const maintained = resolveSettings({ server: layers.server, project: layers.project });
+  const maintained = resolveMaintained(layers);
   const proposal = await proposeChecks(new Set((await hub.tree(tree)).keys()), (path) => hub.readText(tree, path));
   for (const each of [resolved, maintained]) {
     derive(each, "checks", proposal.checks);

@@ -17,6 +17,7 @@ import { authorizeRunSecrets } from "../settings/authorize-run";
 import { checkTemplate } from "../template/check";
 import { chooseWorkflow } from "../workflow/choose";
 import { fitToWorkflow } from "../workflow/standing-settings";
+import { authorizePublishing } from "./authorize-push";
 import { findBase } from "./base";
 import { effectiveSettings } from "./effective-settings";
 import { newRunId } from "./new-run";
@@ -77,6 +78,7 @@ export async function prepareRun(context: Context, input: StartRunInput, interna
   const { settings, sources } = await effectiveSettings(context, facts);
   const fitting = { workflow, project, hub, base: base.commit, settings, sources };
   const workflowNotices = await fitToWorkflow(fitting);
+  await authorizePublishing(context, fitting, branch, head);
   const pullNotices = await fitPullRequest(context, fitting, branch);
   if (settings.promptTemplate) await checkTemplate(context.config, settings);
   const state = initialState({

@@ -11,7 +11,6 @@ import { isReviewStep } from "@/core/workflow/schema";
 import { resumeRunSchema } from "@/protocol/inputs";
 import type { RunDetail } from "@/protocol/views";
 import type { Transaction } from "../database/client";
-
 import type { Iteration, Job } from "../database/generated/client";
 import { mergeVariables, openVariables } from "../engine/load";
 import { markedAs } from "../engine/owned-files";
@@ -25,6 +24,7 @@ import { authorizeRunSecrets } from "../settings/authorize-run";
 import { steeringTextSchema } from "../steering/notes";
 import { newRunId } from "./new-run";
 import type { ReadPrd } from "./read-prds";
+import { restartSettings } from "./restart-settings";
 import { settleChanges } from "./settle-changes";
 import { storeRun } from "./start";
 import { refuseNestedBranch } from "./starting-point";
@@ -92,7 +92,8 @@ export const restartRun = defineOperation({
     authorizeRunSecrets(actor, project.id, { variables });
 
     const personId = await accounting.catalog.personOf(actor);
-    const restarted = restartedState(loaded.state, newRunId(), point);
+    const earlier = { ...loaded.state, settings: await restartSettings(context, project, session) };
+    const restarted = restartedState(earlier, newRunId(), point);
     const { settings, sources } = await settleChanges(context, { ...row, personId }, restarted, requested);
     let state = { ...restarted, settings: { ...restarted.settings, ...settings } };
     await requireChoices(context, project.id, state, {}, personId);

@@ -68,7 +68,12 @@ async function sendOnce(connection: ForgeConnection, url: URL, init: RequestInit
   try {
     const answer = await fetch(url, { ...init, dispatcher, redirect: "manual" });
     const body = await answer.arrayBuffer();
-    return new Response(body.byteLength > 0 ? body : null, { status: answer.status, headers: [...answer.headers] });
+    const response = new Response(body.byteLength > 0 ? body : null, {
+      status: answer.status,
+      headers: [...answer.headers],
+    });
+    // Octokit reads it when it pages.
+    return Object.defineProperty(response, "url", { value: url.href });
   } finally {
     await dispatcher?.destroy();
   }

@@ -36,8 +36,6 @@ export const checkSchema = z.strictObject({
 });
 export type Check = z.infer<typeof checkSchema>;
 
-export { checkName } from "./check-name";
-
 export const checkResultSchema = z.object({
   name: z.string(),
   command: z.string(),

@@ -1,4 +1,5 @@
-import { type Check, checkName } from "./checks";
+import { checkName } from "./check-name";
+import type { Check } from "./checks";
 import { UserError } from "./errors";
 import type { SettingName, Settings } from "./settings";
 

@@ -1,12 +1,6 @@
 import { z } from "zod";
-import {
-  checkName,
-  checkSchema,
-  durationMsSchema,
-  MAX_DURATION_MS,
-  repositoryPathSchema,
-  shellCommandSchema,
-} from "./checks";
+import { checkName } from "./check-name";
+import { checkSchema, durationMsSchema, MAX_DURATION_MS, repositoryPathSchema, shellCommandSchema } from "./checks";
 import { labelsSchema } from "./fleet/labels";
 import { DEFAULT_FORGE_SETTINGS, forgeSettings } from "./forge/settings";
 import { DEFAULT_HOOK_SETTINGS, hookSettings } from "./hooks/settings";

@@ -5,7 +5,7 @@ import { FormError } from "@/components/common/field";
 import { Notice, Section } from "@/components/common/section";
 import { EmptyState, LoadingState } from "@/components/common/states";
 import { Card } from "@/components/ui/card";
-import { checkName } from "@/core/checks";
+import { checkName } from "@/core/check-name";
 import { formatCost, formatDuration, pluralise } from "@/core/format";
 import { describeForecast } from "@/core/money/forecast";
 import type { RunPlan } from "@/protocol/views";

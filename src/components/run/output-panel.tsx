@@ -12,12 +12,12 @@ import { LogStatus } from "@/components/transcript/log-status";
 import { LogView } from "@/components/transcript/log-view";
 import { useLog } from "@/components/transcript/use-log";
 import { Button } from "@/components/ui/button";
+import { jobPath, storyPath } from "@/core/page-paths";
 import { useTRPC } from "@/lib/trpc";
 import { useUrlState } from "@/lib/url-state";
 import { cn } from "@/lib/utils";
 import type { StoryView } from "@/protocol/views";
 import type { JobEvidence } from "@/server/evidence/job-evidence";
-import { jobPath, storyPath } from "./paths";
 import { useRun } from "./run-context";
 import { useRefetchOn } from "./use-refetch-on";
 

@@ -1,5 +1,3 @@
-export { jobPath, runPath, storyKeyOf, storyPath } from "@/core/page-paths";
-
 export const downloads = {
   bundle: (runId: string) => `/api/runs/${runId}/bundle`,
   log: (jobId: string) => `/api/jobs/${jobId}/log`,

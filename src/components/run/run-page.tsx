@@ -9,11 +9,11 @@ import { RUN_LOOKS, RunStatusBadge, RunStatusIcon, UnverifiedBadge } from "@/com
 import { RunPullRequest } from "@/components/forge/run-pull-request";
 import { HookResults } from "@/components/steering/hook-results";
 import { SteeringNotes } from "@/components/steering/steering-notes";
+import { storyPath } from "@/core/page-paths";
 import { useUrlState } from "@/lib/url-state";
 import { cn } from "@/lib/utils";
 import { BlockedHosts } from "./blocked-hosts";
 import { OutputPanel } from "./output-panel";
-import { storyPath } from "./paths";
 import { RunActions } from "./run-actions";
 import { RunAttention } from "./run-attention";
 import { useRun } from "./run-context";

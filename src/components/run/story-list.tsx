@@ -6,9 +6,9 @@ import { StoryStatusIcon, storyLook, TONE_TEXT } from "@/components/common/statu
 import { StoryTime } from "@/components/story/story-time";
 import { pluralise } from "@/core/format";
 import { formatSpend } from "@/core/money/spend";
+import { storyPath } from "@/core/page-paths";
 import { cn } from "@/lib/utils";
 import type { StoryView } from "@/protocol/views";
-import { storyPath } from "./paths";
 
 const ROW_PX = 40;
 

@@ -3,7 +3,8 @@ import { useState } from "react";
 import { DeleteButton, EditButton } from "@/components/common/row-actions";
 import { Notice } from "@/components/common/section";
 import { Button } from "@/components/ui/button";
-import { type Check, checkName } from "@/core/checks";
+import { checkName } from "@/core/check-name";
+import type { Check } from "@/core/checks";
 import { formatDuration } from "@/core/format";
 import { CheckDialog } from "./check-dialog";
 

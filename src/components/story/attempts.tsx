@@ -1,7 +1,7 @@
 import Link from "next/link";
 import { Elapsed } from "@/components/common/time";
-import { jobPath } from "@/components/run/paths";
 import { Button } from "@/components/ui/button";
+import { jobPath } from "@/core/page-paths";
 import type { JobEvidence } from "@/server/evidence/job-evidence";
 import { describeCost } from "./describe-cost";
 import { JobIcon, jobNames, jobSummary } from "./job-look";

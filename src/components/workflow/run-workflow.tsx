@@ -2,7 +2,6 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { ChevronDown, ListChecks } from "lucide-react";
 import Link from "next/link";
 import { QueryBoundary } from "@/components/common/states";
-import { jobPath } from "@/components/run/paths";
 import { useRun } from "@/components/run/run-context";
 import { ScrollRegion } from "@/components/run/scroll-region";
 import { useRefetchOn } from "@/components/run/use-refetch-on";
@@ -13,6 +12,7 @@ import {
   DropdownMenuItem,
   DropdownMenuTrigger,
 } from "@/components/ui/dropdown-menu";
+import { jobPath } from "@/core/page-paths";
 import { isSettled } from "@/core/statuses";
 import { describeOrigin, routeName } from "@/core/workflow/describe";
 import { diagramOf } from "@/core/workflow/diagram";

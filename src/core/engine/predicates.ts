@@ -1,4 +1,5 @@
-import { type Check, checkName } from "../checks";
+import { checkName } from "../check-name";
+import type { Check } from "../checks";
 import type { StoryCounts } from "../statuses";
 import { isReviewStep } from "../workflow/schema";
 import type { ActiveJob, RunState, StoryState } from "./state";

@@ -1,6 +1,7 @@
 import Handlebars from "handlebars";
 import { LRUCache } from "lru-cache";
-import { type Check, checkName } from "../checks";
+import { checkName } from "../check-name";
+import type { Check } from "../checks";
 import { COMPLETION_MARKER } from "../claim";
 import { describeAsking, describeConversation } from "../conversation/prompt";
 import type { RunState, StoryState } from "../engine/state";

@@ -1,4 +1,4 @@
-import { checkName } from "@/core/checks";
+import { checkName } from "@/core/check-name";
 import { initialState } from "@/core/engine/initial";
 import { trialSchema } from "@/protocol/inputs";
 import type { RunDetail } from "@/protocol/views";

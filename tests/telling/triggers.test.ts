@@ -66,6 +66,13 @@ describe.skipIf(!requireProgram("bwrap"))("triggers", () => {
   });
   afterAll(() => server?.stop());
 
+  test("an admin's has only a maintainer's rights", async () => {
+    const projectId = await addProject();
+    const admin = await addPerson(server, "second-admin", { isAdmin: true });
+    const draft = { projectId, name: "Bare", schedule: null, request: { ...request, settings: { sandbox: false } } };
+    await expect(admin.api.trigger.save.mutate(draft)).rejects.toThrow("sandbox:disable");
+  });
+
   test("a schedule starts a run as its maker, skips while that goes, and stops with their rights", async () => {
     const projectId = await addProject("sleep 600");
     const draft = { projectId, name: "Nightly", request };

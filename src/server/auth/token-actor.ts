@@ -8,7 +8,7 @@ import { findUserActor } from "./user-actor";
 export const TOKEN_PREFIX = "rfp_";
 const USE_PRECISION_MS = 60_000;
 
-function narrowTo(grants: Grants, projectId: string): Omit<Grants, "scope"> {
+export function narrowTo(grants: Grants, projectId: string): Omit<Grants, "scope"> {
   const role = roleIn(grants, projectId);
   return { isAdmin: false, canCreateProjects: false, roles: role ? { [projectId]: role } : {} };
 }

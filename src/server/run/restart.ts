@@ -4,7 +4,6 @@ import type { RunState } from "@/core/engine/state";
 import { UserError } from "@/core/errors";
 import { undoDefuse } from "@/core/forge/inert-text";
 import { parsePrd } from "@/core/prd/parse";
-
 import { adjustableSettingsSchema } from "@/core/settings";
 import { withNote } from "@/core/steering/notes";
 import { isReviewStep } from "@/core/workflow/schema";
@@ -20,8 +19,10 @@ import { defineOperation } from "../operation";
 import { requireChoices } from "../profile/require-choices";
 import { refuseArchived } from "../project/archive";
 import { findProject } from "../project/find";
+import { fitPullRequest } from "../pull-request/fit";
 import { authorizeRunSecrets } from "../settings/authorize-run";
 import { steeringTextSchema } from "../steering/notes";
+import { authorizePublishing } from "./authorize-push";
 import { newRunId } from "./new-run";
 import type { ReadPrd } from "./read-prds";
 import { restartSettings } from "./restart-settings";
@@ -102,10 +103,16 @@ export const restartRun = defineOperation({
     const suffix = await nextSuffix(db, project.id, row.branch);
     const [name, branch] = [row.name + suffix, row.branch + suffix];
     await refuseNestedBranch(db, project.id, branch, [project.defaultBranch]);
+    const fitting = { workflow: state.workflow, project, hub, base: point.head, settings: state.settings, sources };
+    await authorizePublishing(context, fitting, branch, point.head);
+    const pullNotices = await fitPullRequest(context, fitting, branch);
     // What a person gave their own run, such as a key, is not for another's.
     const isOwn = accounting.catalog.personId(row.startedById) === personId;
     const inherited = openVariables(vault, row.sealedVariables);
-    const notices = [`Restarted from iteration ${job.iteration?.number} of the run ${row.name} (${row.id}).`];
+    const notices = [
+      `Restarted from iteration ${job.iteration?.number} of the run ${row.name} (${row.id}).`,
+      ...pullNotices,
+    ];
     if (!isOwn && inherited.length + loaded.runFiles.length > 0) {
       notices.push(`The variables and files that ${row.startedByName} gave that run stay behind.`);
     }

@@ -10,13 +10,15 @@ import { newWebhookSecret } from "../outbox/signature";
 import { prepareRun } from "../run/prepare";
 import { runRequestSchema } from "./fields";
 import { findChangeable, webhookUrl } from "./manage";
+import { findStarter } from "./start";
 
 const MAX_TRIGGERS = 100;
 
 /** A mistake shows now, and not at night. A branch that is busy and a tracker that is empty are no mistakes. */
 async function tryOut(context: Context, projectId: string, request: z.infer<typeof runRequestSchema>): Promise<void> {
   if (request.prds.some((prd) => "tracker" in prd)) return;
-  await prepareRun(context, parseInput(startRunSchema, { ...request, projectId })).catch((error) => {
+  const actor = await findStarter(context, { projectId, userId: context.actor.id, userName: context.actor.name });
+  await prepareRun({ ...context, actor }, parseInput(startRunSchema, { ...request, projectId })).catch((error) => {
     if (!(error instanceof UserError && error.code === "conflict")) throw error;
   });
 }
@@ -38,7 +40,7 @@ export const saveTrigger = defineOperation({
     if (grantsOf(actor).scope !== "full") {
       throw new UserError(
         "forbidden",
-        'A trigger acts with all of your rights, so it takes a token with the scope "full".',
+        'A trigger acts with all of your rights in its project, so it takes a token with the scope "full".',
       );
     }
     if (schedule) checkSchedule(schedule, Date.now());

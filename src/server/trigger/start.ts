@@ -3,6 +3,7 @@ import { UserError } from "@/core/errors";
 import { hasEnded, type RunStatus } from "@/core/statuses";
 import { startRunSchema } from "@/protocol/inputs";
 import { type Actor, may } from "../auth/actor";
+import { narrowTo } from "../auth/token-actor";
 import { findUserActor } from "../auth/user-actor";
 import type { Delivery, Trigger } from "../database/generated/client";
 import { ForgeError } from "../forge/transport";
@@ -16,15 +17,15 @@ import { runRequestSchema } from "./fields";
 
 const lock = new KeyedLock();
 
-/** Whoever set a start up, with the rights that they have now. */
+/** Whoever set a start up, with the role that they have in the project now. */
 export async function findStarter(
   { db }: Services,
   { projectId, userId, userName }: Pick<Trigger, "projectId" | "userId" | "userName">,
 ): Promise<Actor> {
-  const actor: Actor | null = userId
-    ? await findUserActor(db, { id: userId })
-    : { kind: "owner", id: null, name: userName };
-  if (actor && may(actor, "run:start", projectId)) return actor;
+  if (!userId) return { kind: "owner", id: null, name: userName };
+  const user = await findUserActor(db, { id: userId });
+  // Never an admin's: it may have been set up with a token that is limited to the project.
+  if (user && may(user, "run:start", projectId)) return { ...user, ...narrowTo(user, projectId) };
   throw new DeliveryError(`${userName}, who set this up, may no longer start runs.`, "never");
 }
 

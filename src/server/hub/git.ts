@@ -2,6 +2,7 @@ import type { ChildProcessWithoutNullStreams } from "node:child_process";
 import { once } from "node:events";
 import { buffer } from "node:stream/consumers";
 import { exportLines, quote } from "@/core/shell";
+import { runInResidentShell } from "./resident-shells";
 import { runInSpareShell } from "./spare-shells";
 
 export class GitError extends Error {
@@ -23,9 +24,24 @@ export interface GitOptions {
 /** Settings of the machine, such as hooks or signing, have no say in a hub. */
 const ISOLATED = { GIT_CONFIG_GLOBAL: "/dev/null", GIT_CONFIG_NOSYSTEM: "1", GIT_NO_REPLACE_OBJECTS: "1", LC_ALL: "C" };
 
+function gitScript(gitDir: string, args: string[], variables: GitOptions["env"] = {}): string {
+  const env = { PATH: process.env.PATH, ...ISOLATED, ...variables, GIT_DIR: gitDir };
+  return `${exportLines(env)}cd "$GIT_DIR" && exec git ${args.map(quote).join(" ")}`;
+}
+
+/** The quickest way to run git, for a command that can read one file and write another. */
+export async function runGitOnFiles(
+  gitDir: string,
+  args: string[],
+  input: string,
+  output = "/dev/null",
+): Promise<void> {
+  const { code, complaint } = await runInResidentShell(`${gitScript(gitDir, args)} <${quote(input)} >${quote(output)}`);
+  if (code !== 0) throw new GitError(args[0] ?? "", complaint.slice(-2_000));
+}
+
 export function spawnGit(gitDir: string, args: string[], options: GitOptions = {}): ChildProcessWithoutNullStreams {
-  const env = { PATH: process.env.PATH, ...ISOLATED, ...options.env, GIT_DIR: gitDir };
-  const child = runInSpareShell(`${exportLines(env)}cd "$GIT_DIR" && exec git ${args.map(quote).join(" ")}`);
+  const child = runInSpareShell(gitScript(gitDir, args, options.env));
   // So that a failure names the command, not the shell.
   child.spawnargs.splice(0, child.spawnargs.length, "git", ...args);
   if (options.timeoutMs) {

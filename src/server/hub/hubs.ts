@@ -53,7 +53,7 @@ export class Hubs {
   readonly #open = new Map<string, Promise<Hub>>();
 
   constructor(private readonly folder: string) {
-    keepSpareShells(0);
+    keepSpareShells();
   }
 
   /** The id must be a project's. */

@@ -1,9 +1,11 @@
+import { randomUUID } from "node:crypto";
 import { once } from "node:events";
+import { createReadStream, createWriteStream, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import type { Readable, Writable } from "node:stream";
 import { pipeline } from "node:stream/promises";
-import { gitExit } from "./git";
+import { gitExit, runGitOnFiles } from "./git";
 import type { Hub } from "./hub";
-import { keepSpareShells } from "./spare-shells";
 
 const HEADER_BYTES = 12;
 /** git's own threshold: below it loose objects are cheaper than one more pack. */
@@ -23,25 +25,45 @@ async function peekObjectCount(pack: Readable): Promise<number> {
   }
 }
 
+/** Named as locks are, so that the next start removes what a crash leaves. */
+async function withScratchFiles(hub: Hub, use: (input: string, output: string) => Promise<void>): Promise<void> {
+  const stem = join(hub.gitDir, randomUUID());
+  const files = [`${stem}-in.lock`, `${stem}-out.lock`] as const;
+  try {
+    await use(...files);
+  } finally {
+    for (const file of files) rmSync(file, { force: true });
+  }
+}
+
 /** Stores a pack from a worker. `--strict` refuses one with a broken link, or a path such as ".git". */
 export async function receivePack(hub: Hub, pack: Readable): Promise<void> {
   const small = (await peekObjectCount(pack)) < UNPACK_LIMIT;
-  const child = hub.spawn(small ? UNPACK : INDEX);
-  child.stdout.resume();
-  pack.on("error", () => child.stdin.destroy()).pipe(child.stdin);
-  await gitExit(child);
+  await withScratchFiles(hub, async (file) => {
+    // A full disk must not end the request, whose answer tells the worker to wait.
+    await pipeline(pack.iterator({ destroyOnReturn: false }), createWriteStream(file));
+    await runGitOnFiles(hub.gitDir, small ? UNPACK : INDEX, file);
+  });
 }
 
 /** Writes a pack of `wants`, less what the receiver's `haves` reach. */
 export async function sendPack(hub: Hub, wants: string[], haves: string[], output: Writable): Promise<void> {
   const known = await Promise.all(haves.map(async (have) => ((await hub.findCommit(have)) ? [`^${have}`] : [])));
+  const revisions = `${[...wants, ...known.flat()].join("\n")}\n`;
+  if (known.flat().length > 0) {
+    return withScratchFiles(hub, async (request, pack) => {
+      writeFileSync(request, revisions);
+      await runGitOnFiles(hub.gitDir, PACK, request, pack);
+      await pipeline(createReadStream(pack), output);
+    });
+  }
+  // A whole history is streamed.
   const child = hub.spawn(PACK);
-  child.stdin.end(`${[...wants, ...known.flat()].join("\n")}\n`);
+  child.stdin.end(revisions);
   try {
     await Promise.all([pipeline(child.stdout, output, { end: false }), gitExit(child)]);
   } finally {
     child.stdout.destroy();
   }
-  // The worker has its hands full now. Its snapshot and its next pack will need a process each.
-  output.end(() => keepSpareShells(2));
+  output.end();
 }

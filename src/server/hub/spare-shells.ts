@@ -2,10 +2,10 @@ import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import type { Socket } from "node:net";
 import { performance } from "node:perf_hooks";
 
-// Forking a process of the server's size blocks it for about 10 ms, the slowest step between two iterations.
+// Forking a process of the server's size blocks it for about 10 ms.
 // So shells are started while there is time, and each waits to be told which command to become.
 
-const SPARES = 12;
+const SPARES = 8;
 const QUIET_MS = 100;
 const QUIET_UTILISATION = 0.1;
 const BETWEEN_FORKS_MS = 25;
@@ -21,12 +21,14 @@ function fork(): ChildProcessWithoutNullStreams {
   return shell.on("error", forget).on("exit", forget);
 }
 
-const handlesOf = (shell: ChildProcessWithoutNullStreams) => [shell, ...shell.stdio.map((pipe) => pipe as Socket)];
+/** A shell that waits ends by itself when the server has gone. */
+export function setKeepsServerAlive(shell: ChildProcessWithoutNullStreams, keeps: boolean): void {
+  for (const handle of [shell, ...shell.stdio.map((pipe) => pipe as Socket)]) handle[keeps ? "ref" : "unref"]();
+}
 
 function addSpare(): void {
   const shell = fork();
-  // It ends by itself when the server has gone.
-  for (const handle of handlesOf(shell)) handle.unref();
+  setKeepsServerAlive(shell, false);
   spares.add(shell);
 }
 
@@ -39,22 +41,18 @@ function refillAfter(ms: number): void {
     if (!isQuiet) return refillAfter(QUIET_MS);
     addSpare();
     // The fork itself is not to count as work.
-    setImmediate(refillAfter, BETWEEN_FORKS_MS).unref();
+    setImmediate(refillAfter, BETWEEN_FORKS_MS);
   }, ms).unref();
 }
 
-/** For a moment at which nobody waits for the server, in case no quiet one comes. */
-export function keepSpareShells(count: number): void {
-  for (let missing = count - spares.size; missing > 0; missing--) addSpare();
-  refillAfter(QUIET_MS);
-}
+export const keepSpareShells = () => refillAfter(QUIET_MS);
 
 /** Runs a script in a shell with an empty environment. */
 export function runInSpareShell(script: string): ChildProcessWithoutNullStreams {
   const [shell = fork()] = spares;
   spares.delete(shell);
   refillAfter(QUIET_MS);
-  for (const handle of handlesOf(shell)) handle.ref();
+  setKeepsServerAlive(shell, true);
   (shell.stdio[3] as Socket).on("error", () => {}).end(`${script}\n`);
   return shell;
 }

@@ -45,4 +45,12 @@ await sleep(scene === "stall" ? 3_600_000 : title.length * 90);
 
 const result = "The story is implemented.\n<promise>COMPLETE</promise>";
 say(result);
-print({ type: "result", subtype: "success", is_error: false, result, total_cost_usd: title.length * 0.023 });
+const modelUsage = { sonnet: { inputTokens: title.length * 900, outputTokens: title.length * 90 } };
+print({
+  type: "result",
+  subtype: "success",
+  is_error: false,
+  result,
+  modelUsage,
+  total_cost_usd: title.length * 0.023,
+});

@@ -1,6 +1,7 @@
 import { Webhook } from "standardwebhooks";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { checkSchedule, nextTime } from "@/core/schedule";
+import { findStarter } from "@/server/trigger/start";
 import { addPerson, addToken } from "../access/team";
 import { prdOf, WORK, watchRun } from "../engine/scenario";
 import { createAdmin, makeRepository, requireProgram, startServer, waitFor } from "../support";
@@ -23,6 +24,13 @@ describe("a schedule", () => {
   ])("refuses %j in %s", (cron, timeZone, why) => {
     expect(() => checkSchedule({ cron, timeZone }, 0)).toThrow(why);
   });
+});
+
+test("an admin's trigger acts as a maintainer of its project, and no more", async () => {
+  const admin = { id: "u", name: "Admin", isAdmin: true, canCreateProjects: true, memberships: [] };
+  const db = { user: { findFirst: async () => admin } };
+  const starter = await findStarter({ db }, { projectId: "own", userId: "u", userName: "Admin" });
+  expect(starter).toMatchObject({ isAdmin: false, canCreateProjects: false, roles: { own: "maintainer" } });
 });
 
 describe.skipIf(!requireProgram("bwrap"))("triggers", () => {
@@ -65,13 +73,6 @@ describe.skipIf(!requireProgram("bwrap"))("triggers", () => {
     member = await addPerson(server, "member");
   });
   afterAll(() => server?.stop());
-
-  test("an admin's has only a maintainer's rights", async () => {
-    const projectId = await addProject();
-    const admin = await addPerson(server, "second-admin", { isAdmin: true });
-    const draft = { projectId, name: "Bare", schedule: null, request: { ...request, settings: { sandbox: false } } };
-    await expect(admin.api.trigger.save.mutate(draft)).rejects.toThrow("sandbox:disable");
-  });
 
   test("a schedule starts a run as its maker, skips while that goes, and stops with their rights", async () => {
     const projectId = await addProject("sleep 600");

@@ -19,7 +19,7 @@ const STORIES: [title: string, ...dependsOn: number[]][] = [
 
 const storyId = (number: number) => `US-${String(number).padStart(3, "0")}`;
 
-export function stagedPrd(name: string): string {
+function stagedPrd(name: string): string {
   const userStories = STORIES.map(([title, ...dependsOn], index) => ({
     id: storyId(index + 1),
     title,

@@ -12,7 +12,7 @@ export const RUN_STATUSES = [
 ] as const;
 export type RunStatus = (typeof RUN_STATUSES)[number];
 
-export const STORY_STATUSES = [
+const STORY_STATUSES = [
   "pending",
   "running",
   "checking",

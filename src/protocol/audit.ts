@@ -1,7 +1,6 @@
 import { z } from "zod";
 
 export const ACTOR_KINDS = ["user", "owner", "worker", "system", "stranger"] as const;
-export const AUDIT_FORMATS = ["jsonl", "csv"] as const;
 
 const words = z
   .string()

@@ -1,7 +1,7 @@
 import { z } from "zod";
 
 /** "stdout" and "stderr" are the agent's. "note" is the worker's own word. */
-export const logStreamSchema = z.enum(["stdout", "stderr", "setup", "check", "note"]);
+const logStreamSchema = z.enum(["stdout", "stderr", "setup", "check", "note"]);
 export type LogStream = z.infer<typeof logStreamSchema>;
 
 export const MAX_CHUNK_BYTES = 2 * 1024 * 1024;

@@ -9,7 +9,7 @@ import { parseWorkflow } from "@/core/workflow/parse";
 
 export const readWorkflow = (text) => parseWorkflow(text, "test.yaml", { kind: "file", version: null });
 export const builtIn = (id) => readWorkflow(readFileSync(`workflows/${id}.yaml`, "utf8"));
-export const workflow = builtIn("prd");
+const workflow = builtIn("prd");
 
 export function story(key, fields = {}) {
   const blank = { description: "", acceptanceCriteria: [], priority: 1, passes: false, dependsOn: [], notes: "" };

@@ -1,6 +1,6 @@
 import { prdOf } from "../engine/scenario";
 
-export const RALPH_YAML = `agent:
+const RALPH_YAML = `agent:
   type: custom
   command: sh agent.sh
   flags: ["--mode", "two words"]

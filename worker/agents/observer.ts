@@ -8,7 +8,7 @@ import { LineChunker } from "../output/chunker";
 /** A longer event is stored, but not understood. */
 const MAX_EVENT_BYTES = 8 * 1024 * 1024;
 
-export interface Observation {
+interface Observation {
   /** Null: all of stdout is the final message. */
   finalMessage: string | null;
   promised: boolean;

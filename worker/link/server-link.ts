@@ -14,7 +14,7 @@ import { type Connection, Refusal } from "./connection";
 import { LogSender } from "./log-sender";
 
 /** Opens the data anew for each attempt. */
-export type Upload = () => Buffer | Readable;
+type Upload = () => Buffer | Readable;
 
 /** All that a job needs of the server. Each call rides out a restart, and rejects only when it is hopeless. */
 export interface ServerLink {

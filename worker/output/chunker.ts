@@ -1,7 +1,7 @@
 export const NEWLINE = 10;
 
 /** A longer line is cut. Half of MAX_CHUNK_BYTES and a little more, so that one of 1 MiB stays whole. */
-export const MAX_LINE_BYTES = 1536 * 1024;
+const MAX_LINE_BYTES = 1536 * 1024;
 
 export function countLines(bytes: Buffer): number {
   let count = bytes.at(-1) === NEWLINE ? 0 : 1;

@@ -15,7 +15,7 @@ export async function findPlace() {
   return { api, place: { projectId, modes } };
 }
 
-export const isWorkflowFile = (name: string) => /\.ya?ml$|\//i.test(name) && modeOfFile(basename(name)) === null;
+const isWorkflowFile = (name: string) => /\.ya?ml$|\//i.test(name) && modeOfFile(basename(name)) === null;
 
 /** Needs no server. Keys that are ignored are named on stderr. */
 export async function readWorkflowFile(path: string) {

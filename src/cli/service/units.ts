@@ -3,7 +3,7 @@ import { build } from "plist";
 
 export type Role = "server" | "worker";
 
-export interface Service {
+interface Service {
   role: Role;
   command: string[];
   environment: Record<string, string>;

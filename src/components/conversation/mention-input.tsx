@@ -10,7 +10,7 @@ import { useDebounced } from "@/lib/use-debounced";
 import { cn } from "@/lib/utils";
 
 /** Whose files are offered. */
-export type FileSource = { run: string } | { projectId: string; commit: string };
+type FileSource = { run: string } | { projectId: string; commit: string };
 
 type MentionInputProps = Omit<ComponentProps<"textarea">, "value" | "onChange"> & {
   source: FileSource;

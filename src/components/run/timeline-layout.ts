@@ -7,7 +7,7 @@ export interface Span {
   end: number;
 }
 
-export interface Lane {
+interface Lane {
   label: string;
   spans: Span[];
 }

@@ -2,7 +2,7 @@ import { useState } from "react";
 import type { RunDetail, StoryView } from "@/protocol/views";
 
 /** Stays with a story while it is worked on, then moves to one that is. At rest: the one that most needs a look. */
-export function pickWatched({ run, stories }: RunDetail, previous: string | null): string | null {
+function pickWatched({ run, stories }: RunDetail, previous: string | null): string | null {
   const busy = run.jobs.filter(({ storyKey, startedAt }) => storyKey !== null && startedAt !== null);
   if (run.jobs.some(({ storyKey }) => storyKey !== null && storyKey === previous)) return previous;
   const active = busy.find(({ kind }) => kind === "iteration") ?? busy[0];

@@ -12,7 +12,7 @@ export interface Provider {
   isCommon?: true;
 }
 
-export const CHATGPT: Provider = {
+const CHATGPT: Provider = {
   name: "chatgpt",
   keyVariables: ["CHATGPT_ACCESS_TOKEN"],
   baseUrlVariable: "CHATGPT_BASE_URL",

@@ -103,7 +103,7 @@ export function truncateQueue(draft: Draft, index: number): void {
   }
 }
 
-export function describeFailedChecks(failed: Results): Failure {
+function describeFailedChecks(failed: Results): Failure {
   const share = Math.floor(EVIDENCE_BYTES / Math.min(failed.length, 3));
   const evidence = failed.slice(0, 3).map(({ name, outcome, exitCode, tail }) => {
     const how = outcome === "timeout" ? "timed out" : `exited with code ${exitCode}`;

@@ -11,7 +11,7 @@ import type { StoryState } from "./state";
 
 const UNFINISHED: StoryStatus[] = ["pending", "running", "checking", "needs_attention", "failed", "blocked"];
 
-export function requireStatus(story: StoryState, allowed: StoryStatus[], act: string): void {
+function requireStatus(story: StoryState, allowed: StoryStatus[], act: string): void {
   if (allowed.includes(story.status)) return;
   throw new UserError("conflict", `${story.key} cannot be ${act}: its status is "${story.status}".`);
 }

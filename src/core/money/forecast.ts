@@ -1,6 +1,6 @@
 import { formatCost, formatDuration, pluralise } from "../format";
 
-export interface Range {
+interface Range {
   low: number;
   high: number;
 }

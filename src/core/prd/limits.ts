@@ -2,10 +2,10 @@ import { Refusal } from "./refusal";
 
 export const MAX_PRD_BYTES = 10 * 1024 * 1024;
 export const MAX_STORIES = 10_000;
-export const MAX_DEPTH = 64;
+const MAX_DEPTH = 64;
 export const MAX_ID_LENGTH = 200;
 /** JSON values, or Markdown lines and blocks. Bounds the memory that a small file of tiny parts can take. */
-export const MAX_PARTS = 2_000_000;
+const MAX_PARTS = 2_000_000;
 
 export const TOO_LARGE = "The file is larger than 10 MB. Split it into several PRDs.";
 

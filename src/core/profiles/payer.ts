@@ -4,7 +4,7 @@ import type { AgentDefinition } from "../agents/definition";
 import { type Credential, fits, mayUse, type Recipe, whyUntrusted } from "./profile";
 import type { Billing, Payer } from "./route";
 
-export interface KeyedVariable {
+interface KeyedVariable {
   name: string;
   /** Of its value. */
   key(): string;

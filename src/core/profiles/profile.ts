@@ -68,7 +68,7 @@ export function providersFor(agentName: string, kind: CredentialKind): (string |
 }
 
 /** A person's own goes before a shared one of the same name. */
-export function findProfile(profiles: readonly Profile[], name: string, personId: string | null): Profile | undefined {
+function findProfile(profiles: readonly Profile[], name: string, personId: string | null): Profile | undefined {
   const named = profiles.filter((profile) => profile.name === name && mayUse(profile, personId));
   return named.find(({ ownerId }) => ownerId === personId) ?? named[0];
 }

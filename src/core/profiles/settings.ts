@@ -1,6 +1,6 @@
 import { z } from "zod";
 
-export const MAX_LISTED_PROFILES = 10;
+const MAX_LISTED_PROFILES = 10;
 
 export const profileNameSchema = z
   .string()

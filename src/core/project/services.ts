@@ -3,7 +3,7 @@ import { durationMsSchema, shellCommandSchema } from "../checks";
 
 export const DEFAULT_READY_TIMEOUT_MS = 60_000;
 
-export const serviceSchema = z.strictObject({
+const serviceSchema = z.strictObject({
   name: z.string().regex(/^[A-Za-z0-9][\w.-]{0,39}$/, "Use up to 40 letters, digits, dots and dashes"),
   command: shellCommandSchema.max(4_000),
   /** Exits 0 once the service can be used. Without one, nothing waits for the service. */

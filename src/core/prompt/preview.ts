@@ -10,7 +10,7 @@ import type { Workflow } from "../workflow/schema";
 import type { PromptInput } from "./render";
 
 /** For a project that has no PRD yet. */
-export const EXAMPLE_PRD: PrdFile = {
+const EXAMPLE_PRD: PrdFile = {
   path: "prd.md",
   text: `# Password reset
 

@@ -1,8 +1,7 @@
 import { z } from "zod";
 import { repositoryPathSchema } from "../checks";
 
-export const APPROVAL_POINTS = ["never", "landing", "planning", "iteration"] as const;
-export type ApprovalPoint = (typeof APPROVAL_POINTS)[number];
+const APPROVAL_POINTS = ["never", "landing", "planning", "iteration"] as const;
 
 export const steeringSettings = {
   /** When a story waits for a person's approval, besides the steps that ask for one. */

@@ -36,7 +36,7 @@ function routesFrom(workflow: Workflow, from: string): [string[], Edge["kind"]][
 }
 
 /** One edge for each pair. An agent may route to any step; these are the ways that the workflow itself names. */
-export function edgesFrom(workflow: Workflow, from: string): Edge[] {
+function edgesFrom(workflow: Workflow, from: string): Edge[] {
   const edges = routesFrom(workflow, from).flatMap(([routes, kind]) => routes.map((to) => ({ from, to, kind })));
   return edges.filter((edge, index) => edges.findIndex(({ to }) => to === edge.to) === index);
 }

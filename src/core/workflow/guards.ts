@@ -41,7 +41,7 @@ function whyUnmet(condition: Condition, files: Files): string | null {
   return ticked < total ? `${path} has ${pluralise(total - ticked, "open item")}.` : null;
 }
 
-export function whyNotEnter(workflow: Workflow, step: string, files: Files): string | null {
+function whyNotEnter(workflow: Workflow, step: string, files: Files): string | null {
   const missing = findStep(workflow, step)?.requires.filter((path) => !files.some((file) => file.path === path));
   return missing?.length ? `The step "${step}" cannot start without ${listSome(missing)}.` : null;
 }

@@ -36,7 +36,7 @@ function readPlaceholder(inside: string): Placeholder {
 }
 
 /** A placeholder runs from `{ralph-` to the next `}`. Other braces are text. */
-export function splitTemplate(template: string): Piece[] {
+function splitTemplate(template: string): Piece[] {
   const pieces: Piece[] = [];
   let from = 0;
   for (let start = template.indexOf(OPENING); start >= 0; start = template.indexOf(OPENING, from)) {

@@ -41,7 +41,7 @@ export interface Step {
   guards: Guard[];
 }
 
-export interface WorkflowOption {
+interface WorkflowOption {
   id: string;
   flag: string;
   help: string;
@@ -51,7 +51,7 @@ export interface WorkflowOption {
 }
 
 /** A flag without a value, which changes how the steps are walked. */
-export interface WorkflowSwitch {
+interface WorkflowSwitch {
   flag: string;
   help: string;
   stopBefore: string | null;

@@ -3,7 +3,7 @@ import type { Prd, PrdStory } from "../prd/types";
 import { keepStart, oneLine } from "../text";
 
 /** The answer, with an entry for each story, has to fit one message. */
-export const MAX_OPEN_STORIES = 150;
+const MAX_OPEN_STORIES = 150;
 const MAX_DONE_LISTED = 100;
 const MAX_NEIGHBOURS = 100;
 

@@ -18,7 +18,7 @@ export function readPointer(content: Buffer | null): string | undefined {
 export const hasLfsObject = (hub: Hub, oid: string) => existsSync(lfsPath(hub.gitDir, oid));
 
 /** The LFS objects that these commits point to. */
-export async function findLfsObjects(hub: Hub, commits: string[]): Promise<string[]> {
+async function findLfsObjects(hub: Hub, commits: string[]): Promise<string[]> {
   const blobs = new Set<string>();
   for (const commit of new Set(commits)) {
     const listing = await hub.git(["ls-tree", "-r", "--format=%(objectname) %(objectsize)", commit]);

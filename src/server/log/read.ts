@@ -14,7 +14,7 @@ export function linesOf({ bytes, lineCount, stream, at }: LogChunk): LogLine[] {
     .map((text) => ({ stream, text, at }));
 }
 
-export async function countLines(db: Database, jobId: string): Promise<number> {
+async function countLines(db: Database, jobId: string): Promise<number> {
   const select = { firstLine: true, lineCount: true };
   const last = await db.logChunk.findFirst({ where: { jobId }, orderBy: { firstLine: "desc" }, select });
   return last ? last.firstLine + last.lineCount : 0;

@@ -3,7 +3,7 @@ import { mayUse, type Owned } from "@/core/profiles/profile";
 import { may } from "../auth/actor";
 import type { Context } from "../operation";
 
-export const MAX_OWNED = 100;
+const MAX_OWNED = 100;
 
 /** What the actor may know of: their own, what is shared, and for an admin the rest too. Never with a secret. */
 export function visibleTo<Item extends Owned>({ actor }: Context, items: readonly Item[], personId: string | null) {

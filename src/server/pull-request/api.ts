@@ -11,7 +11,7 @@ export interface Pull {
   body: string;
 }
 
-export interface NewPull {
+interface NewPull {
   branch: string;
   base: string;
   title: string;

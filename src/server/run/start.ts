@@ -69,7 +69,7 @@ export async function storeRun(context: Context, prepared: Prepared, input: Star
   return readRunDetail(db, state.id);
 }
 
-export async function launchRun(context: Context, input: StartRunInput, internal: Internal = {}): Promise<RunDetail> {
+async function launchRun(context: Context, input: StartRunInput, internal: Internal = {}): Promise<RunDetail> {
   return storeRun(context, await prepareRun(context, input, internal), input);
 }
 

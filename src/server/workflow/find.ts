@@ -15,7 +15,7 @@ export function fromSaved({ text, name, projectId, version }: WorkflowVersion): 
 }
 
 /** The project's own, else the server's, else the built-in one. */
-export async function findNamed({ db, config }: Services, projectId: string | undefined, name: string) {
+async function findNamed({ db, config }: Services, projectId: string | undefined, name: string) {
   const saved = await db.workflowVersion.findFirst({
     where: { name, scope: { in: scopesOf(projectId) }, removedAt: null },
     orderBy: [{ projectId: { sort: "asc", nulls: "last" } }, { version: "desc" }],

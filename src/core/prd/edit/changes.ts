@@ -15,7 +15,7 @@ const line = text.transform(oneLine).refine(Boolean, "It cannot be empty");
 const id = z.string().trim().min(1).max(MAX_ID_LENGTH);
 
 /** Each field that is given replaces the story's own. */
-export const storyFieldsSchema = z
+const storyFieldsSchema = z
   .strictObject({
     title: line,
     description: prose,
@@ -28,7 +28,7 @@ export const storyFieldsSchema = z
   })
   .partial();
 
-export const storyChangeSchema = z.discriminatedUnion("type", [
+const storyChangeSchema = z.discriminatedUnion("type", [
   /** It comes last. Without an id it gets the next in the file's own series. */
   z.object({ type: z.literal("add"), story: storyFieldsSchema.extend({ id: id.optional(), title: line }) }),
   z.object({ type: z.literal("update"), id, fields: storyFieldsSchema }),

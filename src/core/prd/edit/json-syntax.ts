@@ -3,9 +3,9 @@ import { gapBefore, insertion, matchAt, type Span, type Splice } from "./writer"
 
 const TO_COMMA = /(?:\s|\/\/.*|\/\*[\s\S]*?\*\/)*?,/y;
 
-export const spanOfProperty = ({ keyOffset, value }: Property): Span => ({ start: keyOffset, end: value.end });
+const spanOfProperty = ({ keyOffset, value }: Property): Span => ({ start: keyOffset, end: value.end });
 
-export function entrySpans(list: JsonNode): Span[] {
+function entrySpans(list: JsonNode): Span[] {
   if (list.type === "object") return list.properties.map(spanOfProperty);
   return list.type === "array" ? list.items.map(({ offset, end }) => ({ start: offset, end })) : [];
 }

@@ -14,7 +14,7 @@ export interface Planned extends Omit<PrdStory, "priority"> {
 const BLANK = { description: "", acceptanceCriteria: [], dependsOn: [], notes: "", labels: [], checks: [] };
 
 /** The next id in the series of the last story that has one. `taken` has the ids that may not be used again. */
-export function nextId(stories: readonly { id: string }[], title: string, taken: ReadonlySet<string>): string {
+function nextId(stories: readonly { id: string }[], title: string, taken: ReadonlySet<string>): string {
   const last = stories.findLast(({ id }) => !isMadeUpId(id) && /\d$/.test(id))?.id;
   const [, prefix = "US-", digits = "000"] = /^(.*?)(\d{1,9})$/.exec(last ?? "") ?? [];
   const hasNoIds = stories.length > 0 && stories.every(({ id }) => isMadeUpId(id));

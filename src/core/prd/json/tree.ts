@@ -13,8 +13,8 @@ interface Span {
   end: number;
 }
 export type JsonObject = Span & { type: "object"; properties: Property[] };
-export type JsonArray = Span & { type: "array"; items: JsonNode[] };
-export type JsonLiteral = Span & { type: "literal"; value: string | number | boolean | null; source: string };
+type JsonArray = Span & { type: "array"; items: JsonNode[] };
+type JsonLiteral = Span & { type: "literal"; value: string | number | boolean | null; source: string };
 export type JsonNode = JsonObject | JsonArray | JsonLiteral;
 
 const CAUSES: Partial<Record<ReturnType<typeof printParseErrorCode>, string>> = {

@@ -6,6 +6,7 @@ import { NewPasswordField } from "@/components/auth/new-password-field";
 import { describeRefusal, goToProvider } from "@/components/auth/sign-in";
 import { Field, FormError } from "@/components/common/field";
 import { FormDialog } from "@/components/common/form-dialog";
+import { ItemRow } from "@/components/common/item-row";
 import { Section } from "@/components/common/section";
 import { QueryBoundary } from "@/components/common/states";
 import { RelativeTime } from "@/components/common/time";
@@ -15,7 +16,6 @@ import { Card } from "@/components/ui/card";
 import { Input } from "@/components/ui/input";
 import { CONNECT_PATH } from "@/core/sign-in";
 import { type RouterOutputs, useTRPC } from "@/lib/trpc";
-import { ItemRow } from "./item-row";
 
 type Security = RouterOutputs["account"]["security"];
 

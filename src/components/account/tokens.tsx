@@ -4,7 +4,9 @@ import { useState } from "react";
 import { ConfirmDialog } from "@/components/common/confirm-dialog";
 import { Field } from "@/components/common/field";
 import { FormDialog } from "@/components/common/form-dialog";
+import { ItemRow } from "@/components/common/item-row";
 import { Section } from "@/components/common/section";
+import { ShownOnce } from "@/components/common/shown-once";
 import { EmptyState, QueryBoundary } from "@/components/common/states";
 import { RelativeTime } from "@/components/common/time";
 import { Badge } from "@/components/ui/badge";
@@ -12,8 +14,6 @@ import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Input } from "@/components/ui/input";
 import { type RouterOutputs, useTRPC } from "@/lib/trpc";
-import { ItemRow } from "./item-row";
-import { ShownOnce } from "./shown-once";
 import { SCOPES, TokenTermFields, type TokenTerms } from "./token-terms";
 
 function NewToken({ onClose }: { onClose: () => void }) {

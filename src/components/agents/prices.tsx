@@ -1,12 +1,12 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { Coins, Plus, RotateCcw } from "lucide-react";
 import { useState } from "react";
+import { Fact } from "@/components/common/fact";
 import { Field } from "@/components/common/field";
 import { FormDialog } from "@/components/common/form-dialog";
 import { EditButton } from "@/components/common/row-actions";
 import { Section } from "@/components/common/section";
 import { EmptyState, QueryBoundary } from "@/components/common/states";
-import { Fact } from "@/components/run/fact";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";

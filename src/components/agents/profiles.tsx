@@ -3,12 +3,12 @@ import { Bot, Plus } from "lucide-react";
 import { useState } from "react";
 import { Section } from "@/components/common/section";
 import { EmptyState, QueryBoundary } from "@/components/common/states";
-import { describeAgent } from "@/components/run/describe-agent";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { shellWord } from "@/core/text";
 import { useTRPC } from "@/lib/trpc";
 import { BillLine } from "./bill-line";
+import { describeAgent } from "./describe-agent";
 import { OwnedRow } from "./owned-row";
 import { type ListedProfile, ProfileDialog } from "./profile-dialog";
 

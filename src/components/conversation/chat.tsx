@@ -7,11 +7,11 @@ import { useEffect, useRef } from "react";
 import { IfMay } from "@/components/common/if-may";
 import { QueryBoundary } from "@/components/common/states";
 import { useRun } from "@/components/run/run-context";
-import { useRefetchOn } from "@/components/run/use-refetch-on";
 import { Markdown } from "@/components/transcript/markdown";
 import type { Message } from "@/core/conversation/types";
 import { jobPath } from "@/core/page-paths";
 import { useTRPC } from "@/lib/trpc";
+import { useRefetchOn } from "@/lib/use-refetch-on";
 import type { StoryView } from "@/protocol/views";
 import { AnswerForm } from "./answer-form";
 

@@ -1,6 +1,6 @@
 import { TOKEN_KINDS } from "@/components/agents/token-kinds";
 import { Cost } from "@/components/common/cost";
-import { Fact } from "@/components/run/fact";
+import { Fact } from "@/components/common/fact";
 import { formatTokens } from "@/components/story/describe-tokens";
 import { Card } from "@/components/ui/card";
 import { formatCost, pluralise } from "@/core/format";

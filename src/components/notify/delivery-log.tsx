@@ -1,7 +1,7 @@
 import { type UseQueryResult, useMutation, useQuery } from "@tanstack/react-query";
 import { Send } from "lucide-react";
 import Link from "next/link";
-import { ItemRow } from "@/components/account/item-row";
+import { ItemRow } from "@/components/common/item-row";
 import { Section } from "@/components/common/section";
 import { EmptyState, QueryBoundary } from "@/components/common/states";
 import { RelativeTime } from "@/components/common/time";

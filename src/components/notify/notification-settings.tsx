@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
-import { ItemRow } from "@/components/account/item-row";
+import { ItemRow } from "@/components/common/item-row";
 import { EditButton } from "@/components/common/row-actions";
 import { Section } from "@/components/common/section";
 import { QueryBoundary } from "@/components/common/states";

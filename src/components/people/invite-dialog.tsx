@@ -1,9 +1,9 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
-import { ShownOnce } from "@/components/account/shown-once";
 import { Choice } from "@/components/common/choice";
 import { Field } from "@/components/common/field";
 import { FormDialog } from "@/components/common/form-dialog";
+import { ShownOnce } from "@/components/common/shown-once";
 import { Input } from "@/components/ui/input";
 import type { Role } from "@/core/access";
 import { useTRPC } from "@/lib/trpc";

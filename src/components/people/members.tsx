@@ -1,10 +1,10 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { Plus, Users } from "lucide-react";
 import { useId, useState } from "react";
-import { ItemRow } from "@/components/account/item-row";
 import { ConfirmDialog } from "@/components/common/confirm-dialog";
 import { Field } from "@/components/common/field";
 import { FormDialog } from "@/components/common/form-dialog";
+import { ItemRow } from "@/components/common/item-row";
 import { DeleteButton } from "@/components/common/row-actions";
 import { Section } from "@/components/common/section";
 import { EmptyState, QueryBoundary } from "@/components/common/states";

@@ -3,7 +3,7 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { Plus } from "lucide-react";
 import { useState } from "react";
-import { ItemRow } from "@/components/account/item-row";
+import { ItemRow } from "@/components/common/item-row";
 import { PageBody, PageHeader } from "@/components/common/page-header";
 import { PageTabs } from "@/components/common/page-tabs";
 import { Section } from "@/components/common/section";

@@ -1,10 +1,10 @@
 import { useMutation } from "@tanstack/react-query";
 import { Ellipsis } from "lucide-react";
 import { useState } from "react";
-import { ItemRow } from "@/components/account/item-row";
-import { ShownOnce } from "@/components/account/shown-once";
 import { ConfirmDialog } from "@/components/common/confirm-dialog";
 import { FormDialog } from "@/components/common/form-dialog";
+import { ItemRow } from "@/components/common/item-row";
+import { ShownOnce } from "@/components/common/shown-once";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import {

@@ -1,8 +1,8 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { Fingerprint, Plus } from "lucide-react";
 import { useState } from "react";
-import { ItemRow } from "@/components/account/item-row";
 import { ConfirmDialog } from "@/components/common/confirm-dialog";
+import { ItemRow } from "@/components/common/item-row";
 import { DeleteButton, EditButton } from "@/components/common/row-actions";
 import { Section } from "@/components/common/section";
 import { EmptyState, QueryBoundary } from "@/components/common/states";

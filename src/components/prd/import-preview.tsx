@@ -1,6 +1,6 @@
+import { ScrollRegion } from "@/components/common/scroll-region";
 import { Notice } from "@/components/common/section";
 import { StoryStatusIcon } from "@/components/common/status";
-import { ScrollRegion } from "@/components/run/scroll-region";
 import { Table, TableBody, TableCell, TableHead, TableHeader, TableRow } from "@/components/ui/table";
 import { pluralise } from "@/core/format";
 import type { StoryDifference } from "@/core/prd/compare";

@@ -5,8 +5,8 @@ import { IfMay } from "@/components/common/if-may";
 import { Button } from "@/components/ui/button";
 import { useSocketEvent } from "@/lib/socket";
 import { useTRPC } from "@/lib/trpc";
+import { useRefetchOn } from "@/lib/use-refetch-on";
 import { cn } from "@/lib/utils";
-import { useRefetchOn } from "./use-refetch-on";
 
 /** What the run's sandboxes asked for and did not get, each with the button that opens it. */
 export function BlockedHosts({ runId, className }: { runId: string; className: string }) {

@@ -4,8 +4,8 @@ import { CopyCommand } from "@/components/common/copy";
 import { Button } from "@/components/ui/button";
 import { Popover, PopoverContent, PopoverTrigger } from "@/components/ui/popover";
 import { shellWord } from "@/core/text";
+import { downloads } from "@/lib/downloads";
 import type { RunSummary } from "@/protocol/views";
-import { downloads } from "./paths";
 
 export function BranchPopover({ run }: { run: RunSummary }) {
   return (

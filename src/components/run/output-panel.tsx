@@ -15,11 +15,11 @@ import { Button } from "@/components/ui/button";
 import { jobPath, storyPath } from "@/core/page-paths";
 import { useTRPC } from "@/lib/trpc";
 import { useUrlState } from "@/lib/url-state";
+import { useRefetchOn } from "@/lib/use-refetch-on";
 import { cn } from "@/lib/utils";
 import type { StoryView } from "@/protocol/views";
 import type { JobEvidence } from "@/server/evidence/job-evidence";
 import { useRun } from "./run-context";
-import { useRefetchOn } from "./use-refetch-on";
 
 /** The live output of a story, or without one, of the checks on the run's base. */
 export function OutputPanel({ story }: { story: StoryView | undefined }) {

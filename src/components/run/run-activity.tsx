@@ -1,11 +1,11 @@
 import { useInfiniteQuery } from "@tanstack/react-query";
 import Link from "next/link";
+import { ScrollRegion } from "@/components/common/scroll-region";
 import { QueryBoundary } from "@/components/common/states";
 import { Button } from "@/components/ui/button";
 import { useTRPC } from "@/lib/trpc";
+import { useRefetchOn } from "@/lib/use-refetch-on";
 import { useRun } from "./run-context";
-import { ScrollRegion } from "./scroll-region";
-import { useRefetchOn } from "./use-refetch-on";
 
 const BURST_MS = 300;
 

@@ -1,6 +1,8 @@
 import { ShieldCheck, ShieldOff } from "lucide-react";
 import type { ReactNode } from "react";
+import { describeAgent } from "@/components/agents/describe-agent";
 import { Cost } from "@/components/common/cost";
+import { Fact } from "@/components/common/fact";
 import { StoryProgressBar, totalStories } from "@/components/common/story-progress-bar";
 import { Elapsed, RelativeTime, useClock } from "@/components/common/time";
 import { Progress } from "@/components/ui/progress";
@@ -8,8 +10,6 @@ import { formatCost, formatDuration } from "@/core/format";
 import { WARNING_SHARE } from "@/core/money/spend";
 import { isSettled } from "@/core/statuses";
 import { cn } from "@/lib/utils";
-import { describeAgent } from "./describe-agent";
-import { Fact } from "./fact";
 import { useRun } from "./run-context";
 
 const NEAR_LIMIT_PERCENT = 100 * WARNING_SHARE;

@@ -1,10 +1,10 @@
 import { Fragment, memo, type ReactNode, useEffect, useEffectEvent, useMemo, useState } from "react";
 import { flushSync } from "react-dom";
+import { ScrollRegion } from "@/components/common/scroll-region";
 import { StoryStatusIcon, storyLook } from "@/components/common/status";
 import { cn } from "@/lib/utils";
 import type { StoryView } from "@/protocol/views";
 import { type GraphPlace, layOutGraph } from "./graph-layout";
-import { ScrollRegion } from "./scroll-region";
 import type { StoriesViewProps } from "./story-list";
 import { useViewport } from "./use-viewport";
 import { ZoomButtons } from "./zoom-buttons";

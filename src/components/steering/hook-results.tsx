@@ -1,9 +1,9 @@
 import { useQuery } from "@tanstack/react-query";
 import { useRun } from "@/components/run/run-context";
-import { useRefetchOn } from "@/components/run/use-refetch-on";
 import { JobIcon } from "@/components/story/job-look";
 import { Button } from "@/components/ui/button";
 import { useTRPC } from "@/lib/trpc";
+import { useRefetchOn } from "@/lib/use-refetch-on";
 
 /** The hooks that ran as jobs of their own. onIteration's output opens its iteration's. */
 export function HookResults({ onSelect }: { onSelect: (jobId: string) => void }) {

@@ -3,13 +3,13 @@ import { Compass, X } from "lucide-react";
 import Link from "next/link";
 import { RelativeTime } from "@/components/common/time";
 import { useRun } from "@/components/run/run-context";
-import { useRefetchOn } from "@/components/run/use-refetch-on";
 import { Button } from "@/components/ui/button";
 import { jobPath } from "@/core/page-paths";
 import { hasEnded, isSettled } from "@/core/statuses";
 import { isFor, type SteeringNote } from "@/core/steering/notes";
 import { useTRPC } from "@/lib/trpc";
 import { useMay } from "@/lib/use-may";
+import { useRefetchOn } from "@/lib/use-refetch-on";
 import { cn } from "@/lib/utils";
 
 interface SteeringNotesProps {

@@ -1,13 +1,13 @@
 "use client";
 
 import { useQuery } from "@tanstack/react-query";
+import { describeAgent } from "@/components/agents/describe-agent";
 import { useCommands } from "@/components/commands/use-commands";
 import { CopyButton } from "@/components/common/copy";
 import { PageHeader } from "@/components/common/page-header";
 import { QueryBoundary } from "@/components/common/states";
 import { Elapsed } from "@/components/common/time";
 import { Changes } from "@/components/diff/changes";
-import { describeAgent } from "@/components/run/describe-agent";
 import { useRun } from "@/components/run/run-context";
 import { RunControls } from "@/components/run/run-controls";
 import { RestartButton } from "@/components/steering/restart-button";

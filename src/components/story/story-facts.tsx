@@ -1,8 +1,8 @@
 import Link from "next/link";
 import { CopyButton } from "@/components/common/copy";
 import { Cost } from "@/components/common/cost";
+import { Fact } from "@/components/common/fact";
 import { StoryStatusIcon } from "@/components/common/status";
-import { Fact } from "@/components/run/fact";
 import { useRun } from "@/components/run/run-context";
 import { Badge } from "@/components/ui/badge";
 import { formatCost } from "@/core/format";

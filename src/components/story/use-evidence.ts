@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { useRun } from "@/components/run/run-context";
-import { useRefetchOn } from "@/components/run/use-refetch-on";
 import { type RouterOutputs, useTRPC } from "@/lib/trpc";
+import { useRefetchOn } from "@/lib/use-refetch-on";
 import type { StoryView } from "@/protocol/views";
 
 export type StoryEvidence = RouterOutputs["evidence"]["story"];

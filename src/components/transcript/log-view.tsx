@@ -1,7 +1,7 @@
 import { ArrowDown } from "lucide-react";
 import { type CSSProperties, type MouseEvent, useCallback, useLayoutEffect, useSyncExternalStore } from "react";
+import { ScrollRegion } from "@/components/common/scroll-region";
 import { ErrorState, LoadingState } from "@/components/common/states";
-import { ScrollRegion } from "@/components/run/scroll-region";
 import { Button } from "@/components/ui/button";
 import { messageOf } from "@/core/errors";
 import { LogRow } from "./log-row";

@@ -1,9 +1,9 @@
 import { Braces, Download, ListTree } from "lucide-react";
 import { useCommands } from "@/components/commands/use-commands";
-import { downloads } from "@/components/run/paths";
 import { Button } from "@/components/ui/button";
 import { findAgent } from "@/core/agents";
 import { jobPath } from "@/core/page-paths";
+import { downloads } from "@/lib/downloads";
 import { oneOf, useUrlState } from "@/lib/url-state";
 import type { JobEvidence } from "@/server/evidence/job-evidence";
 import { isLive } from "../story/job-look";

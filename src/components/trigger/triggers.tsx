@@ -1,13 +1,13 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { CalendarClock, Plus } from "lucide-react";
 import { useState } from "react";
-import { ItemRow } from "@/components/account/item-row";
-import { ShownOnce } from "@/components/account/shown-once";
 import { ConfirmDialog } from "@/components/common/confirm-dialog";
 import { CopyButton } from "@/components/common/copy";
 import { IfMay } from "@/components/common/if-may";
+import { ItemRow } from "@/components/common/item-row";
 import { DeleteButton, EditButton } from "@/components/common/row-actions";
 import { Section } from "@/components/common/section";
+import { ShownOnce } from "@/components/common/shown-once";
 import { EmptyState, QueryBoundary } from "@/components/common/states";
 import { ProjectDeliveries } from "@/components/notify/delivery-log";
 import { Badge } from "@/components/ui/badge";

@@ -1,14 +1,14 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { FileText } from "lucide-react";
+import { ScrollRegion } from "@/components/common/scroll-region";
 import { EmptyState, QueryBoundary } from "@/components/common/states";
 import { useRun } from "@/components/run/run-context";
-import { ScrollRegion } from "@/components/run/scroll-region";
-import { useRefetchOn } from "@/components/run/use-refetch-on";
 import { Markdown } from "@/components/transcript/markdown";
 import { Button } from "@/components/ui/button";
 import { Progress } from "@/components/ui/progress";
 import { type RouterOutputs, useTRPC } from "@/lib/trpc";
 import { useUrlState } from "@/lib/url-state";
+import { useRefetchOn } from "@/lib/use-refetch-on";
 
 const BURST_MS = 500;
 const PIECE_CHARS = 4_000;

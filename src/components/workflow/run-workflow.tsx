@@ -1,10 +1,9 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { ChevronDown, ListChecks } from "lucide-react";
 import Link from "next/link";
+import { ScrollRegion } from "@/components/common/scroll-region";
 import { QueryBoundary } from "@/components/common/states";
 import { useRun } from "@/components/run/run-context";
-import { ScrollRegion } from "@/components/run/scroll-region";
-import { useRefetchOn } from "@/components/run/use-refetch-on";
 import { Button } from "@/components/ui/button";
 import {
   DropdownMenu,
@@ -19,6 +18,7 @@ import { diagramOf } from "@/core/workflow/diagram";
 import { findStep, STOP_ERROR, STOP_OK } from "@/core/workflow/schema";
 import { type RouterOutputs, useTRPC } from "@/lib/trpc";
 import { useMay } from "@/lib/use-may";
+import { useRefetchOn } from "@/lib/use-refetch-on";
 import type { RunDetail } from "@/protocol/views";
 import { WorkflowDiagram } from "./workflow-diagram";
 

@@ -3,12 +3,12 @@
 import { useState } from "react";
 import { Cost } from "@/components/common/cost";
 import { PageHeader } from "@/components/common/page-header";
+import { ScrollRegion } from "@/components/common/scroll-region";
 import { Notice } from "@/components/common/section";
 import { QueryBoundary } from "@/components/common/states";
 import { Chat } from "@/components/conversation/chat";
 import { RunAttention } from "@/components/run/run-attention";
 import { useRun } from "@/components/run/run-context";
-import { ScrollRegion } from "@/components/run/scroll-region";
 import { ToggleGroup, ToggleGroupItem } from "@/components/ui/toggle-group";
 import { pluralise } from "@/core/format";
 import { cn } from "@/lib/utils";

@@ -1,8 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
 import { useRun } from "@/components/run/run-context";
-import { useRefetchOn } from "@/components/run/use-refetch-on";
 import { useSocketEvent } from "@/lib/socket";
 import { type RouterOutputs, useTRPC } from "@/lib/trpc";
+import { useRefetchOn } from "@/lib/use-refetch-on";
 
 export type DraftView = RouterOutputs["writing"]["draft"];
 export type Review = NonNullable<DraftView["review"]>;

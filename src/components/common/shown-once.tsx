@@ -1,4 +1,3 @@
-import { CopyButton } from "@/components/common/copy";
 import { Button } from "@/components/ui/button";
 import {
   Dialog,
@@ -8,6 +7,7 @@ import {
   DialogHeader,
   DialogTitle,
 } from "@/components/ui/dialog";
+import { CopyButton } from "./copy";
 
 interface ShownOnceProps {
   title: string;

@@ -21,18 +21,26 @@ export const repositoryPathSchema = z
   );
 
 export const checkSchema = z.strictObject({
-  command: shellCommandSchema,
-  /** Defaults to the command. */
-  name: z.string().trim().min(1).max(200).optional(),
-  /** Defaults to the checkTimeoutMs setting. */
-  timeoutMs: durationMsSchema.optional(),
-  folder: z.union([z.literal("."), repositoryPathSchema]).optional(),
-  /** Globs. The check runs only for a change that touches one. */
-  paths: z.array(z.string().min(1)).max(100).optional(),
-  /** Shown, but never blocks a landing. */
-  advisory: z.boolean().optional(),
-  /** Globs of files to keep as evidence, relative to the repository. */
-  keep: z.array(z.string().min(1)).max(100).optional(),
+  command: shellCommandSchema.describe("Runs through `sh -c` on a clean checkout, and must exit 0"),
+  name: z.string().trim().min(1).max(200).optional().describe("Shown in place of the command"),
+  timeoutMs: durationMsSchema
+    .optional()
+    .describe("In place of the setting checkTimeout. The project file takes `timeout: 10m` too"),
+  folder: z
+    .union([z.literal("."), repositoryPathSchema])
+    .optional()
+    .describe("Where it runs"),
+  paths: z
+    .array(z.string().min(1))
+    .max(100)
+    .optional()
+    .describe("Globs or folders, from the root. It runs only for a change that touches one"),
+  advisory: z.boolean().optional().describe("If true, it is shown but never blocks a landing"),
+  keep: z
+    .array(z.string().min(1))
+    .max(100)
+    .optional()
+    .describe("Globs of files to keep as evidence, such as traces, from the root"),
 });
 export type Check = z.infer<typeof checkSchema>;
 

@@ -4,7 +4,7 @@ import { runTools } from "./run-tools";
 import { taskTools } from "./task-tools";
 import type { Place, Tool } from "./tool";
 
-const TOOLS: Record<string, Tool> = { ...taskTools, ...runTools };
+export const TOOLS: Record<string, Tool> = { ...taskTools, ...runTools };
 
 /** `reach` is called for each use of a tool, since a background server may have left meanwhile. */
 export function createMcpServer(reach: () => Promise<Place>): McpServer {

@@ -3,14 +3,23 @@ import { durationMsSchema, shellCommandSchema } from "../checks";
 
 export const DEFAULT_READY_TIMEOUT_MS = 60_000;
 
-const serviceSchema = z.strictObject({
-  name: z.string().regex(/^[A-Za-z0-9][\w.-]{0,39}$/, "Use up to 40 letters, digits, dots and dashes"),
-  command: shellCommandSchema.max(4_000),
-  /** Exits 0 once the service can be used. Without one, nothing waits for the service. */
-  ready: shellCommandSchema.max(4_000).optional(),
-  readyTimeoutMs: durationMsSchema.optional(),
-  /** For the agent, the checks and every service. */
-  variables: z.record(z.string().regex(/^[A-Za-z_]\w*$/), z.string().max(4_000)).optional(),
+export const serviceSchema = z.strictObject({
+  name: z
+    .string()
+    .regex(/^[A-Za-z0-9][\w.-]{0,39}$/, "Use up to 40 letters, digits, dots and dashes")
+    .describe("Marks its output in the job's log"),
+  command: shellCommandSchema
+    .max(4_000)
+    .describe("Runs in the workspace's root. It may stay in the foreground, or start a daemon and exit 0"),
+  ready: shellCommandSchema
+    .max(4_000)
+    .optional()
+    .describe("A command that is repeated until it exits 0. Without one, nothing waits for the service"),
+  readyTimeoutMs: durationMsSchema.optional().describe(`How long that may take. Default: ${DEFAULT_READY_TIMEOUT_MS}`),
+  variables: z
+    .record(z.string().regex(/^[A-Za-z_]\w*$/), z.string().max(4_000))
+    .optional()
+    .describe("For the agent, the checks and every service. They override the project's, and are not secret"),
 });
 export type Service = z.infer<typeof serviceSchema>;
 

@@ -59,6 +59,7 @@ CREATE TABLE "Invitation" (
     "canCreateProjects" BOOLEAN NOT NULL,
     "roles" JSONB NOT NULL,
     "invitedById" TEXT,
+    "tokenId" TEXT,
     "expiresAt" TIMESTAMP(3) NOT NULL,
 
     CONSTRAINT "Invitation_pkey" PRIMARY KEY ("id")
@@ -69,6 +70,7 @@ CREATE TABLE "ResetLink" (
     "userId" TEXT NOT NULL,
     "hash" TEXT NOT NULL,
     "issuedById" TEXT,
+    "tokenId" TEXT,
     "expiresAt" TIMESTAMP(3) NOT NULL,
 
     CONSTRAINT "ResetLink_pkey" PRIMARY KEY ("userId")
@@ -173,6 +175,7 @@ CREATE TABLE "StartLabel" (
     "label" TEXT NOT NULL,
     "userId" TEXT,
     "userName" TEXT NOT NULL,
+    "tokenId" TEXT,
     "since" TIMESTAMP(3) NOT NULL,
     "checkedAt" TIMESTAMP(3) NOT NULL,
     "trouble" TEXT,
@@ -513,6 +516,7 @@ CREATE TABLE "Delivery" (
 CREATE TABLE "Channel" (
     "id" TEXT NOT NULL,
     "userId" TEXT NOT NULL,
+    "tokenId" TEXT,
     "name" TEXT NOT NULL,
     "kind" TEXT NOT NULL,
     "sealed" TEXT NOT NULL,
@@ -535,6 +539,7 @@ CREATE TABLE "Trigger" (
     "request" JSONB NOT NULL,
     "userId" TEXT,
     "userName" TEXT NOT NULL,
+    "tokenId" TEXT,
     "isPaused" BOOLEAN NOT NULL DEFAULT false,
     "firedUntil" TIMESTAMP(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
     "lastRunId" TEXT,
@@ -678,7 +683,13 @@ ALTER TABLE "ApiToken" ADD CONSTRAINT "ApiToken_userId_fkey" FOREIGN KEY ("userI
 ALTER TABLE "Invitation" ADD CONSTRAINT "Invitation_invitedById_fkey" FOREIGN KEY ("invitedById") REFERENCES "User"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
+ALTER TABLE "Invitation" ADD CONSTRAINT "Invitation_tokenId_fkey" FOREIGN KEY ("tokenId") REFERENCES "ApiToken"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
 ALTER TABLE "ResetLink" ADD CONSTRAINT "ResetLink_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "ResetLink" ADD CONSTRAINT "ResetLink_tokenId_fkey" FOREIGN KEY ("tokenId") REFERENCES "ApiToken"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "Identity" ADD CONSTRAINT "Identity_providerId_fkey" FOREIGN KEY ("providerId") REFERENCES "SignInProvider"("id") ON DELETE CASCADE ON UPDATE CASCADE;
@@ -754,6 +765,9 @@ ALTER TABLE "Delivery" ADD CONSTRAINT "Delivery_projectId_fkey" FOREIGN KEY ("pr
 
 -- AddForeignKey
 ALTER TABLE "Channel" ADD CONSTRAINT "Channel_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Channel" ADD CONSTRAINT "Channel_tokenId_fkey" FOREIGN KEY ("tokenId") REFERENCES "ApiToken"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "Trigger" ADD CONSTRAINT "Trigger_projectId_fkey" FOREIGN KEY ("projectId") REFERENCES "Project"("id") ON DELETE CASCADE ON UPDATE CASCADE;

@@ -7,12 +7,38 @@ const MASK = Buffer.from(REDACTED);
 const jsonEscaped = (text: string) => JSON.stringify(text).slice(1, -1);
 const unicodeEscaped = (char: string) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`;
 
-/** The secret as it is, and as the common JSON writers spell it, also inside a second JSON string. */
-function spellings(secret: string): string[] {
+/** As the common JSON writers spell it, also inside a second JSON string. */
+function inJson(secret: string): string[] {
   const json = jsonEscaped(secret);
   const ascii = json.replace(/[\u007f-\uffff]/g, unicodeEscaped);
   const once = [json, ascii, ascii.replaceAll("/", "\\/"), json.replace(/[<>&]/g, unicodeEscaped)];
-  return [secret, ...once, ...once.map(jsonEscaped)];
+  return [...once, ...once.map(jsonEscaped)];
+}
+
+function inUrl(bytes: Buffer): string[] {
+  const text = bytes.toString();
+  const escaped = encodeURIComponent(text);
+  return [escaped, escaped.replaceAll("%2F", "/"), new URLSearchParams({ "": text }).toString().slice(1)];
+}
+
+/**
+ * Inside a longer text, such as "user:password", it starts at one of three places in a group of three bytes.
+ * The characters at its edges depend on its neighbours too, and are left out.
+ */
+function inBase64(bytes: Buffer): string[] {
+  const placed = [0, 1, 2].map((shift) =>
+    Buffer.concat([Buffer.alloc(shift), bytes])
+      .toString("base64")
+      .slice(Math.ceil((shift * 4) / 3), Math.floor(((shift + bytes.length) * 4) / 3)),
+  );
+  // The `base64` program breaks its lines.
+  const lines = placed[0]?.match(/.{16,76}/g) ?? [];
+  return [...placed, ...lines, ...placed.map((text) => text.replaceAll("+", "-").replaceAll("/", "_"))];
+}
+
+function spellings(secret: string): string[] {
+  const bytes = Buffer.from(secret);
+  return [secret, ...inJson(secret), ...inUrl(bytes), ...inBase64(bytes), bytes.toString("hex")];
 }
 
 /** The byte sequences that give one of these secrets away. */

@@ -21,6 +21,7 @@ describe.skipIf(!requireProgram("bwrap"))("secrets", () => {
     ["text", 'echo "key = $SHOP_KEY" >leak', "leak holds the secret SHOP_KEY"],
     ["binary file", 'printf "\\0\\377%s\\0" "$SHOP_KEY" >leak', "leak holds the secret SHOP_KEY"],
     ["large file", '{ head -c 70000000 /dev/zero; echo "$SHOP_KEY"; } >leak', "leak holds the secret SHOP_KEY"],
+    ["Basic header", 'printf "me:$SHOP_KEY" | base64 >leak', "leak holds the secret SHOP_KEY"],
     ["symlink", 'ln -s "$SHOP_KEY" leak', "leak holds the secret SHOP_KEY"],
     ["name", 'touch "leak-$SHOP_KEY"', "leak-[redacted] holds the secret SHOP_KEY"],
   ])("one in a %s goes back to the agent by name", async (_kind, leak, reason) => {

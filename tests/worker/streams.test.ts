@@ -67,6 +67,22 @@ describe("the redactor", () => {
     );
   });
 
+  test("masks it in a URL, in hex, and in base64 wherever it starts", () => {
+    const text = fc.string({ unit: "grapheme", maxLength: 5 });
+    const property = fc.property(text, fc.string({ minLength: 8, maxLength: 200 }), text, (before, secret, after) => {
+      const around = Buffer.from(before + secret + after);
+      for (const encoding of ["base64", "base64url"]) {
+        const masked = redactText(around.toString(encoding), [secret]);
+        expect(masked.replace(REDACTED, "").length).toBeLessThan((around.length - secret.length) * (4 / 3) + 6);
+      }
+      const whole = [encodeURIComponent(secret), Buffer.from(secret).toString("hex")];
+      expect(whole.map((spelled) => redactText(spelled, [secret]))).toEqual([REDACTED, REDACTED]);
+    });
+    fc.assert(property, SEEDED);
+    const long = "0123456789".repeat(9);
+    expect(redactText(btoa(long).replace(/.{76}/, "$&\n"), [long])).toBe(`${REDACTED}\n${REDACTED}`);
+  });
+
   test("hides exactly the secrets' bytes, also overlapping ones, however the stream is cut", () => {
     const secrets = ["abababab", "ababccccab", "ccccéccc"];
     const property = fc.property(textOf("ab", "abab", "cccc", "é", "\n", ...secrets), sizes, (text, lengths) => {

@@ -10,7 +10,16 @@ import { createPool } from "@/server/database/pool";
 import { upgradeDatabase } from "@/server/database/upgrade";
 import { DONE, startScenario, statuses, watchRun } from "../engine/scenario";
 import { queryDatabase, startServerForTest } from "../platform/helpers";
-import { createAdmin, freePort, requireProgram, runCli, signIn, startServer, temporaryFolder } from "../support";
+import {
+  connectTo,
+  createAdmin,
+  freePort,
+  requireProgram,
+  runCli,
+  signIn,
+  startServer,
+  temporaryFolder,
+} from "../support";
 import { startOwnPostgres, startRedis } from "../support/services";
 
 /** B waits for ever unless the project has GO, which only a restored server is given. */
@@ -29,6 +38,7 @@ describe.skipIf(!requireProgram("bwrap") || !requireProgram("redis-server"))("a 
     const server = await startServer({ slots: 1 });
     try {
       await createAdmin(server);
+      const { cookie } = await signIn(server.url);
       const scenario = await startScenario(server, {
         stories: ["A", "B", "C"],
         agent: AGENT,
@@ -39,6 +49,7 @@ describe.skipIf(!requireProgram("bwrap") || !requireProgram("redis-server"))("a 
       const backup = await server.cli(["backup", file]);
       expect(backup.code, backup.stderr).toBe(0);
       taken = {
+        cookie,
         run: (await scenario.get()).run,
         landed: (await scenario.story("A")).commit,
         output: await scenario.outputs("A"),
@@ -72,6 +83,9 @@ describe.skipIf(!requireProgram("bwrap") || !requireProgram("redis-server"))("a 
     const checks = (await server.api.run.jobs.query({ run: id, story: "A" })).find(({ kind }) => kind === "checks");
     const headers = { authorization: `Bearer ${server.token}` };
     expect(await (await fetch(`${server.url}/api/jobs/${checks.id}/evidence/0`, { headers })).text()).toBe("proof\n");
+    await expect(connectTo(server.url, { cookie: taken.cookie }).account.me.query()).rejects.toMatchObject({
+      data: { code: "UNAUTHORIZED" },
+    });
     expect((await signIn(server.url)).cookie).not.toBe("");
     const { entries } = await server.api.audit.list.query({ action: "server" });
     expect(entries.map(({ action }) => action)).toEqual(["server.restored", "server.backup_taken"]);

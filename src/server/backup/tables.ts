@@ -48,12 +48,16 @@ export async function listTables(db: pg.Pool | pg.PoolClient): Promise<Table[]> 
   return (await db.query<Table>(TABLES)).rows;
 }
 
-/** Every table as it was at one moment, in the text format of COPY. Writers are not held up. */
+/** With the secrets key beside it, a session's id would make a cookie that the live server takes. */
+const LEFT_OUT = ["Session"];
+
+/** Every other table as it was at one moment, in the text format of COPY. Writers are not held up. */
 export async function dumpTables(pool: pg.Pool, folder: string): Promise<DumpedTable[]> {
   await mkdir(folder);
   return inTransaction(pool, "ISOLATION LEVEL REPEATABLE READ READ ONLY", async (client) => {
     const dumped = [];
     for (const table of await listTables(client)) {
+      if (LEFT_OUT.includes(table.name)) continue;
       const file = fileOf(folder, table);
       await pipeline(client.query(copy.to(`COPY ${target(table)} TO STDOUT`)), createWriteStream(file));
       const { rows } = await client.query(`SELECT count(*) FROM ${pg.escapeIdentifier(table.name)}`);

@@ -76,6 +76,15 @@ describe.skipIf(!requireProgram("bwrap"))("a fleet", () => {
     expect(await first.finished).toMatchObject({ code: 2, stderr: expect.stringContaining("was removed") });
     expect(await fleet.listed("first")).toBeUndefined();
     expect(await cli("drain", "first")).toMatchObject({ code: 2, stderr: expect.stringContaining("no worker") });
+
+    // As launchd or Docker would.
+    const restart = () => startWorker(fleet.server, { token: first.secret, home: first.home });
+    expect(await restart().finished).toMatchObject({ code: 2, stderr: expect.stringContaining(`resume ${first.id}`) });
+    await cli("resume", first.id);
+    restart();
+    await waitFor(async () =>
+      (await fleet.server.api.worker.list.query()).some(({ id, connected }) => id === first.id && connected),
+    );
   });
 
   test("revoking a token ends its worker and that worker's jobs", async () => {

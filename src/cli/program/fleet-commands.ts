@@ -8,7 +8,7 @@ const CONTROLS = [
   ["drain", "let a worker finish its jobs, and give it no more"],
   ["pause", "take a worker's jobs back now, and give it no more"],
   ["resume", "give a drained or paused worker jobs again"],
-  ["remove", "end a worker and forget it"],
+  ["remove", "end a worker and keep it out"],
 ] as const;
 
 const tokens = () => import("../commands/worker/token");

@@ -53,7 +53,7 @@ export function WorkerMenu({ worker }: { worker: Worker }) {
         open={isRemoving}
         onOpenChange={setRemoving}
         title={`Remove ${description.name}?`}
-        description="Its process ends, and its stories go on elsewhere from their last snapshots. It can join again until its token is revoked."
+        description="Its process ends, and its stories go on elsewhere from their last snapshots. It cannot join again. Its token still serves other workers."
         confirmLabel="Remove"
         onConfirm={() => mutate("remove")}
       />

@@ -3,13 +3,14 @@ import { UserError } from "@/core/errors";
 import type { WorkerDescription } from "@/protocol/worker";
 import { fromJson } from "../engine/rows";
 import type { Services } from "../services";
+import { IN_FLEET } from "../worker/find";
 import { hasAgent } from "../worker/workers";
 
 /** Whether any worker has the agent, or had it when last seen. It may have been installed a moment ago. */
 async function isInstalled({ workers, db }: Services, agent: string): Promise<boolean> {
   if (workers.has(agent)) return true;
   await workers.refresh();
-  return (await db.worker.findMany()).some(({ description }) =>
+  return (await db.worker.findMany({ where: IN_FLEET })).some(({ description }) =>
     hasAgent(fromJson<WorkerDescription>(description), agent),
   );
 }

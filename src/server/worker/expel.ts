@@ -3,6 +3,9 @@ import { loseJob } from "../job/finish";
 import type { Services } from "../services";
 import type { Grant } from "../worker-token/grant";
 
+export const whyRemoved = (id: string, name: string) =>
+  `The worker ${name} was removed from the fleet. An admin lets it back in with: ralph-fleet worker resume ${id}`;
+
 /** Ends these workers at once. Their stories go on elsewhere, from the last snapshots. */
 export async function expelWorkers(services: Services, workerIds: string[], reason: string): Promise<void> {
   for (const id of workerIds) services.workers.expel(id, reason);

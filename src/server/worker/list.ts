@@ -4,6 +4,7 @@ import type { WorkerDescription } from "@/protocol/worker";
 import { may, visibleProjectIds } from "../auth/actor";
 import { fromJson } from "../engine/rows";
 import { type Context, defineOperation } from "../operation";
+import { IN_FLEET } from "./find";
 import type { Lease } from "./leases";
 import type { ConnectedWorker } from "./workers";
 
@@ -36,7 +37,7 @@ export const listWorkers = defineOperation({
     if (input?.refresh) await workers.refresh();
     const leases = context.leases.all();
     const [rows, jobs] = await Promise.all([
-      db.worker.findMany({ orderBy: [{ name: "asc" }, { id: "asc" }], include: { token: true } }),
+      db.worker.findMany({ where: IN_FLEET, orderBy: [{ name: "asc" }, { id: "asc" }], include: { token: true } }),
       describeJobs(context, leases),
     ]);
     const visible = visibleProjectIds(actor);

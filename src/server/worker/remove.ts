@@ -1,8 +1,8 @@
 import { UserError } from "@/core/errors";
 import { recordAudit } from "../audit/record";
 import { defineOperation } from "../operation";
-import { expelWorkers } from "./expel";
-import { findWorker, workerInputSchema } from "./find";
+import { expelWorkers, whyRemoved } from "./expel";
+import { findWorker, REMOVED, workerInputSchema } from "./find";
 
 export const removeWorker = defineOperation({
   permission: "server:configure",
@@ -15,11 +15,14 @@ export const removeWorker = defineOperation({
       throw new UserError("conflict", `${name} is the server's own worker, and would be started again. ${advice}`);
     }
     await db.$transaction(async (tx) => {
-      await tx.worker.delete({ where: { id } });
+      // The server's own worker is never shut out.
+      await (tokenId === null
+        ? tx.worker.delete({ where: { id } })
+        : tx.worker.update({ where: { id }, data: { mode: REMOVED } }));
       const summary = `Removed the worker ${name}`;
       await recordAudit(tx, actor, { action: "worker.removed", summary, data: { workerId: id } });
     });
-    await expelWorkers(context, [id], `The worker ${name} was removed from the fleet.`);
+    await expelWorkers(context, [id], whyRemoved(id, name));
     bus.emit("changed", "workers");
     return { id, name };
   },

@@ -1,4 +1,5 @@
 import type { Socket } from "socket.io";
+import { UserError } from "@/core/errors";
 import type { ProjectNeeds } from "@/core/fleet/needs";
 import { type Offer, qualify } from "@/core/fleet/qualify";
 import { storableDeep } from "@/core/text";
@@ -7,6 +8,8 @@ import { type ServerCalls, type WorkerCalls, type WorkerDescription, workerDescr
 import { toJson } from "../engine/rows";
 import type { Platform } from "../services";
 import { type Grant, OWN_GRANT } from "../worker-token/grant";
+import { whyRemoved } from "./expel";
+import { REMOVED } from "./find";
 import type { Leases } from "./leases";
 
 export type WorkerSocket = Socket<WorkerCalls, ServerCalls>;
@@ -62,7 +65,9 @@ export class Workers {
     const { id, grant } = worker;
     const data = this.#rowOf(worker);
     const create = { id, tokenId: grant === OWN_GRANT ? null : grant.id, ...data };
-    worker.mode = (await this.platform.db.worker.upsert({ where: { id }, create, update: data })).mode as WorkerMode;
+    const { mode } = await this.platform.db.worker.upsert({ where: { id }, create, update: data });
+    if (mode === REMOVED) throw new UserError("unauthenticated", whyRemoved(id, data.name));
+    worker.mode = mode as WorkerMode;
     if (!worker.socket.connected) return;
     const earlier = this.#connected.get(id);
     this.#connected.set(id, worker);
@@ -143,7 +148,7 @@ export class Workers {
     return { name: clean.name, description: toJson(clean), lastSeenAt: new Date() };
   }
 
-  /** One that has been removed stays so. */
+  /** It never makes a row, as the worker may have been deleted with its token. */
   async #record(worker: ConnectedWorker): Promise<void> {
     const { db, bus } = this.platform;
     await db.worker

@@ -6,7 +6,7 @@ const OUTCOMES = {
   drain: "finishes its jobs, and gets no more until it is resumed",
   pause: "hands its jobs back, and gets no more until it is resumed",
   resume: "takes jobs again",
-  remove: "is removed. Its token still lets it join again",
+  remove: "is removed, and cannot join again. Its token still serves other workers",
 };
 
 export async function controlWorker(action: keyof typeof OUTCOMES, worker: string) {

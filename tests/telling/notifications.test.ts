@@ -92,6 +92,14 @@ describe.skipIf(!requireProgram("bwrap"))("notifications", () => {
     await server.api.notify.remove.mutate({ id });
   });
 
+  test("a person's test messages are limited", async () => {
+    const { api } = await addPerson(server, "eager");
+    const { id } = await api.notify.add.mutate({ kind: "slack", address: `${receiver.url}/eager` });
+    for (let count = 0; count < 20; count++) await api.notify.test.mutate({ id });
+    await expect(api.notify.test.mutate({ id })).rejects.toThrow("Too many attempts");
+    expect(receiver.at("/eager")).toHaveLength(20);
+  });
+
   test("the command line adds, tests and lists a channel, without showing its address", async () => {
     expect(await server.cli(["notify", "add", "slack", `${receiver.url}/cli/s3cret`])).toMatchObject({ code: 0 });
     expect(await server.cli(["notify", "test", "Slack"])).toMatchObject({ code: 0 });

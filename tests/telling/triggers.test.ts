@@ -2,7 +2,7 @@ import { Webhook } from "standardwebhooks";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { checkSchedule, nextTime } from "@/core/schedule";
 import { findStarter } from "@/server/trigger/start";
-import { addPerson, addToken } from "../access/team";
+import { addPerson, addToken, redeem } from "../access/team";
 import { prdOf, WORK, watchRun } from "../engine/scenario";
 import { createAdmin, makeRepository, requireProgram, startServer, waitFor } from "../support";
 
@@ -29,7 +29,7 @@ describe("a schedule", () => {
 test("an admin's trigger acts as a maintainer of its project, and no more", async () => {
   const admin = { id: "u", name: "Admin", isAdmin: true, canCreateProjects: true, memberships: [] };
   const db = { user: { findFirst: async () => admin } };
-  const starter = await findStarter({ db }, { projectId: "own", userId: "u", userName: "Admin" });
+  const starter = await findStarter({ db }, { projectId: "own", userId: "u", userName: "Admin", tokenId: null });
   expect(starter).toMatchObject({ isAdmin: false, canCreateProjects: false, roles: { own: "maintainer" } });
 });
 
@@ -145,6 +145,27 @@ describe.skipIf(!requireProgram("bwrap"))("triggers", () => {
     ).rejects.toThrow("no.json");
     const { api } = await addToken(server, member, { scope: "run" });
     await expect(api.trigger.save.mutate({ ...draft, request })).rejects.toThrow('scope "full"');
+  });
+
+  test("what a token has set up ends with it", async () => {
+    const draft = { projectId: await addProject(), name: "CI", schedule: null, request };
+    const admin = await addPerson(server, "second-admin", { isAdmin: true });
+    const { id: tokenId, api } = await addToken(server, admin);
+    const hook = await api.trigger.save.mutate(draft);
+    const links = [
+      await api.people.invite.mutate({ email: "new@example.com", isAdmin: true }),
+      await api.people.issueReset.mutate({ email: member.email }),
+    ];
+    await api.notify.allowPrivate.mutate({ hosts: ["127.0.0.1:1"] });
+    await api.notify.add.mutate({ kind: "webhook", address: "http://127.0.0.1:1/" });
+    await admin.api.token.revoke.mutate({ tokenId });
+
+    await call(hook, "late");
+    expect(await settled(draft.projectId, 1)).toMatchObject([{ detail: expect.stringContaining("was revoked") }]);
+    for (const { link } of links) expect((await redeem(server, link)).status).toBe(404);
+    expect(await admin.api.notify.list.query()).toEqual([]);
+    await admin.api.trigger.save.mutate({ ...draft, id: hook.id });
+    expect(await call(hook, "with the old secret")).toBe(401);
   });
 
   test("a schedule from the command line outlives a restart", async () => {

@@ -33,6 +33,9 @@ export function namedActor({ id, name }: { id: string; name: string }, address: 
   return { kind: "user", id, name, address, ...NO_GRANTS };
 }
 
+/** For the row of whatever must not outlast the token that made it. */
+export const tokenIdOf = (actor: Actor) => actor.token?.id ?? null;
+
 export function grantsOf(actor: Actor): Grants {
   if (actor.kind === "user") return actor;
   return actor.kind === "owner" || actor.kind === "system" ? EVERY_GRANT : NO_GRANTS;

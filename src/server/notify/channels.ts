@@ -6,7 +6,7 @@ import { CHANNEL_KINDS, CHANNEL_LABELS, type ChannelKind } from "@/core/notify/c
 import { TOPICS } from "@/core/notify/news";
 import { oneLine, storable } from "@/core/text";
 import { recordAudit } from "../audit/record";
-import { visibleProjects } from "../auth/actor";
+import { tokenIdOf, visibleProjects } from "../auth/actor";
 import type { Channel } from "../database/generated/client";
 import { type Context, defineOperation } from "../operation";
 import { RefusedAddress, vetAddress } from "../outbox/guard";
@@ -16,6 +16,7 @@ import { findAddressProblem, openDestination } from "./destination";
 import { NO_MAIL_SERVER, readMailServer } from "./mail";
 import { notification } from "./notification";
 import { sendMessage } from "./send";
+import { testLimit } from "./test-limit";
 
 const MAX_CHANNELS = 50;
 
@@ -97,7 +98,15 @@ export const addChannel = defineOperation({
       const summary = `Added a channel for notifications: ${CHANNEL_LABELS[kind]}, ${target}`;
       await recordAudit(tx, actor, { action: "notify.channel_added", summary, data: choice });
       return tx.channel.create({
-        data: { ...choice, name: name || CHANNEL_LABELS[kind], userId, kind, sealed, target },
+        data: {
+          ...choice,
+          name: name || CHANNEL_LABELS[kind],
+          userId,
+          tokenId: tokenIdOf(actor),
+          kind,
+          sealed,
+          target,
+        },
       });
     });
     bus.emit("changed", "deliveries");
@@ -149,6 +158,7 @@ export const testChannel = defineOperation({
   input: idSchema,
   async run(context, { id: channelId }) {
     const channel = await findOwn(context, channelId);
+    await testLimit.spend(channel.userId);
     const [id, now] = [randomUUID(), new Date()];
     const message = {
       ...{ type: "test", timestamp: now.toISOString(), path: "/", projectId: null, runId: null, storyKey: null },

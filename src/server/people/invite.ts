@@ -4,6 +4,7 @@ import { UserError } from "@/core/errors";
 import { emailSchema, idSchema } from "../account/fields";
 import { needsFirstAdmin } from "../account/first-admin";
 import { recordAudit } from "../audit/record";
+import { tokenIdOf } from "../auth/actor";
 import { issueSecret } from "../auth/issued-secret";
 import { defineOperation } from "../operation";
 import { findProject } from "../project/find";
@@ -29,7 +30,7 @@ export const invitePerson = defineOperation({
       throw new UserError("conflict", "This server has no account yet, and its first must be an admin's.");
     }
     const { secret, stored } = issueSecret(INVITATION_DAYS);
-    const data = { ...invited, ...stored, invitedById: actor.id };
+    const data = { ...invited, ...stored, invitedById: actor.id, tokenId: tokenIdOf(actor) };
     await db.$transaction(async (tx) => {
       await tx.invitation.upsert({ where: { email }, create: data, update: data });
       await recordAudit(tx, actor, { action: "person.invited", summary: `Invited ${email}`, data: { after: invited } });

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { emailSchema } from "../account/fields";
 import { recordAudit } from "../audit/record";
+import { tokenIdOf } from "../auth/actor";
 import { issueSecret } from "../auth/issued-secret";
 import { defineOperation } from "../operation";
 import { findActivePerson } from "./find";
@@ -15,7 +16,7 @@ export const issueReset = defineOperation({
     const { secret, stored } = issueSecret(RESET_DAYS);
     await db.$transaction(async (tx) => {
       const { id: userId } = await findActivePerson(tx, email);
-      const data = { userId, ...stored, issuedById: actor.id };
+      const data = { userId, ...stored, issuedById: actor.id, tokenId: tokenIdOf(actor) };
       await tx.resetLink.upsert({ where: { userId }, create: data, update: data });
       await recordAudit(tx, actor, { action: "person.reset_issued", summary: `Issued a reset link for ${email}` });
     });

@@ -15,6 +15,8 @@ async function revoke({ db, bus, actor }: Context, userId: string, id: string): 
     await recordAudit(tx, actor, { action: "token.revoked", summary: `Revoked the token ${token.name}`, data });
   });
   await announceAccessChange(bus, userId);
+  // Its channels went with it.
+  bus.emit("changed", "deliveries");
 }
 
 export const revokeToken = defineOperation({

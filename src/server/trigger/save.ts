@@ -3,21 +3,23 @@ import { UserError } from "@/core/errors";
 import { checkSchedule } from "@/core/schedule";
 import { startRunSchema } from "@/protocol/inputs";
 import { recordAudit } from "../audit/record";
-import { grantsOf } from "../auth/actor";
+import { type Actor, grantsOf, tokenIdOf } from "../auth/actor";
 import { toJson } from "../engine/rows";
 import { type Context, defineOperation, parseInput } from "../operation";
 import { newWebhookSecret } from "../outbox/signature";
 import { prepareRun } from "../run/prepare";
 import { runRequestSchema } from "./fields";
 import { findChangeable, webhookUrl } from "./manage";
-import { findStarter } from "./start";
+import { findStarter, hasLostToken } from "./start";
 
 const MAX_TRIGGERS = 100;
+
+const starterOf = (actor: Actor) => ({ userId: actor.id, userName: actor.name, tokenId: tokenIdOf(actor) });
 
 /** A mistake shows now, and not at night. A branch that is busy and a tracker that is empty are no mistakes. */
 async function tryOut(context: Context, projectId: string, request: z.infer<typeof runRequestSchema>): Promise<void> {
   if (request.prds.some((prd) => "tracker" in prd)) return;
-  const actor = await findStarter(context, { projectId, userId: context.actor.id, userName: context.actor.name });
+  const actor = await findStarter(context, { projectId, ...starterOf(context.actor) });
   await prepareRun({ ...context, actor }, parseInput(startRunSchema, { ...request, projectId })).catch((error) => {
     if (!(error instanceof UserError && error.code === "conflict")) throw error;
   });
@@ -52,8 +54,10 @@ export const saveTrigger = defineOperation({
       throw new UserError("bad_input", `A project has ${MAX_TRIGGERS} triggers at most.`);
     await tryOut(context, projectId, request);
 
-    // Whoever knows the secret starts runs as its owner, so a new owner gets a new one.
-    const kept = !newSecret && before?.userId === actor.id ? before.sealedSecret : null;
+    // Whoever knows the secret starts runs as its owner, so a new owner gets a new one. So does one that a
+    // token has seen which no longer counts.
+    const isStillTheirs = before?.userId === actor.id && !(await hasLostToken(db, before));
+    const kept = !newSecret && isStillTheirs ? before.sealedSecret : null;
     const secret = schedule || kept ? null : newWebhookSecret();
     const after = {
       name,
@@ -62,7 +66,7 @@ export const saveTrigger = defineOperation({
       request: toJson(request),
     };
     const data = {
-      ...{ ...after, projectId, userId: actor.id, userName: actor.name, firedUntil: new Date() },
+      ...{ ...after, projectId, ...starterOf(actor), firedUntil: new Date() },
       sealedSecret: schedule ? null : secret ? vault.seal(secret) : kept,
     };
     const saved = await db.$transaction(async (tx) => {

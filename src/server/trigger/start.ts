@@ -3,6 +3,7 @@ import { UserError } from "@/core/errors";
 import { hasEnded, type RunStatus } from "@/core/statuses";
 import { startRunSchema } from "@/protocol/inputs";
 import { type Actor, may } from "../auth/actor";
+import { unexpired } from "../auth/issued-secret";
 import { narrowTo } from "../auth/token-actor";
 import { findUserActor } from "../auth/user-actor";
 import type { Delivery, Trigger } from "../database/generated/client";
@@ -17,12 +18,20 @@ import { runRequestSchema } from "./fields";
 
 const lock = new KeyedLock();
 
+export async function hasLostToken(db: Services["db"], { tokenId }: Pick<Trigger, "tokenId">): Promise<boolean> {
+  return tokenId !== null && (await db.apiToken.count({ where: { id: tokenId, ...unexpired() } })) === 0;
+}
+
 /** Whoever set a start up, with the role that they have in the project now. */
 export async function findStarter(
   { db }: Services,
-  { projectId, userId, userName }: Pick<Trigger, "projectId" | "userId" | "userName">,
+  { projectId, userId, userName, tokenId }: Pick<Trigger, "projectId" | "userId" | "userName" | "tokenId">,
 ): Promise<Actor> {
   if (!userId) return { kind: "owner", id: null, name: userName };
+  if (await hasLostToken(db, { tokenId })) {
+    const why = `${userName} set this up with a token that was revoked or has expired.`;
+    throw new DeliveryError(`${why} Save it again, in the dashboard or with another token.`, "never");
+  }
   const user = await findUserActor(db, { id: userId });
   // Never an admin's: it may have been set up with a token that is limited to the project.
   if (user && may(user, "run:start", projectId)) return { ...user, ...narrowTo(user, projectId) };

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { labelSchema } from "@/core/tracker/query";
 import { recordAudit } from "../../audit/record";
-import { authorize } from "../../auth/actor";
+import { authorize, tokenIdOf } from "../../auth/actor";
 import { requireConnection } from "../../forge/connection";
 import { type Context, defineOperation } from "../../operation";
 import { labelStart } from "./start";
@@ -43,7 +43,15 @@ export const setStartLabel = defineOperation({
       if (label !== null) {
         const { since, checkedAt } = times;
         await tx.startLabel.create({
-          data: { projectId, label, userId: actor.id, userName: actor.name, since, checkedAt },
+          data: {
+            projectId,
+            label,
+            userId: actor.id,
+            userName: actor.name,
+            tokenId: tokenIdOf(actor),
+            since,
+            checkedAt,
+          },
         });
       }
       await recordAudit(tx, actor, {

@@ -7,6 +7,7 @@ import { type Answer, lockFolder, type Wish } from "./lifecycle/folder-lock";
 import { Lifetime } from "./lifecycle/lifetime";
 import { fileOutput, type Output, terminalOutput } from "./lifecycle/output";
 import { type ServeOptions, startServer } from "./lifecycle/start-server";
+import { tuneV8 } from "./lifecycle/tune-v8";
 import type { Usage } from "./lifecycle/usage";
 
 /** npm passes on the signal that the terminal has already sent, so one Ctrl+C may arrive twice. */
@@ -33,6 +34,7 @@ function endOnSignals(lifetime: Lifetime, { say }: Output): void {
 
 /** Runs the server until it is told to stop, and then ends the process. Rejects if it cannot start. */
 export async function serve(options: ServeOptions): Promise<void> {
+  tuneV8();
   const environment = readEnvironment(process.env);
   const home = dataFolder();
   prepareDataFolder(home);

@@ -1,3 +1,4 @@
+import { isoDay } from "@/core/time";
 import type { Api } from "./connection/api";
 
 export type Learning = Awaited<ReturnType<Api["learning"]["list"]["query"]>>["learnings"][number];
@@ -15,5 +16,5 @@ export async function readLearnings(api: Api, projectId: string | undefined): Pr
 }
 
 export function originOf({ createdAt, storyKey }: Learning): string {
-  return [new Date(createdAt).toISOString().slice(0, 10), storyKey].filter(Boolean).join(" ");
+  return [isoDay(createdAt), storyKey].filter(Boolean).join(" ");
 }

@@ -1,6 +1,7 @@
 import { z } from "zod";
+import { DAY_MS } from "./time";
 
-export const MAX_DURATION_MS = 20 * 24 * 3_600_000;
+export const MAX_DURATION_MS = 20 * DAY_MS;
 export const durationMsSchema = z.number().int().positive().max(MAX_DURATION_MS, "Use a time of at most 20 days");
 
 export const shellCommandSchema = z

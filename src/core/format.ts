@@ -1,4 +1,6 @@
-const UNIT_MS = { d: 86_400_000, h: 3_600_000, m: 60_000, s: 1000, ms: 1 };
+import { DAY_MS, HOUR_MS, MINUTE_MS } from "./time";
+
+const UNIT_MS = { d: DAY_MS, h: HOUR_MS, m: MINUTE_MS, s: 1000, ms: 1 };
 const DURATION_PART = /(\d+(?:\.\d+)?)\s*(ms|[dhms])\s*/gy;
 
 /** The two largest units, such as "1h 30m". `parseDuration` reads it back. */

@@ -1,5 +1,6 @@
 import { checkName } from "./check-name";
 import type { Check } from "./checks";
+import { isRecord } from "./collections";
 import { UserError } from "./errors";
 import type { SettingName, Settings } from "./settings";
 
@@ -59,9 +60,7 @@ export function isMemberSetting(name: SettingName): boolean {
 /** Postgres reorders the keys of stored objects. */
 function canonical(value: unknown): string | undefined {
   return JSON.stringify(value, (_key, part: unknown) =>
-    part && typeof part === "object" && !Array.isArray(part)
-      ? Object.fromEntries(Object.entries(part).sort(byKey))
-      : part,
+    isRecord(part) ? Object.fromEntries(Object.entries(part).sort(byKey)) : part,
   );
 }
 

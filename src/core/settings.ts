@@ -14,9 +14,9 @@ import {
 import { servicesSchema } from "./project/services";
 import { promptTemplateSchema } from "./prompt/settings";
 import { DEFAULT_STEERING_SETTINGS, steeringSettings } from "./steering/settings";
+import { MINUTE_MS } from "./time";
 import { DEFAULT_MAIN_BRANCH_SETTINGS, mainBranchSettings } from "./workflow/settings";
 
-const MINUTE_MS = 60_000;
 const count = z.number().int().positive().max(1_000_000);
 const word = z
   .string()

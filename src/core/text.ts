@@ -1,5 +1,3 @@
-import { quote } from "./shell";
-
 const encoder = new TextEncoder();
 const decoder = new TextDecoder();
 
@@ -37,6 +35,15 @@ export function takeWithin(items: readonly string[], maxBytes: number): string[]
   return items.slice(0, end < 0 ? undefined : end);
 }
 
+export function unixLines(text: string): string {
+  return text.replace(/\r\n?/g, "\n");
+}
+
+/** A file's text without what Windows and some editors add: a byte-order mark and carriage returns. */
+export function cleanText(text: string): string {
+  return unixLines(text.replace(/^\uFEFF/, ""));
+}
+
 export function oneLine(text: string): string {
   return text.replace(/[\s\p{Cc}]+/gu, " ").trim();
 }
@@ -57,9 +64,4 @@ export function storableDeep<Value>(value: Value): Value {
   if (Array.isArray(value)) return value.map(storableDeep) as Value;
   if (typeof value !== "object" || value === null) return value;
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [storable(key), storableDeep(item)])) as Value;
-}
-
-/** For a command that the person is to copy. */
-export function shellWord(word: string): string {
-  return /^[\w./:@=+,-]+$/.test(word) ? word : quote(word);
 }

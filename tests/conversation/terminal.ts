@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { stripVTControlCharacters } from "node:util";
 import { expect } from "vitest";
-import { shellWord } from "@/core/text";
+import { shellWord } from "@/core/shell";
 import { binPath } from "@/node/package";
 import { cleanEnvironment } from "../support";
 

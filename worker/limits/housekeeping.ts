@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "@/core/errors";
+import { DAY_MS } from "@/core/time";
 
 const INTERVAL_MS = 5_000;
-const KEEP_MS = 14 * 24 * 60 * 60_000;
+const KEEP_MS = 14 * DAY_MS;
 /** Long enough for a project's waiting processes to have ended. */
 const KEEP_WHEN_LOW_MS = 60_000;
 

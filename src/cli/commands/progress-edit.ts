@@ -1,5 +1,5 @@
 import { UserError } from "@/core/errors";
-import { oneLine } from "@/core/text";
+import { oneLine, unixLines } from "@/core/text";
 import type { Api } from "../connection/api";
 import { connect } from "../connection/connect";
 import { editText } from "../editor";
@@ -13,7 +13,7 @@ import type { ProjectFlags } from "../program/prd-commands";
 const ADVICE = 'Change the text below a "@@" line, or empty it to delete that learning. Each "@@ new" adds one.';
 const MARK = /^@@ (\S+).*$/m;
 
-const tidy = (text: string) => text.replace(/\r\n?/g, "\n").trim();
+const tidy = (text: string) => unixLines(text).trim();
 
 function toText(learnings: Learning[]): string {
   // A space keeps a learning's own "@@" lines, as in a diff, from being taken for marks.

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { shellWord } from "@/core/text";
+import { shellWord } from "@/core/shell";
 import type { Api } from "../connection/api";
 import { connect } from "../connection/connect";
 import { EXIT } from "../exit";

@@ -1,4 +1,4 @@
-import { shellWord } from "@/core/text";
+import { shellWord } from "@/core/shell";
 import type { RunSummary } from "@/protocol/views";
 import type { Server } from "../connection/connect";
 import type { Part } from "../output/terminal";

@@ -1,10 +1,10 @@
 import { findAgent } from "@/core/agents";
 import { formatClock, formatDuration } from "@/core/format";
 import { explainSpend } from "@/core/money/spend";
+import { shellWord } from "@/core/shell";
 import { isAtRest } from "@/core/statuses";
-import { shellWord } from "@/core/text";
+import { workedMs } from "@/core/time";
 import type { RunDetail, StoryView } from "@/protocol/views";
-import { workedMs } from "./run-text";
 import { table } from "./table";
 import type { Part } from "./terminal";
 
@@ -53,7 +53,7 @@ function nextSteps({ run, settings, stories }: RunDetail): Step[] {
     case "monthly_budget":
       return [[["budget", "--set", "USD"], "raise the budget"], resume("go on")];
     case "time_limit":
-      return [raise("--max-runtime", formatDuration(2 * Math.max(workedMs(run), 30_000)).replace(" ", ""))];
+      return [raise("--max-runtime", formatDuration(2 * Math.max(workedMs(run, Date.now()), 30_000)).replace(" ", ""))];
     case "red_base":
       return [logs, resume("let the stories make the checks pass", "--red-base", "repair")];
     case "not_published":

@@ -3,6 +3,7 @@ import { formatClock, formatCost, formatDuration, pluralise } from "@/core/forma
 import { formatSpend } from "@/core/money/spend";
 import type { Settings } from "@/core/settings";
 import type { RunStatus, StoryStatus } from "@/core/statuses";
+import { workedMs } from "@/core/time";
 import type { RunDetail, RunSummary, StoryView } from "@/protocol/views";
 import { table } from "./table";
 import type { Part, Style } from "./terminal";
@@ -27,10 +28,6 @@ export function statusPart(status: RunStatus | StoryStatus): Part {
   return [STATUS_STYLES[status], status.replace("_", " ")];
 }
 
-export function workedMs({ workMs, workingSince }: RunSummary): number {
-  return workMs + (workingSince === null ? 0 : Math.max(0, Date.now() - workingSince));
-}
-
 /** "2 of 3 done (1 unverified)". */
 export function storyProgress({ storyCounts, unverified }: RunSummary): string {
   const total = Object.values(storyCounts).reduce((sum, count) => sum + count, 0);
@@ -43,7 +40,12 @@ export function headline(run: RunSummary): Part[] {
     spent === formatCost(null)
       ? "cost unknown"
       : `${spent}${run.spend.subscriptionIterations > 0 ? " and a subscription" : ""}`;
-  const figures = [storyProgress(run), pluralise(run.iterations, "iteration"), cost, formatDuration(workedMs(run))];
+  const figures = [
+    storyProgress(run),
+    pluralise(run.iterations, "iteration"),
+    cost,
+    formatDuration(workedMs(run, Date.now())),
+  ];
   const until = run.waitingUntil === null ? "" : ` until ${formatClock(run.waitingUntil)}`;
   return [["bold", run.name], " ", statusPart(run.status), `${until}: ${figures.join(", ")}`];
 }

@@ -1,3 +1,4 @@
+import { withoutUndefined } from "@/core/collections";
 import type { SettingsLayer } from "@/core/settings";
 import { profileLayer } from "../program/profile-flags";
 import type { SettingFlags } from "../program/setting-flags";
@@ -33,5 +34,5 @@ export async function readSettings(flags: SettingFlags): Promise<SettingsLayer> 
   };
   const fromFile =
     flags.settings === undefined ? {} : (await import("./settings-file")).readSettingsFile(flags.settings);
-  return { ...fromFile, ...Object.fromEntries(Object.entries(layer).filter(([, value]) => value !== undefined)) };
+  return { ...fromFile, ...withoutUndefined(layer) };
 }

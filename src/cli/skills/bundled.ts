@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "yaml";
+import { unixLines } from "@/core/text";
 import { readSkill, SKILL_FILE } from "@/core/writing/skill";
 import { packageRoot } from "@/node/package";
 
@@ -23,6 +24,6 @@ export function bundledSkills(): Skill[] {
 export function inspectCopy({ name, text }: Skill, folder: string) {
   const path = join(folder, name, SKILL_FILE);
   if (!existsSync(path)) return { path, state: "not installed" } as const;
-  const isSame = readFileSync(path, "utf8").replaceAll("\r\n", "\n") === text;
+  const isSame = unixLines(readFileSync(path, "utf8")) === text;
   return { path, state: isSame ? "installed" : "differs" } as const;
 }

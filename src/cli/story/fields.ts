@@ -1,4 +1,5 @@
 import { createInterface } from "node:readline/promises";
+import { withoutUndefined } from "@/core/collections";
 import type { StoryFields } from "@/core/prd/edit/changes";
 import type { PrdStory } from "@/core/prd/types";
 import { oneLine } from "@/core/text";
@@ -19,7 +20,7 @@ export function fieldsOf(flags: StoryFlags): StoryFields {
     labels: label,
     checks,
   };
-  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined));
+  return withoutUndefined(fields);
 }
 
 /** Asks for the title, the priority and the criteria where `given` lacks them. A story's own stand ready to be edited. */

@@ -5,7 +5,7 @@ import { Section } from "@/components/common/section";
 import { EmptyState, QueryBoundary } from "@/components/common/states";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
-import { shellWord } from "@/core/text";
+import { shellWord } from "@/core/shell";
 import { useTRPC } from "@/lib/trpc";
 import { BillLine } from "./bill-line";
 import { describeAgent } from "./describe-agent";

@@ -2,12 +2,11 @@ import { ChevronRight } from "lucide-react";
 import Link from "next/link";
 import { type ReactNode, useState } from "react";
 import { RelativeTime } from "@/components/common/time";
+import { isRecord } from "@/core/collections";
 import { subjectPath } from "@/core/page-paths";
 import { cn } from "@/lib/utils";
 import type { AuditEntryView } from "@/protocol/audit";
 
-const isRecord = (value: unknown): value is Record<string, unknown> =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
 const fieldsOf = (side: unknown) => (isRecord(side) ? side : side === undefined ? {} : { value: side });
 
 function Value({ value }: { value: unknown }) {

@@ -2,6 +2,7 @@
 
 import { useSyncExternalStore } from "react";
 import { formatDuration } from "@/core/format";
+import { DAY_MS, HOUR_MS, MINUTE_MS } from "@/core/time";
 
 const listeners = new Set<() => void>();
 let timer: ReturnType<typeof setInterval> | undefined;
@@ -26,14 +27,14 @@ export function useClock<Value extends string | number | boolean>(read: (now: nu
 }
 
 const UNITS = [
-  ["d", 86_400_000],
-  ["h", 3_600_000],
-  ["m", 60_000],
+  ["d", DAY_MS],
+  ["h", HOUR_MS],
+  ["m", MINUTE_MS],
 ] as const;
 
 function relative(at: number, now: number): string {
   const distance = Math.abs(now - at);
-  if (distance > 30 * 86_400_000) return new Date(at).toLocaleDateString("en", { dateStyle: "medium" });
+  if (distance > 30 * DAY_MS) return new Date(at).toLocaleDateString("en", { dateStyle: "medium" });
   const unit = UNITS.find(([, ms]) => distance >= ms);
   if (!unit) return at > now + 5000 ? "in under a minute" : "just now";
   const amount = `${Math.floor(distance / unit[1])}${unit[0]}`;

@@ -3,7 +3,7 @@ import Link from "next/link";
 import { CopyCommand } from "@/components/common/copy";
 import { Button } from "@/components/ui/button";
 import { Popover, PopoverContent, PopoverTrigger } from "@/components/ui/popover";
-import { shellWord } from "@/core/text";
+import { shellWord } from "@/core/shell";
 import { downloads } from "@/lib/downloads";
 import type { RunSummary } from "@/protocol/views";
 

@@ -9,6 +9,7 @@ import { Progress } from "@/components/ui/progress";
 import { formatCost, formatDuration } from "@/core/format";
 import { WARNING_SHARE } from "@/core/money/spend";
 import { isSettled } from "@/core/statuses";
+import { workedMs } from "@/core/time";
 import { cn } from "@/lib/utils";
 import { useRun } from "./run-context";
 
@@ -17,8 +18,8 @@ const NEAR_LIMIT_PERCENT = 100 * WARNING_SHARE;
 export function RunFacts() {
   const { run, settings, workflow, stories } = useRun();
   const workedPercent = useClock((now) => {
-    const workedMs = run.workMs + (run.workingSince === null ? 0 : now - run.workingSince);
-    return Math.floor((100 * workedMs) / settings.maxRuntimeMs);
+    const worked = workedMs(run, now);
+    return Math.floor((100 * worked) / settings.maxRuntimeMs);
   });
   // Between iterations the settings say who is next.
   const isAtWork = run.jobs.some(({ kind, startedAt }) => kind === "iteration" && startedAt !== null);

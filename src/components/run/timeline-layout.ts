@@ -1,3 +1,4 @@
+import { DAY_MS } from "@/core/time";
 import type { JobView } from "@/protocol/views";
 
 export interface Span {
@@ -57,7 +58,6 @@ function laneLabel({ workerId, slot }: JobView, workers: string[]): string {
 }
 
 const TICK_STEPS_S = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 21_600, 43_200];
-const DAY_MS = 86_400_000;
 
 /** The smallest round step of at least `leastMs`. */
 export function tickStepMs(leastMs: number): number {

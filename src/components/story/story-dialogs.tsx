@@ -4,7 +4,8 @@ import { useMutation } from "@tanstack/react-query";
 import { ConfirmDialog } from "@/components/common/confirm-dialog";
 import { CopyCommand } from "@/components/common/copy";
 import { NoteDialog } from "@/components/run/note-dialog";
-import { listSome, shellWord } from "@/core/text";
+import { shellWord } from "@/core/shell";
+import { listSome } from "@/core/text";
 import { useTRPCClient } from "@/lib/trpc";
 
 export type StoryAction = "retry" | "reject" | "skip" | "markDone" | "takeover" | "revert" | "redo";

@@ -1,3 +1,4 @@
+import { DAY_MS } from "../time";
 import type { AgentFailure } from "./events";
 import { asAmount, asFields, asList, asText, dig, type Fields, firstText, parseJson } from "./json";
 
@@ -31,7 +32,7 @@ const BAD_REQUESTS: [Kind, RegExp][] = [
 ];
 
 /** A later reset is taken for a mistake, since it would stop a credential for good. */
-const MAX_WAIT_MS = 32 * 24 * 3_600_000;
+const MAX_WAIT_MS = 32 * DAY_MS;
 
 export function kindOfStatus(status: number | null): Kind {
   if (status === 401 || status === 403) return "login";

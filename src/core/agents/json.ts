@@ -1,13 +1,11 @@
+import { isRecord } from "../collections";
+
 /** Lenient readers: an agent's next version may change any field, and that must never be fatal. */
 export type Fields = Record<string, unknown>;
 
-function isFields(value: unknown): value is Fields {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
 export function parseFields(text: string): Fields | null {
   const value = text.trimStart().startsWith("{") ? parseJson(text) : null;
-  return isFields(value) ? value : null;
+  return isRecord(value) ? value : null;
 }
 
 /** Null if it is not JSON. */
@@ -20,7 +18,7 @@ export function parseJson(text: string): unknown {
 }
 
 export function asFields(value: unknown): Fields {
-  return isFields(value) ? value : {};
+  return isRecord(value) ? value : {};
 }
 
 export function asList(value: unknown): unknown[] {

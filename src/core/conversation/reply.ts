@@ -1,4 +1,4 @@
-import { keepStart, oneLine } from "../text";
+import { keepStart, oneLine, unixLines } from "../text";
 
 const MAX_OPTIONS = 6;
 const OPTION_BYTES = 300;
@@ -50,7 +50,7 @@ function readQuestion(block: string): Reply["question"] {
 
 /** The last question block counts, if it ends a line: within a sentence it is only being talked about. */
 export function readReply(finalMessage: string): Reply {
-  const { draft, rest } = cutDraft(finalMessage.replaceAll("\r\n", "\n"));
+  const { draft, rest } = cutDraft(unixLines(finalMessage));
   const end = rest.lastIndexOf("</question>");
   const start = rest.lastIndexOf("<question>", end);
   const after = rest.slice(end + "</question>".length);

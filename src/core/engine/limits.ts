@@ -1,9 +1,10 @@
 import { formatDuration } from "../format";
 import { isAtRest } from "../statuses";
+import { workedMs } from "../time";
 import type { Draft } from "./draft";
 import { isClosingHook } from "./hooks";
 import { truncateQueue } from "./merge-queue";
-import { isWorkJob, workedMs } from "./predicates";
+import { isWorkJob } from "./predicates";
 import type { Reason, RunState } from "./state";
 
 export function countedIterations({ iterations, chatTurns }: Pick<RunState, "iterations" | "chatTurns">): number {

@@ -39,10 +39,6 @@ export function checksFor(run: RunState, story: StoryState | null): Map<string, 
   return checks;
 }
 
-export function workedMs(run: RunState, now: number): number {
-  return run.workMs + (run.workingSince === null ? 0 : now - run.workingSince);
-}
-
 export function countStories(stories: readonly StoryState[]): StoryCounts {
   const counts = {
     pending: 0,

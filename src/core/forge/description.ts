@@ -3,7 +3,7 @@ import type { RunState, StoryState, Verdict } from "../engine/state";
 import { pluralise } from "../format";
 import { formatSpend } from "../money/spend";
 import { runPath, storyPath } from "../page-paths";
-import { byteLength, takeWithin } from "../text";
+import { byteLength, takeWithin, unixLines } from "../text";
 import { inertMarkdown } from "./inert-text";
 
 const [START, END] = ["<!-- ralph-fleet -->", "<!-- /ralph-fleet -->"];
@@ -85,7 +85,7 @@ export function describePullRequest(facts: Described): string {
 
 /** The text with our part replaced, or added at its end. What people wrote around it stays. Null: it is up to date. */
 export function withOwnPart(body: string, own: string): string | null {
-  const text = body.replaceAll("\r\n", "\n");
+  const text = unixLines(body);
   const part = `${START}\n\n${own}\n\n${END}`;
   const end = text.lastIndexOf(END);
   const start = end < 0 ? -1 : text.lastIndexOf(START, end);

@@ -1,4 +1,5 @@
-const DAY_MS = 24 * 60 * 60_000;
+import { DAY_MS } from "../time";
+
 const SLOWEST = 15;
 const FIRST_RETRY_MS = 2_000;
 

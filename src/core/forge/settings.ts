@@ -1,8 +1,7 @@
 import { z } from "zod";
+import { DAY_MS, MINUTE_MS } from "../time";
 import { branchSchema } from "../workflow/settings";
 import { COMMIT_VARIABLES, unknownVariables } from "./commit-message";
-
-const MINUTE_MS = 60_000;
 
 export const forgeSettings = {
   /** What a run starts from, and what its pull request is for. Null: the project's default branch. */
@@ -30,11 +29,7 @@ export const forgeSettings = {
   followUpReviews: z.boolean(),
   followUpCi: z.boolean(),
   mergeBase: z.boolean(),
-  pullRequestPollMs: z
-    .number()
-    .int()
-    .min(1_000, "Use a second or more")
-    .max(24 * 60 * MINUTE_MS),
+  pullRequestPollMs: z.number().int().min(1_000, "Use a second or more").max(DAY_MS),
 };
 
 export const DEFAULT_FORGE_SETTINGS = {

@@ -1,7 +1,7 @@
 import { entriesOf, isSensitive, showBriefly, showValue, showWhole, spelledName } from "../config/spelling";
 import { pluralise } from "../format";
 import type { SettingsLayer } from "../settings";
-import { shellWord } from "../text";
+import { shellWord } from "../shell";
 import { fileOfMode } from "../workflow/prompt-modes";
 import type { Takeover, Unused } from "./takeover";
 

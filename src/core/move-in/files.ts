@@ -1,5 +1,6 @@
 import { repositoryPathSchema } from "../checks";
 import { readPatterns } from "../progress";
+import { cleanText } from "../text";
 import type { FoundFile, Source, Takeover } from "./takeover";
 
 /** Without what an editor adds. Null, and named as unused, if it cannot be read. */
@@ -7,7 +8,7 @@ export async function readFile(takeover: Takeover, source: Source, path: string)
   let file: FoundFile | null = null;
   await takeover.attempt(path, async () => {
     const text = await source.read(path);
-    file = text === null ? null : { path, text: text.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n") };
+    file = text === null ? null : { path, text: cleanText(text) };
   });
   return file;
 }

@@ -1,6 +1,6 @@
 import { parseDuration } from "../format";
 import { HOOKS } from "../hooks/settings";
-import { shellWord } from "../text";
+import { shellWord } from "../shell";
 import { addAgent, chooseAgent, ourAgent, PROMPT_WORD, unknownAgent } from "./agents";
 import { ConfigTable } from "./config-table";
 import { firstFile, readAt, takeProgress } from "./files";

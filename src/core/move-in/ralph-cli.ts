@@ -1,5 +1,5 @@
 import { looksSecret } from "../secret-names";
-import { shellWord } from "../text";
+import { shellWord } from "../shell";
 import { addAgent, chooseAgent, ourAgent, PROMPT_WORD, unknownAgent } from "./agents";
 import { ConfigTable } from "./config-table";
 import type { FoundFile, Takeover } from "./takeover";

@@ -1,4 +1,5 @@
 import Handlebars from "handlebars";
+import { isRecord } from "../collections";
 import { messageOf, UserError } from "../errors";
 import { listSome } from "../text";
 
@@ -6,9 +7,6 @@ import { listSome } from "../text";
 const MAX_LOOP_DEPTH = 2;
 const MAX_CHARACTERS = 10_000_000;
 const BLOCKS = ["if", "unless", "each", "with"];
-
-const isObject = (value: unknown): value is Record<string, unknown> =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
 
 const itemsOf = (value: unknown): unknown[] => (typeof value === "object" ? Object.values(value ?? {}) : []);
 
@@ -40,7 +38,7 @@ class Inspector extends Handlebars.Visitor {
 
   override MustacheStatement(node: hbs.AST.MustacheStatement): void {
     const value = node.params.length > 0 || node.hash ? this.#lookUp(node) : this.#valueOf(node.path);
-    if (isObject(value)) refuse(node, "This has several fields. Name one, as in task.title.");
+    if (isRecord(value)) refuse(node, "This has several fields. Name one, as in task.title.");
     this.#count(node, String(value).length);
   }
 
@@ -118,7 +116,7 @@ class Inspector extends Handlebars.Visitor {
     let value = data ? this.values : parameters ? parameters.get(first) : this.#contexts.at(-1 - depth);
     for (const part of parts.slice(data || parameters ? 1 : 0)) {
       if (value === this.values) this.used.add(part);
-      if (isObject(value) && Object.hasOwn(value, part)) value = value[part];
+      if (isRecord(value) && Object.hasOwn(value, part)) value = value[part];
       else if (/^(length|\d+)$/.test(part) && (Array.isArray(value) || typeof value === "string"))
         value = longest(itemsOf(value));
       else refuse(node, `There is no variable "${original}".${this.#advice(value, part)}`);
@@ -128,7 +126,7 @@ class Inspector extends Handlebars.Visitor {
 
   #advice(owner: unknown, name: string): string {
     if (owner !== this.values && Object.hasOwn(this.values, name)) return ` Inside this block, write @root.${name}.`;
-    const names = isObject(owner) ? Object.keys(owner) : [];
+    const names = isRecord(owner) ? Object.keys(owner) : [];
     const fold = (text: string) => text.toLowerCase().replaceAll("_", "");
     const alike = names.filter(
       (known) => fold(known).slice(0, 5) === fold(name).slice(0, 5) || fold(known).includes(fold(name)),

@@ -1,5 +1,6 @@
 import type { StoryState } from "../engine/state";
-import { keepStart, listSome, shellWord } from "../text";
+import { shellWord } from "../shell";
+import { keepStart, listSome } from "../text";
 import { SANDBOX_TREE } from "../workflow/events";
 import { expand } from "../workflow/placeholders";
 import { isStop, STOP_OK, stepOf, type Workflow } from "../workflow/schema";

@@ -1,10 +1,11 @@
 import type { AgentFailure } from "../agents/events";
 import { keepStart, oneLine } from "../text";
+import { DAY_MS } from "../time";
 
 const FIRST_WAIT_MS = 30_000;
 const MAX_BACKOFF_MS = 30 * 60_000;
 /** A stated reset beyond any plan's window is a provider's slip, and is tried again then. */
-const MAX_WAIT_MS = 31 * 86_400_000;
+const MAX_WAIT_MS = 31 * DAY_MS;
 /** About a day of backoff. After it a run asks for a person instead of waiting for ever. */
 export const MAX_STRIKES = 50;
 

@@ -1,4 +1,4 @@
-import { keepStart } from "../text";
+import { cleanText, keepStart } from "../text";
 
 export const MAX_NOTE_CHARS = 4_000;
 export const MAX_NOTES = 30;
@@ -32,7 +32,7 @@ export function isFor(note: SteeringNote, storyKey: string): boolean {
 
 /** Lines that start with # are comments, as in the files of other Ralph tools. */
 function readSteeringFile(text: string): string {
-  const lines = text.replace(/^\uFEFF/, "").split(/\r\n?|\n/);
+  const lines = cleanText(text).split("\n");
   return keepStart(lines.filter((line) => line.trim() && !line.startsWith("#")).join("\n"), MAX_STEERING_FILE_BYTES);
 }
 

@@ -1,5 +1,5 @@
+import { groupBy } from "../collections";
 import { UserError } from "../errors";
-import { groupBy } from "../group-by";
 import { paragraphs } from "../prd/values";
 import { listSome } from "../text";
 import { BEADS_ACTOR, type Bead } from "./bead-records";

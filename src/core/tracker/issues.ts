@@ -1,4 +1,5 @@
 import { visibleText } from "../forge/visible-text";
+import { unixLines } from "../text";
 import type { IssueQuery } from "./query";
 import { type Backlog, hasOneOf } from "./stories";
 
@@ -37,7 +38,7 @@ export function issueBacklog(issues: Issue[]): Backlog {
   const stories = issues
     .toSorted((a, b) => a.number - b.number)
     .map(({ number, title, body, url, labels }) => {
-      const description = visibleText(body.replace(/\r\n?/g, "\n")).trim();
+      const description = visibleText(unixLines(body)).trim();
       const named = [...description.matchAll(BLOCKERS)].flatMap(([, list = ""]) => list.match(/\d+/g) ?? []);
       const blockers = [...new Set(named.map(Number))].filter((other) => other !== number && numbers.has(other));
       return {

@@ -1,6 +1,6 @@
 import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from "yaml";
 import { messageOf, UserError } from "../errors";
-import { storableDeep } from "../text";
+import { cleanText, storableDeep } from "../text";
 import { type Fault, findFaults } from "./faults";
 import { KNOWN_KEYS, MAX_WORKFLOW_CHARS, type WorkflowFile, workflowFileSchema } from "./file-schema";
 import { fromFile } from "./from-file";
@@ -91,7 +91,7 @@ export function inspectWorkflow(source: string, origin: Origin): { workflow: Wor
     const message = `A workflow has at most ${MAX_WORKFLOW_CHARS.toLocaleString("en")} characters.`;
     return { workflow: null, problems: [{ severity: "error", line: 1, column: 1, message }] };
   }
-  const text = source.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
+  const text = cleanText(source);
   const lineCounter = new LineCounter();
   const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true, uniqueKeys: false });
   const problemAt = (offset: number, severity: Problem["severity"], message: string): Problem => {

@@ -1,6 +1,6 @@
 import { UserError } from "../errors";
 import type { KeyedStory } from "../selection";
-import { keepStart, oneLine, storable } from "../text";
+import { cleanText, keepStart, oneLine, storable } from "../text";
 import type { Workflow } from "./schema";
 
 export const STANDING_KEY = "TASK";
@@ -9,9 +9,7 @@ export const MAX_REQUEST_CHARS = 500_000;
 /** `given` is the caller's request or, for a workflow that names a file, that file's text. */
 export function chooseRequest({ id, request }: Workflow, given: string | undefined): string {
   if (request?.kind === "runtime" || request?.kind === "file") {
-    const text = storable(given ?? "")
-      .replace(/^\uFEFF/, "")
-      .replaceAll("\r\n", "\n");
+    const text = cleanText(storable(given ?? ""));
     if (text.length > MAX_REQUEST_CHARS) throw new UserError("bad_input", "The request is too long for a prompt.");
     if (text.trim() !== "") return text;
     const lack = request.kind === "file" ? `its request in ${request.path}, which is missing or empty` : "a request";

@@ -1,11 +1,10 @@
-import { createHash } from "node:crypto";
+import { DAY_MS } from "@/core/time";
+import { sha256 } from "@/node/hash";
 import { randomToken } from "./secrets";
-
-const DAY_MS = 86_400_000;
 
 /** These secrets are random and long, so a slow hash would add nothing. */
 export function hashSecret(secret: string): string {
-  return createHash("sha256").update(secret).digest("hex");
+  return sha256(secret);
 }
 
 /** The secret is shown once. Only `stored` goes into the database. */

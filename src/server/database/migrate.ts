@@ -1,8 +1,8 @@
-import { createHash } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type pg from "pg";
 import { UserError } from "@/core/errors";
+import { sha256 } from "@/node/hash";
 import { packageRoot } from "@/node/package";
 
 export const MIGRATIONS_FOLDER = join(packageRoot, "prisma", "migrations");
@@ -39,9 +39,7 @@ export async function readApplied(pool: pg.Pool): Promise<Applied[]> {
 }
 
 export function refuseForeignMigrations(subject: string, applied: Applied[], migrations: Migration[]): void {
-  const checksums = new Map(
-    migrations.map(({ name, script }) => [name, createHash("sha256").update(script).digest("hex")]),
-  );
+  const checksums = new Map(migrations.map(({ name, script }) => [name, sha256(script)]));
   const foreign = applied.find(({ name, checksum }) => checksums.get(name) !== checksum);
   if (foreign) {
     throw new UserError(

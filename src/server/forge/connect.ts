@@ -1,9 +1,9 @@
-import { randomBytes } from "node:crypto";
 import { z } from "zod";
 import { UserError } from "@/core/errors";
 import { FORGE_KINDS, FORGE_LABELS, type ForgeAddress, guessForge } from "@/core/forge/address";
 import { recordAudit } from "../audit/record";
 import { may } from "../auth/actor";
+import { randomToken } from "../auth/secrets";
 import type { Project } from "../database/generated/client";
 import { tokenSchema } from "../hub/credential";
 import { type Context, defineOperation } from "../operation";
@@ -78,7 +78,7 @@ export const connectForge = defineOperation({
     const earlier = await findConnection(context, projectId);
     const address = chooseAddress(project, earlier, given);
     const token = givenToken ?? storedToken(context, project, earlier, address.url);
-    const webhookSecret = earlier?.webhookSecret ?? newWebhookSecret();
+    const webhookSecret = earlier?.webhookSecret ?? randomToken();
     const mayBePrivate = may(actor, "server:configure") || (earlier?.url === address.url && earlier.mayBePrivate);
     const login = await tryOut({ ...address, projectId, token, webhookSecret, ...guardOf(db, mayBePrivate) });
     const sealed = { sealedToken: vault.seal(token), sealedWebhookSecret: vault.seal(webhookSecret) };
@@ -98,5 +98,3 @@ export const connectForge = defineOperation({
     return { ...address, login, webhookSecret: earlier ? null : webhookSecret };
   },
 });
-
-export const newWebhookSecret = () => randomBytes(32).toString("hex");

@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { type ForgeKind, guessForge } from "@/core/forge/address";
 import { recordAudit } from "../audit/record";
+import { randomToken } from "../auth/secrets";
 import { defineOperation } from "../operation";
 import { findProject } from "../project/find";
-import { newWebhookSecret } from "./connect";
 import { requireConnection } from "./connection";
 
 const input = z.object({ projectId: z.string() });
@@ -58,7 +58,7 @@ export const renewWebhookSecret = defineOperation({
   async run(context, { projectId }) {
     const { db, vault, bus, actor } = context;
     await requireConnection(context, projectId);
-    const webhookSecret = newWebhookSecret();
+    const webhookSecret = randomToken();
     await db.$transaction(async (tx) => {
       const data = { sealedWebhookSecret: vault.seal(webhookSecret), lastWebhookAt: null };
       await tx.forge.update({ where: { projectId }, data });

@@ -1,6 +1,7 @@
-import { createHash, createHmac, timingSafeEqual } from "node:crypto";
+import { createHmac } from "node:crypto";
 import type { IncomingHttpHeaders } from "node:http";
 import { UserError } from "@/core/errors";
+import { isSameSecret } from "../auth/secrets";
 import { hearOfPullRequests } from "../pull-request/hear";
 import type { Services } from "../services";
 import { type ForgeConnection, findConnection } from "./connection";
@@ -8,15 +9,13 @@ import { forgeListeners } from "./listeners";
 
 const EVENT_HEADERS = { github: "x-github-event", gitlab: "x-gitlab-event", gitea: "x-gitea-event" };
 
-const digest = (text: string) => createHash("sha256").update(text).digest();
-
 /** GitLab sends the secret itself. The others sign the body with it, Gitea and Forgejo in GitHub's header too. */
 function isGenuine({ kind, webhookSecret }: ForgeConnection, headers: IncomingHttpHeaders, body: Buffer): boolean {
   const [given, expected] =
     kind === "gitlab"
       ? [headers["x-gitlab-token"], webhookSecret]
       : [headers["x-hub-signature-256"], `sha256=${createHmac("sha256", webhookSecret).update(body).digest("hex")}`];
-  return timingSafeEqual(digest(String(given)), digest(expected));
+  return isSameSecret(String(given), expected);
 }
 
 /** A webhook may be set to send a form, which GitHub does by default. */

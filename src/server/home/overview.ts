@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { ENDED_STATUSES, hasEnded, LIMIT_REASONS, RUN_STATUSES } from "@/core/statuses";
+import { DAY_MS } from "@/core/time";
 import type { RunSummary } from "@/protocol/views";
 import { may, visibleProjects } from "../auth/actor";
 import type { Database } from "../database/client";
@@ -9,7 +10,6 @@ import { runSummaryInclude, runSummaryOmit, toRunSummary, toStoryView } from "..
 import { SAMPLE_FOLDER } from "../sample/repository";
 import { totalsSince } from "./totals";
 
-const DAY_MS = 86_400_000;
 const MAX_RUNS = 100;
 const MAX_ENDED_RUNS = 20;
 const MAX_STORIES_PER_RUN = 3;

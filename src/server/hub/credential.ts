@@ -3,7 +3,7 @@ import { rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { z } from "zod";
 import { UserError } from "@/core/errors";
-import { shellWord } from "@/core/text";
+import { shellWord } from "@/core/shell";
 
 export const KEY_FILE_PREFIX = "deploy-key-";
 

@@ -1,18 +1,15 @@
 import { z } from "zod";
 import { findAgent } from "@/core/agents";
+import { DAY_MS, isoDay } from "@/core/time";
 import type { Database } from "../database/client";
 import { defineOperation } from "../operation";
 import { type Figures, NO_FIGURES, queryFigures, type Scope } from "./figures";
-
-const DAY_MS = 86_400_000;
 
 /** The last `count` dates of the viewer's calendar, today last. */
 async function lastDays(db: Database, count: number, timeZone: string): Promise<string[]> {
   const [row] = await db.$queryRaw<{ today: Date }[]>`SELECT (now() AT TIME ZONE ${timeZone})::date AS today`;
   const today = Number(row?.today);
-  return Array.from({ length: count }, (_, index) =>
-    new Date(today - (count - 1 - index) * DAY_MS).toISOString().slice(0, 10),
-  );
+  return Array.from({ length: count }, (_, index) => isoDay(today - (count - 1 - index) * DAY_MS));
 }
 
 let knownZones: Set<string> | undefined;

@@ -4,6 +4,7 @@ import { findAgent } from "@/core/agents";
 import { splitModel } from "@/core/agents/credentials";
 import { busiestModel, combineUsage, costOf, type Spending, sumUsage, type TokenPrices } from "@/core/agents/spending";
 import type { Route } from "@/core/profiles/route";
+import { HOUR_MS } from "@/core/time";
 import type { Database } from "../database/client";
 
 export const TOKENS_PER_PRICE = 1_000_000;
@@ -33,7 +34,7 @@ type Asked = Pick<Route, "agent" | "model">;
 /** What a token costs: by an admin's override, else by the price library. */
 export class Prices {
   #overrides = new Map<string, TokenPrices>();
-  readonly #library = new LRUCache<string, Promise<TokenPrices | null>>({ max: 1_000, ttl: 3_600_000 });
+  readonly #library = new LRUCache<string, Promise<TokenPrices | null>>({ max: 1_000, ttl: HOUR_MS });
 
   constructor(private readonly db: Database) {}
 

@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import picomatch from "picomatch";
 import { z } from "zod";
 import { repositoryPathSchema } from "@/core/checks";
@@ -9,6 +8,7 @@ import { surveyRepository } from "@/core/move-in/survey";
 import type { Source } from "@/core/move-in/takeover";
 import type { SettingsLayer } from "@/core/settings";
 import { storable } from "@/core/text";
+import { sha256 } from "@/node/hash";
 import { commitSchema } from "@/protocol/worker";
 import type { Project } from "../database/generated/client";
 import { fromJson } from "../engine/rows";
@@ -49,6 +49,6 @@ export async function surveyProject(context: Context, project: Project, checkout
   const { source, recording } = record(checkout ? replay(checkout) : await defaultBranchOf(context, project));
   const takeover = await surveyRepository(source);
   await dropFaultyTemplate(context.config, takeover);
-  const digest = createHash("sha256").update(JSON.stringify(recording)).digest("hex");
+  const digest = sha256(JSON.stringify(recording));
   return { takeover, view: { ...describeTakeover(takeover, fromJson<SettingsLayer>(project.settings)), digest } };
 }

@@ -1,6 +1,7 @@
 import { UserError } from "@/core/errors";
 import type { FoundTask } from "@/core/move-in/takeover";
 import { proposeBranch } from "@/core/run-branch";
+import { cleanText } from "@/core/text";
 import { startRunSchema } from "@/protocol/inputs";
 import type { Project } from "../database/generated/client";
 import { buildCommit, type Edits } from "../hub/commit-builder";
@@ -24,7 +25,7 @@ export async function takeTask(context: Context, project: Project, sentBase: str
   const edits: Edits = new Map();
   for (const [file, text] of Object.entries(documents)) {
     const committed = await hub.readText(tree, `${folder}/${file}`);
-    if (committed?.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n") !== text) edits.set(`${folder}/${file}`, text);
+    if (committed === null || cleanText(committed) !== text) edits.set(`${folder}/${file}`, text);
   }
   const { branch } = proposeBranch({ name, prd: { name, branchName: null }, defaultBranch: project.defaultBranch });
   const message = `Take over the documents of the task ${name}`;

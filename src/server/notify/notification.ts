@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { type Happening, LACKS_WORKER, NEWS_ACTIONS, type NewsRun, newsOf } from "@/core/notify/news";
+import { DAY_MS } from "@/core/time";
 import { readersOf } from "../auth/user-actor";
 import { DeliveryError, defineDelivery, type Follower, type NewDelivery } from "../outbox/delivery";
 import { whenWorkerIsMissing } from "../push/missing-worker";
@@ -9,7 +10,7 @@ import { openDestination } from "./destination";
 import { messageSchema, sendMessage } from "./send";
 
 /** The history is read again after a restart, when the log may have forgotten what was told. */
-const MAX_AGE_MS = 7 * 24 * 3_600_000;
+const MAX_AGE_MS = 7 * DAY_MS;
 
 export const notification = defineDelivery({
   kind: "notification",

@@ -1,12 +1,13 @@
 import { messageOf } from "@/core/errors";
 import { keepStart, oneLine, storable } from "@/core/text";
+import { DAY_MS } from "@/core/time";
 import type { Delivery } from "../database/generated/client";
 import type { Services } from "../services";
 import { DeliveryError, type DeliveryKind } from "./delivery";
 
 const FIRST_WAIT_MS = 1_000;
 const MAX_WAIT_MS = 30 * 60_000;
-const GIVE_UP_AFTER_MS = 3 * 24 * 3_600_000;
+const GIVE_UP_AFTER_MS = 3 * DAY_MS;
 
 function afterFailure({ attempts, createdAt }: Delivery, error: unknown) {
   const retry = error instanceof DeliveryError ? error.retry : { afterMs: 0 };

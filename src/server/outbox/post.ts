@@ -1,10 +1,11 @@
 import { messageOf } from "@/core/errors";
+import { DAY_MS } from "@/core/time";
 import type { Transaction } from "../database/client";
 import { DeliveryError } from "./delivery";
 import { vettedDispatcher } from "./guard";
 
 const TIMEOUT_MS = 15_000;
-const MAX_PAUSE_MS = 24 * 3_600_000;
+const MAX_PAUSE_MS = DAY_MS;
 
 /** The header holds seconds or a date. */
 function readRetryAfter(header: string): number {

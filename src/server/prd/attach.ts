@@ -1,9 +1,10 @@
 import { randomUUID } from "node:crypto";
+import { sha256 } from "@/node/hash";
 import type { Actor } from "../auth/actor";
 import type { Transaction } from "../database/client";
 import type { ReadPrd } from "../run/read-prds";
 import { linkPrd } from "../tracker/link";
-import { digestOf, identityOf } from "./document";
+import { identityOf } from "./document";
 
 interface NewRun {
   id: string;
@@ -18,7 +19,7 @@ function storeFile(tx: Transaction, actor: Actor, run: NewRun, { path, text, prd
     WITH prd AS (
       INSERT INTO "Prd" AS old (id, "projectId", identity, name, path, digest, "storyCount", "updatedAt")
       VALUES (${randomUUID()}, ${run.projectId}, ${identityOf(path, prd.name)}, ${prd.name}, ${path},
-        ${digestOf(text)}, ${prd.stories.length}, ${now})
+        ${sha256(text)}, ${prd.stories.length}, ${now})
       ON CONFLICT ("projectId", identity) DO UPDATE SET
         version = old.version + (old.digest <> excluded.digest)::int,
         digest = excluded.digest, "storyCount" = excluded."storyCount", "updatedAt" = excluded."updatedAt"

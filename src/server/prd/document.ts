@@ -1,9 +1,9 @@
-import { createHash } from "node:crypto";
 import type { StoryDefinition } from "@/core/engine/state";
 import { UserError } from "@/core/errors";
 import { parsePrd } from "@/core/prd/parse";
 import type { Prd, PrdFile } from "@/core/prd/types";
 import { setPasses } from "@/core/prd/write-back";
+import { sha256 } from "@/node/hash";
 import type { Database } from "../database/client";
 import type { Prd as PrdRow } from "../database/generated/client";
 import { fromJson } from "../engine/rows";
@@ -16,10 +16,8 @@ export interface Document extends PrdFile {
   readAt: Date;
 }
 
-export const digestOf = (text: string) => createHash("sha256").update(text).digest("hex");
-
 /** People use one prd.json for feature after feature, so its path alone does not tell which PRD it is. */
-export const identityOf = (path: string, name: string) => digestOf(`${path}\0${name}`);
+export const identityOf = (path: string, name: string) => sha256(`${path}\0${name}`);
 
 export async function findPrd(db: Database, prdId: string, projectId?: string): Promise<PrdRow> {
   const row = await db.prd.findUnique({ where: { id: prdId, projectId } });

@@ -2,10 +2,11 @@ import { z } from "zod";
 import { UserError } from "@/core/errors";
 import { compareStories } from "@/core/prd/compare";
 import type { Prd, PrdFile } from "@/core/prd/types";
+import { sha256 } from "@/node/hash";
 import { recordAudit } from "../audit/record";
 import { KeyedLock } from "../keyed-lock";
 import { type Context, defineOperation } from "../operation";
-import { digestOf, findVersion, identityOf } from "./document";
+import { findVersion, identityOf } from "./document";
 import { importSchema, runNameSchema, versionSchema } from "./fields";
 import { keepProgress, readIncoming } from "./incoming";
 import { revisePrd, type Saved } from "./save";
@@ -28,7 +29,7 @@ async function create(
         path,
         name,
         identity: identityOf(path, name),
-        digest: digestOf(text),
+        digest: sha256(text),
         storyCount: stories.length,
         versions: { create: first },
       },

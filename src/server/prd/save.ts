@@ -2,11 +2,12 @@ import { UserError } from "@/core/errors";
 import { byId, compareStories, FIELD_NAMES, type StoryDifference } from "@/core/prd/compare";
 import type { EditedPrd } from "@/core/prd/edit/apply";
 import { listSome } from "@/core/text";
+import { sha256 } from "@/node/hash";
 import { recordAudit } from "../audit/record";
 import { toJson } from "../engine/rows";
 import { KeyedLock } from "../keyed-lock";
 import type { Context } from "../operation";
-import { type Document, digestOf, findPrd, identityOf, readDocument } from "./document";
+import { type Document, findPrd, identityOf, readDocument } from "./document";
 import { bringRunUpToDate, findFollowers } from "./follow";
 
 const MAX_AUDITED_STORIES = 50;
@@ -74,7 +75,7 @@ async function store(
         version,
         identity,
         name: prd.name,
-        digest: digestOf(text),
+        digest: sha256(text),
         storyCount: prd.stories.length,
         retiredIds: { push: removed },
         updatedAt: readAt,

@@ -1,8 +1,8 @@
-import { createHash } from "node:crypto";
 import type { CredentialKind } from "@/core/agents/credentials";
 import type { PromptVia } from "@/core/agents/definition";
 import { loginKey } from "@/core/profiles/payer";
 import type { Credential, Profile } from "@/core/profiles/profile";
+import { sha256 } from "@/node/hash";
 import type { Actor } from "../auth/actor";
 import type { Transaction } from "../database/client";
 import type { Prisma } from "../database/generated/client";
@@ -10,7 +10,7 @@ import { KeyedLock } from "../keyed-lock";
 import type { Platform } from "../services";
 
 export function fingerprintOf(secret: string): string {
-  return createHash("sha256").update(secret.trim()).digest("hex").slice(0, 24);
+  return sha256(secret.trim()).slice(0, 24);
 }
 
 const OWNER = {

@@ -2,6 +2,7 @@ import { rm } from "node:fs/promises";
 import type { CheckResult } from "@/core/checks";
 import { pluralise } from "@/core/format";
 import type { RunStatus } from "@/core/statuses";
+import { HOUR_MS, isoDay } from "@/core/time";
 import { recordAudit } from "../audit/record";
 import { SYSTEM } from "../auth/actor";
 import { inTurnWithBackups } from "../backup/turns";
@@ -12,7 +13,6 @@ import { evidenceFolder } from "../job/evidence-path";
 import type { Platform } from "../services";
 import { readRetention } from "./policy";
 
-const HOUR_MS = 3_600_000;
 const DELIVERY_LOG_DAYS = 90;
 /** The keys of other kinds are what keeps an old update from being made again. */
 const FORGOTTEN_DELIVERIES = ["notification", "trigger"];
@@ -21,7 +21,7 @@ const DUE_JOB = { prunedAt: null, endedAt: { not: null } };
 /** One line takes the output's place, so that every page and command which shows a log says where it went. */
 async function replaceOutput(tx: Transaction, job: Pick<Job, "id" | "checks">, days: number): Promise<void> {
   const [jobId, at] = [job.id, new Date()];
-  const notice = `This output was deleted on ${at.toISOString().slice(0, 10)}: the server keeps it for ${pluralise(days, "day")}.\n`;
+  const notice = `This output was deleted on ${isoDay(at)}: the server keeps it for ${pluralise(days, "day")}.\n`;
   await tx.logChunk.deleteMany({ where: { jobId } });
   await tx.logChunk.createMany({
     data: { jobId, at, firstLine: 0, lineCount: 1, stream: "note", bytes: new TextEncoder().encode(notice) },

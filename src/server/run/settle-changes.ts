@@ -1,3 +1,4 @@
+import { withoutUndefined } from "@/core/collections";
 import type { RunState } from "@/core/engine/state";
 import { type AdjustableSettings, type SettingSources, withImpliedAgents } from "@/core/settings";
 import type { Run } from "../database/generated/client";
@@ -15,7 +16,7 @@ export async function settleChanges(
 ): Promise<{ settings: AdjustableSettings; sources: SettingSources }> {
   const agent = profileAgent(context, { profile: requested.profile }, personId);
   const implied = withImpliedAgents({ ...requested, ...(agent && { agent }) });
-  const settings = Object.fromEntries(Object.entries(implied).filter(([, value]) => value !== undefined));
+  const settings = withoutUndefined(implied);
   const names = Object.keys(settings);
   authorizeRunSettings(context.actor, projectId, settings, state.settings);
   if (names.some((name) => /agent|profile|ladder/i.test(name))) {

@@ -1,9 +1,8 @@
 import semver from "semver";
 import { z } from "zod";
+import { DAY_MS } from "@/core/time";
 import { packageVersion } from "@/node/package";
 import type { Platform } from "../services";
-
-const DAY_MS = 24 * 3_600_000;
 
 /** An npm registry's answer, or that of a forge's latest release. */
 const releaseSchema = z.union([

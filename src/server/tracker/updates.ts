@@ -1,6 +1,6 @@
 import { z } from "zod";
+import { groupBy } from "@/core/collections";
 import type { StoryDefinition } from "@/core/engine/state";
-import { groupBy } from "@/core/group-by";
 import { ENDED_STATUSES } from "@/core/statuses";
 import { TRACKER_FOLDER } from "@/core/tracker/naming";
 import type { AuditEntry } from "../database/generated/client";

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { UserError } from "@/core/errors";
 import { hasEnded, type RunStatus } from "@/core/statuses";
+import { isoDay } from "@/core/time";
 import { startRunSchema } from "@/protocol/inputs";
 import { type Actor, may } from "../auth/actor";
 import { unexpired } from "../auth/issued-secret";
@@ -68,7 +69,7 @@ async function start(services: Services, triggerId: string, addition: string | u
   const last = trigger.cron !== null || prds.length > 0 ? await findRun(trigger.lastRunId) : null;
   if (last && !hasEnded(last.status as RunStatus)) return `Skipped: the last run, ${last.name}, has not ended.`;
 
-  const day = delivery.createdAt.toISOString().slice(0, 10);
+  const day = isoDay(delivery.createdAt);
   const request = [workflow?.request, addition].filter(Boolean).join("\n\n") || undefined;
   const input = parseInput(startRunSchema, {
     ...{ projectId: trigger.projectId, prds: prds.map(unattended), settings },

@@ -1,8 +1,8 @@
-import { createHash } from "node:crypto";
 import type { IncomingHttpHeaders } from "node:http";
 import { z } from "zod";
 import { UserError } from "@/core/errors";
 import { storable } from "@/core/text";
+import { sha256 } from "@/node/hash";
 import { parseInput } from "../operation";
 import { signerOf } from "../outbox/signature";
 import type { Services } from "../services";
@@ -45,7 +45,7 @@ export async function receiveStartWebhook(services: Services, id: string, header
   }
   if (trigger.isPaused) throw new UserError("conflict", "This trigger is paused.");
   const takesRequest = runRequestSchema.parse(trigger.request).prds.length === 0;
-  const occasion = createHash("sha256").update(String(headers["webhook-id"])).digest("hex");
+  const occasion = sha256(String(headers["webhook-id"]));
   const start = startOf(trigger, occasion, "by webhook", takesRequest ? readAddition(body) : undefined);
   await outbox.send(start);
   const where = { kind_key: { kind: start.kind, key: start.key } };

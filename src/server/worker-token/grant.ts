@@ -1,5 +1,5 @@
-import { createHash } from "node:crypto";
 import { UserError } from "@/core/errors";
+import { sha256 } from "@/node/hash";
 import type { Actor } from "../auth/actor";
 import { isSameSecret, randomToken } from "../auth/secrets";
 import type { Database } from "../database/client";
@@ -16,8 +16,6 @@ export interface Grant {
 
 /** Of the token in the data folder, which the server hands to its own worker. */
 export const OWN_GRANT: Grant = { id: "own", name: "The server's own worker", projectIds: [] };
-
-const sha256 = (text: string) => createHash("sha256").update(text).digest("hex");
 
 /** The secret is random and long, so a slow hash would add nothing. */
 export function newSecret(): { secret: string; hash: string } {

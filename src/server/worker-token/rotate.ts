@@ -1,12 +1,12 @@
 import { z } from "zod";
 import { formatDuration } from "@/core/format";
+import { DAY_MS } from "@/core/time";
 import { recordAudit } from "../audit/record";
 import { defineOperation } from "../operation";
 import { recheckToken } from "../worker/presence";
 import { findToken, reveal, tokenInputSchema } from "./fields";
 import { newSecret } from "./grant";
 
-const DAY_MS = 86_400_000;
 const graceSchema = z
   .int()
   .min(0)

@@ -2,6 +2,7 @@ import { constants } from "node:fs";
 import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { UserError } from "@/core/errors";
+import { cleanText } from "@/core/text";
 import { modeOfFile } from "@/core/workflow/prompt-modes";
 import { MAX_REQUEST_CHARS } from "@/core/workflow/standing-story";
 import type { Hub } from "../hub/hub";
@@ -32,5 +33,5 @@ export async function readPromptFile(project: Source, hub: Hub, path: string, co
   for (const commit of commits) text ??= await hub.readText(await hub.treeOf(commit), path);
   if (!text?.trim()) throw new UserError("bad_input", `The prompt file ${path} is missing or empty.`);
   if (text.length > MAX_REQUEST_CHARS) throw new UserError("bad_input", `${path} is too long for a prompt.`);
-  return text.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n");
+  return cleanText(text);
 }

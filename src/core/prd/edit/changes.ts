@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { checkSchema } from "../../checks";
+import { unixLines } from "../../text";
 import { MAX_ID_LENGTH, MAX_STORIES, UNSTORABLE } from "../limits";
 import { oneLine } from "../values";
 
@@ -10,7 +11,7 @@ const text = z
   .string()
   .max(200_000)
   .refine((value) => !UNSTORABLE.test(value), "Use text only");
-const prose = text.transform((value) => value.replace(/\r\n?/g, "\n").trim());
+const prose = text.transform((value) => unixLines(value).trim());
 const line = text.transform(oneLine).refine(Boolean, "It cannot be empty");
 const id = z.string().trim().min(1).max(MAX_ID_LENGTH);
 

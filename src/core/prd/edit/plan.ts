@@ -1,9 +1,10 @@
+import { withoutUndefined } from "../../collections";
 import { UserError } from "../../errors";
 import { listSome } from "../../text";
 import { describeCycle, findCycle, storyFinder } from "../graph";
 import { isMadeUpId, madeUpId } from "../made-up-ids";
 import type { PrdStory } from "../types";
-import type { StoryChange, StoryFields } from "./changes";
+import type { StoryChange } from "./changes";
 
 /** A story with its priority as the file has it: null where it gives none, and counting within its phase. */
 export interface Planned extends Omit<PrdStory, "priority"> {
@@ -81,9 +82,6 @@ export function noSuchStory(id: string, stories: readonly { id: string }[]): Use
   return new UserError("not_found", `There is no story "${id}". There are: ${listSome(stories.map(({ id }) => id))}.`);
 }
 
-const given = (fields: StoryFields) =>
-  Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined));
-
 /** The stories after the changes, in the order in which the file is to have them. */
 export function planChanges(current: Planned[], changes: StoryChange[], retiredIds: string[]): Planned[] {
   let stories = current.map((story) => ({ ...story }));
@@ -100,14 +98,14 @@ export function planChanges(current: Planned[], changes: StoryChange[], retiredI
       const { title, id = nextId(stories, title, taken) } = change.story;
       if (byId.has(id)) throw new UserError("conflict", `There is a story "${id}" already.`);
       const place = { priority: lastPriority(stories), stage: stories.at(-1)?.stage ?? 0 };
-      const story = { ...BLANK, ...place, ...given(change.story), id, title, passes: false };
+      const story = { ...BLANK, ...place, ...withoutUndefined(change.story), id, title, passes: false };
       stories.push(story);
       byId.set(id, story);
       taken.add(id);
       continue;
     }
     const story = get(change.id);
-    if (change.type === "update") Object.assign(story, given(change.fields));
+    if (change.type === "update") Object.assign(story, withoutUndefined(change.fields));
     else if (change.type === "move") stories = move(stories, story, change.before === null ? null : get(change.before));
     else if (change.type !== "delete") story.passes = change.type === "done";
     else {

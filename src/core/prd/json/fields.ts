@@ -1,3 +1,4 @@
+import { unixLines } from "../../text";
 import { quote, Refusal } from "../refusal";
 import { lookUp, type Meaning } from "../spellings";
 import type { JsonNode, Property } from "./tree";
@@ -28,7 +29,7 @@ export function fieldsOf<Name extends Table>(table: Name, node: JsonNode): Field
 /** A string, number or boolean as text. The number 1.10 stays "1.10". */
 export function literalText(node: JsonNode | undefined): string {
   if (node?.type !== "literal" || node.value === null) return "";
-  return typeof node.value === "string" ? node.value.replace(/\r\n?/g, "\n").trim() : node.source;
+  return typeof node.value === "string" ? unixLines(node.value).trim() : node.source;
 }
 
 export function firstLiteral(properties: Property[] = []): string {

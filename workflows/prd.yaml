@@ -56,7 +56,7 @@ partials:
     {{/if}}
     {{#if hasSubmodules}}
 
-    Changes inside a submodule are not kept: neither the checks nor your next iteration will see them.
+    A change inside a submodule cannot land, so leave none behind. If the story needs one, say so instead of claiming to be done.
     {{/if}}
 
   story: |

@@ -84,20 +84,23 @@ describe.skipIf(!requireProgram("bwrap"))("repositories", () => {
     await runOnServer(projectId, "true", [{ path: "prd.json", text: PRD["prd.json"] }]);
   });
 
-  test("submodules are checked out with what the set-up builds in them, and stay where they are", async () => {
+  test("submodules are checked out with what the set-up builds in them, and an agent's changes inside are kept but never land", async () => {
     const cwd = withSubmodules(PRD);
     const agent = `case $RALPH_ITERATION in
       1) echo moved >>"vendor/the parts/part.txt"; git -C vendor/* commit -qam Moved ;;
-      2) cat ;;
-      3) (cd vendor/* && echo more | tee -a part.txt built >né.txt && rm inner/screw.txt) ;;
+      2) cat; (cd vendor/* && printf 'new\\0' >né.bin && rm inner/screw.txt) ;;
+      3) (cd vendor/* && echo "kept: $(cat part.txt né.bin | tr '\\n\\0' ,,) $(ls inner)."
+          echo more >>built; git checkout -q .; rm né.bin; git -C inner checkout -q .) ;;
     esac; ${WORK}`;
-    const setup = "git submodule update --init --recursive && cd vendor/* && echo built >built";
-    const output = await runFrom(cwd, agent, "--setup", setup, "--check", `${HAS_SUBMODULES} && test -f built`);
+    const setup = "git submodule update --init --recursive && cd vendor/* && echo built | tee built >>part.txt";
+    const check = `${HAS_SUBMODULES} && test -f built && ! grep built part.txt`;
+    const output = await runFrom(cwd, agent, "--setup", setup, "--check", check);
     expect(output).toContain("A submodule cannot move to a commit that the server lacks: vendor/the parts.");
-    expect(output).toContain("Changes inside a submodule are not kept: neither the checks nor");
-    expect(output.match(/(?<=are not kept: )vendor.*/g)).toEqual([
-      "vendor/the parts/inner/screw.txt, vendor/the parts/né.txt, vendor/the parts/part.txt.",
-    ]);
+    expect(output).toContain("A change inside a submodule cannot land, so leave none behind.");
+    expect(output).toMatch(
+      /Changes inside a submodule cannot land: .*né.bin, .*parts\/part.txt.*parts\/inner\/screw.txt/,
+    );
+    expect(output).toContain("kept: part,moved,new, .");
     expect(git(cwd, "diff", "--name-only", "main", "ralph/demo")).toBe("A.txt\nB.txt\nprd.json\nprogress.txt");
 
     const clone = temporaryFolder();

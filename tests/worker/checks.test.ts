@@ -43,6 +43,20 @@ describe("checks", () => {
     expect(outcomes(await makeRig().checks([{ command, retry: true }]))).toEqual(["failed"]);
   });
 
+  test("what follows a check that rewrites tracked files has to pass on those, and on the commit's own", async () => {
+    const rig = makeRig({ "code.txt": "old\n", "gone.txt": "" });
+    const run = await rig.checks([
+      "echo new >code.txt; rm gone.txt; touch built",
+      { command: "grep new code.txt", retry: true },
+      "git diff --exit-code",
+      "test -f built && echo $(cat code.txt) $(ls) && echo own >code.txt",
+    ]);
+    expect(outcomes(run)).toEqual(["passed", "failed", "failed", "passed"]);
+    expect(run.result.checks[1].tail).toContain("changed tracked files: code.txt, gone.txt.");
+    expect(run.output("check")).toContain("old README.md built code.txt gone.txt\n");
+    expect((await rig.checks(["touch code.txt built", "echo once"])).output("check")).toBe("once\n");
+  });
+
   test("evidence is regular files only, redacted, and limited in number", async () => {
     const rig = makeRig();
     const command = `mkdir out many; echo "trace $TOKEN" >out/trace.txt; ln -s ${rig.hub}/README.md out/link.txt

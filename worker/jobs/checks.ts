@@ -1,7 +1,9 @@
 import { writeFileSync } from "node:fs";
-import { type CheckResult, SETUP_CHECK_NAME } from "@/core/checks";
+import { type CheckResult, hasPassed, SETUP_CHECK_NAME } from "@/core/checks";
+import { listSome } from "@/core/text";
 import type { CheckSpec, ChecksJob, JobResult } from "@/protocol/worker";
 import { awaitForwardTurn } from "../network/forward-turn";
+import { findRewrites, undoRewrites } from "../workspace/rewrites";
 import type { JobContext } from "./context";
 import { Evidence } from "./evidence";
 import { runHook } from "./hooks";
@@ -10,10 +12,16 @@ import { runProjectCommand, toVerdict } from "./project-command";
 
 type Context = JobContext<ChecksJob>;
 
+/** The first check of a round that changed tracked files. */
+interface Rewrite {
+  position: number;
+  summary: string;
+}
+
 const LEFT_FILES = 'cd "$WORK"; find tree home -cnewer check-started -print -quit || echo unreadable';
 
 export async function runChecks(context: Context): Promise<JobResult> {
-  const { job, log } = context;
+  const { job, workspace, log } = context;
   await awaitForwardTurn(context);
   const startedAt = performance.now();
   const setupFailure = await prepare(context);
@@ -27,21 +35,59 @@ export async function runChecks(context: Context): Promise<JobResult> {
   const results: CheckResult[] = [];
   /** Earlier checks that left files, such as a build, which a later one may need. */
   const builders: CheckSpec[] = [];
+  let rewrite: Rewrite | null = null;
   for (const [position, check] of job.checks.entries()) {
-    const mayBeReplayed = job.checks.slice(position + 1).some((later) => later.retry);
-    const { result, leftFiles } = await runCheck(context, check, builders, evidence);
+    const later = job.checks.slice(position + 1);
+    const result = await runCheck(context, check, builders, evidence);
     results.push(result);
-    if (mayBeReplayed && result.outcome !== "timeout" && (await leftFiles())) builders.push(check);
+    const mayBeReplayed = later.some(({ retry }) => retry) && result.outcome !== "timeout";
+    if (mayBeReplayed && (await workspace.shell.text(LEFT_FILES)) !== "") builders.push(check);
+    if (rewrite || later.length === 0) continue;
+    const paths = await findRewrites(workspace, job.submodules);
+    if (paths.length > 0) rewrite = { position, summary: `${check.name} changed tracked files: ${listSome(paths)}.` };
   }
+  if (rewrite) await proveAsCommitted(context, rewrite, results, builders, evidence);
   return { kind: "checks", checks: results };
 }
 
-async function runCheck(context: Context, check: CheckSpec, builders: CheckSpec[], evidence: Evidence) {
+/**
+ * What passed after a formatter or a generator has not seen the commit, so it runs on that too. Both results count:
+ * a check such as `git diff --exit-code` is there to see the rewritten files.
+ */
+async function proveAsCommitted(
+  context: Context,
+  rewrite: Rewrite,
+  results: CheckResult[],
+  builders: CheckSpec[],
+  evidence: Evidence,
+): Promise<void> {
+  const { job, workspace, log } = context;
+  const undo = () => undoRewrites(workspace, job.submodules);
+  for (const [position, check] of job.checks.entries()) {
+    const first = results[position];
+    if (position <= rewrite.position || !first || !hasPassed(first)) continue;
+    const why = `${rewrite.summary} This is ${check.name} on the files as they are committed.`;
+    log.note(why);
+    const earlier = builders.filter((builder) => job.checks.indexOf(builder) < position);
+    const result = await runCheck(context, check, earlier, evidence, undo);
+    if (!hasPassed(result))
+      results[position] = { ...result, tail: `${result.tail.slice(-4_000)}\n${log.redact(why).slice(-2_000)}` };
+  }
+}
+
+async function runCheck(
+  context: Context,
+  check: CheckSpec,
+  builders: CheckSpec[],
+  evidence: Evidence,
+  beforeCommand?: () => Promise<void>,
+): Promise<CheckResult> {
   const { workspace, log } = context;
   const firstLine = log.lineCount;
   const startedAt = performance.now();
   const files = new Map<string, CheckResult["files"][number]>();
   const attempt = async () => {
+    await beforeCommand?.();
     writeFileSync(workspace.path("check-started"), "\n");
     const outcome = await runProjectCommand(context, "check", check);
     await evidence.collect(check.keep, files);
@@ -50,11 +96,11 @@ async function runCheck(context: Context, check: CheckSpec, builders: CheckSpec[
   log.note(`Check: ${check.name}`);
   const first = await attempt();
   let judged = toVerdict(first);
-  if (first.exitCode !== 0 && check.retry && (await startOver(context, check, builders))) {
+  if (first.exitCode !== 0 && check.retry && (await startOver(context, check, builders, beforeCommand))) {
     const second = await attempt();
     judged = second.exitCode === 0 ? { outcome: "flaky", exitCode: 0, tail: first.tail } : toVerdict(second);
   }
-  const result: CheckResult = {
+  return {
     name: check.name,
     command: check.command,
     advisory: check.advisory,
@@ -64,17 +110,22 @@ async function runCheck(context: Context, check: CheckSpec, builders: CheckSpec[
     lineCount: log.lineCount - firstLine,
     files: [...files.values()],
   };
-  return { result, leftFiles: async () => (await workspace.shell.text(LEFT_FILES)) !== "" };
 }
 
 /** Brings back the tree as the check first found it. Resolves to whether that worked. */
-async function startOver(context: Context, check: CheckSpec, builders: CheckSpec[]): Promise<boolean> {
+async function startOver(
+  context: Context,
+  check: CheckSpec,
+  builders: CheckSpec[],
+  beforeCommand?: () => Promise<void>,
+): Promise<boolean> {
   const { workspace, log } = context;
   log.note(`${check.name} failed. It runs once more, on a clean tree.`);
   await workspace.clean();
   if (await prepare(context)) return false;
   for (const builder of builders) {
     log.note(`First ${builder.name} again, for the files that it leaves.`);
+    await beforeCommand?.();
     await runProjectCommand(context, "check", builder);
   }
   return true;

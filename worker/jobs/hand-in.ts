@@ -6,14 +6,18 @@ import type { ServerLink } from "../link/server-link";
 import { uploadLfsObjects } from "../workspace/lfs";
 import { WORK_RECORD } from "../workspace/project";
 import { type Moment, takeSnapshot, type WorkRecord } from "../workspace/snapshot";
+import { type SubmoduleRecord, withSubmoduleEdits } from "../workspace/submodule-edits";
 import type { Workspace } from "../workspace/workspace";
 
 /** Up to this size a pack goes out in one write. */
 const SMALL_PACK_BYTES = 256 * 1024;
 
+export type IterationRecord = WorkRecord & SubmoduleRecord;
+
 /** Takes a snapshot and brings it to the hub. Resolves to what git could not add, and what was too large. */
-export async function uploadSnapshot(server: ServerLink, workspace: Workspace, work: WorkRecord, moment: Moment) {
-  const whole = await takeSnapshot(workspace, work, moment);
+export async function uploadSnapshot(server: ServerLink, workspace: Workspace, work: IterationRecord, moment: Moment) {
+  const own = await takeSnapshot(workspace, work, moment);
+  const whole = work.submodules.length > 0 ? await withSubmoduleEdits(workspace, own, work) : own;
   const { commit, pack, warnings, limit } = await fitSnapshot(workspace, whole, work.maxSnapshotMb);
   await uploadLfsObjects(server, work.lease, workspace.gitFolder);
   const isSmall = statSync(pack).size <= SMALL_PACK_BYTES;
@@ -22,7 +26,7 @@ export async function uploadSnapshot(server: ServerLink, workspace: Workspace, w
 }
 
 /** The last snapshot. Only once the hub has it does the workspace lose its record, and may be reset. */
-export async function handIn(server: ServerLink, workspace: Workspace, work: WorkRecord) {
+export async function handIn(server: ServerLink, workspace: Workspace, work: IterationRecord) {
   try {
     const leftOut = await uploadSnapshot(server, workspace, work, "ended");
     rmSync(workspace.path(WORK_RECORD));

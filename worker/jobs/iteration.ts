@@ -1,6 +1,5 @@
 import { messageOf } from "@/core/errors";
 import { describeHookFailure } from "@/core/hooks/failure";
-import { listSome } from "@/core/text";
 import type { IterationJob, JobResult } from "@/protocol/worker";
 import type { Launch } from "../agents/launch";
 import { runAgent } from "../agents/run-agent";
@@ -8,11 +7,10 @@ import { Fault } from "../fault";
 import { writeRecord } from "../files";
 import { indexStamp } from "../workspace/agent-repository";
 import { WORK_RECORD } from "../workspace/project";
-import type { WorkRecord } from "../workspace/snapshot";
-import { findSubmoduleEdits } from "../workspace/submodules";
+import { restoreSubmoduleEdits } from "../workspace/submodule-edits";
 import type { JobContext } from "./context";
 import { readEvents, withEmit } from "./emit";
-import { handIn, uploadSnapshot } from "./hand-in";
+import { handIn, type IterationRecord, uploadSnapshot } from "./hand-in";
 import { runHook } from "./hooks";
 import { prepare } from "./prepare";
 
@@ -29,18 +27,22 @@ export async function runIteration(
     log.note(`The set-up command ${how}. The agent starts all the same, since its own work may be the cause.`);
   }
 
+  if (job.submodules.length > 0) await restoreSubmoduleEdits(workspace);
   const hookFailure = job.hook && describeHookFailure(job.hook.name, await runHook(context, job.hook));
   if (hookFailure) throw new Fault("hook", hookFailure);
 
   const { lease, commit, base, branch, mergeInProgress, ownedPaths } = job;
-  const work: WorkRecord = {
+  const secretPaths = job.files.map(({ path }) => path);
+  const work: IterationRecord = {
     lease,
     commit,
     base,
     branch,
     mergeInProgress,
     ownedPaths,
-    secretPaths: job.files.map(({ path }) => path),
+    secretPaths,
+    submodules: job.submodules,
+    placed: [...(workspace.output?.entry.roots ?? []), ...secretPaths],
     indexStamp: indexStamp(workspace),
     maxSnapshotMb: job.confinement.maxSnapshotMb,
   };
@@ -62,9 +64,6 @@ export async function runIteration(
   const { warnings, limit } = await handIn(server, workspace, work);
   if (limit) log.note(limit);
   if (warnings) log.note(`Git left some files out of the snapshot:\n${warnings}`);
-  const placed = [...(workspace.output?.entry.roots ?? []), ...work.secretPaths];
-  const dropped = await findSubmoduleEdits(workspace, job.submodules, placed);
-  if (dropped.length > 0) log.note(`Changes inside a submodule are not kept: ${listSome(dropped)}.`);
   if (agent.status === "rejected") throw agent.reason;
   // Only a person's stop is a result. A worker that shuts down reports a fault, so the story is tried again.
   if (agent.value.end === "cancelled" && stop.reason !== "cancelled") stop.throwIfAborted();

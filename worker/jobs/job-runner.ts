@@ -20,11 +20,10 @@ import { JobLog } from "../output/job-log";
 import { lastChars } from "../output/tail";
 import type { Sandboxes } from "../sandbox/sandboxes";
 import { Project, WORK_RECORD } from "../workspace/project";
-import type { WorkRecord } from "../workspace/snapshot";
 import type { Workspace } from "../workspace/workspace";
 import { runChecks } from "./checks";
 import type { JobContext, StopReason } from "./context";
-import { handIn } from "./hand-in";
+import { handIn, type IterationRecord } from "./hand-in";
 import { runIteration } from "./iteration";
 import { fetchObjects } from "./prepare";
 import { servicePrograms } from "./services";
@@ -49,13 +48,13 @@ export class JobRunner {
   private readonly projects = new Map<string, Project>();
   private readonly running = new Map<string, AbortController>();
   private readonly active = new Map<string, { projectId: string; network: JobNetwork }>();
-  private readonly leftovers: { project: Project; workspace: Workspace; work: WorkRecord }[] = [];
+  private readonly leftovers: { project: Project; workspace: Workspace; work: IterationRecord }[] = [];
   private readonly ledger: Ledger;
 
   constructor(private readonly options: JobRunnerOptions) {
     for (const project of listFolder(join(options.folder, "projects")).map((id) => this.project(id))) {
       for (const workspace of project.unsalvaged) {
-        const work = readRecord<WorkRecord>(workspace.path(WORK_RECORD));
+        const work = readRecord<IterationRecord>(workspace.path(WORK_RECORD));
         if (!work) continue;
         this.leftovers.push({ project, workspace, work });
         this.running.set(work.lease, new AbortController());

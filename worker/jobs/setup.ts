@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import type { JobSpec, Submodule } from "@/protocol/worker";
 import { copyCaches, keepPnpmStoreAtHome } from "../workspace/package-caches";
+import { undoSubmoduleRewrites } from "../workspace/rewrites";
 import { REMOVE } from "../workspace/scripts";
 import { placeFiles, removeFiles } from "../workspace/secret-files";
 import {
@@ -65,6 +66,7 @@ export async function provideSetup(context: JobContext, setup: Setup): Promise<S
       const changed = await workspace.shell.list(UNDO_TRACKED_CHANGES);
       if (changed.length > 0)
         log.note(`Set-up: undid its changes to tracked files: ${changed.slice(0, 10).join(", ")}`);
+      await undoSubmoduleRewrites(workspace, job.submodules);
       const { roots, excluded } = await findOutput(workspace, job.submodules);
       outcome.excluded = excluded;
       if (ran.exitCode === 0) {

@@ -6,7 +6,7 @@ import { download } from "../connection/download";
 import { EXIT } from "../exit";
 import { table } from "../output/table";
 import { escapeControls, type Part, plain, stdout } from "../output/terminal";
-import { chooseProject } from "../project/choose";
+import { chooseProject } from "../project/find";
 import { resolveRun } from "../run/resolve-run";
 
 const [PAGE, TABLE_ROWS] = [1_000, 50];

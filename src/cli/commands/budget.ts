@@ -2,8 +2,8 @@ import { formatCost } from "@/core/format";
 import { connect } from "../connection/connect";
 import { EXIT } from "../exit";
 import { stdout } from "../output/terminal";
-import { chooseProject } from "../project/choose";
-import { chooseOrAddProject } from "../project/choose-or-add";
+import { chooseProject } from "../project/find";
+import { chooseOrAddProject } from "../project/find-or-add";
 
 export default async function budget(flags: { set?: number; remove?: boolean; project?: string; json?: boolean }) {
   const server = await connect();

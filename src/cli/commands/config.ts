@@ -5,7 +5,6 @@ import { PROJECT_FILE } from "@/core/config/project-file-name";
 import { entriesOf, findSetting, readText, showBriefly, spelledName, variableName } from "@/core/config/spelling";
 import { resolveSettings, type SettingName, type SettingsLayer } from "@/core/settings";
 import { compareFile, unacceptedNotice } from "../config/project-file";
-import { projectOf } from "../config/project-of";
 import { connect } from "../connection/connect";
 import { EXIT } from "../exit";
 import { badInput } from "../failures";
@@ -13,7 +12,8 @@ import { findRepository, openRepository } from "../git/repository";
 import { canAsk, confirm } from "../output/ask";
 import { table } from "../output/table";
 import { type Part, stderr, stdout } from "../output/terminal";
-import { findProjectId } from "../run/checkout";
+import { findProjectId } from "../project/find";
+import { projectOf } from "../project/find-or-add";
 
 type StoredScope = "project" | "person" | "server";
 

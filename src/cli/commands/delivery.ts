@@ -3,7 +3,7 @@ import { connect } from "../connection/connect";
 import { EXIT } from "../exit";
 import { table } from "../output/table";
 import { stdout } from "../output/terminal";
-import { chooseProject } from "../project/choose";
+import { chooseProject } from "../project/find";
 
 interface Flags {
   mine?: boolean;

@@ -1,6 +1,5 @@
 import type { TakeoverView } from "@/core/move-in/describe";
 import type { Unused } from "@/core/move-in/takeover";
-import { projectOf } from "../config/project-of";
 import { connect, type Server } from "../connection/connect";
 import { EXIT } from "../exit";
 import { badInput } from "../failures";
@@ -9,7 +8,8 @@ import { isEmpty, takeoverLines, unusedLines } from "../move-in/lines";
 import { readCheckout, readConfigFolders } from "../move-in/sources";
 import { canAsk, confirm } from "../output/ask";
 import { progressOutput, stdout } from "../output/terminal";
-import { findProjectId } from "../run/checkout";
+import { findProjectId } from "../project/find";
+import { projectOf } from "../project/find-or-add";
 import { sendCommits } from "../run/send";
 
 interface Flags {

@@ -5,12 +5,12 @@ import { STARTER_PROMPT, STARTER_PROMPT_PATH, starterPrd, starterProjectFile } f
 import { proposeChecks } from "@/core/proof/propose";
 import { readIfPresent } from "@/node/files";
 import { compareFile } from "../config/project-file";
-import { projectOf } from "../config/project-of";
 import { connect } from "../connection/connect";
 import { EXIT } from "../exit";
 import { badInput } from "../failures";
 import { openRepository } from "../git/repository";
 import { stdout } from "../output/terminal";
+import { projectOf } from "../project/find-or-add";
 import { hasFilesOfOtherTools } from "../run/other-tools";
 import { searchPrd } from "../run/prds";
 

@@ -5,7 +5,7 @@ import type { Place } from "@/mcp/tool";
 import { connect } from "../connection/connect";
 import { EXIT } from "../exit";
 import { findCommit, findRepository, readBranches } from "../git/repository";
-import { findProjectId } from "../run/checkout";
+import { findProjectId } from "../project/find";
 import { sendRepository } from "../run/send";
 
 async function reach(): Promise<Place> {

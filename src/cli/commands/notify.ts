@@ -6,7 +6,7 @@ import { EXIT } from "../exit";
 import { badInput } from "../failures";
 import { table } from "../output/table";
 import { stdout } from "../output/terminal";
-import { chooseProject } from "../project/choose";
+import { chooseProject } from "../project/find";
 
 async function find(idOrName: string) {
   const { notify } = (await connect()).api;

@@ -4,7 +4,7 @@ import { badInput } from "../failures";
 import { canAsk, confirm } from "../output/ask";
 import { table } from "../output/table";
 import { type Part, stdout } from "../output/terminal";
-import { chooseProject } from "../project/choose";
+import { chooseProject } from "../project/find";
 
 interface Flags {
   project?: string;

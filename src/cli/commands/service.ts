@@ -9,7 +9,7 @@ import { EXIT } from "../exit";
 import { badInput } from "../failures";
 import { stdout } from "../output/terminal";
 import { launchd, type Role, type ServiceManager, systemd } from "../service/units";
-import { readWorkerFlags, type WorkerFlags } from "../worker-flags";
+import { readWorkerFlags, type WorkerFlags } from "./worker/flags";
 
 function serviceManager(): ServiceManager {
   if (process.platform === "darwin") return launchd(homedir());

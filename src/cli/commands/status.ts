@@ -6,7 +6,7 @@ import { outcomeLines } from "../output/next-steps";
 import { runJson, runUrl } from "../output/run-json";
 import { headline, runHeader, storyTable } from "../output/run-text";
 import { stdout } from "../output/terminal";
-import { findProjectId } from "../run/checkout";
+import { findProjectId } from "../project/find";
 import { pullRequestLines, readPullRequest } from "../run/pull-request";
 import { resolveRun } from "../run/resolve-run";
 

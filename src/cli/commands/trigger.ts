@@ -4,8 +4,8 @@ import { EXIT } from "../exit";
 import { badInput } from "../failures";
 import { table } from "../output/table";
 import { stdout } from "../output/terminal";
-import { chooseProject } from "../project/choose";
-import { chooseOrAddProject } from "../project/choose-or-add";
+import { chooseProject } from "../project/find";
+import { chooseOrAddProject } from "../project/find-or-add";
 
 interface Flags {
   project?: string;

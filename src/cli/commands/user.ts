@@ -1,10 +1,10 @@
 import type { Role } from "@/core/access";
+import { findProjectNamed } from "@/core/project/find-named";
 import type { Api } from "../connection/api";
 import { connect, connectLocally } from "../connection/connect";
 import { EXIT } from "../exit";
 import { table } from "../output/table";
 import { type Part, stderr, stdout } from "../output/terminal";
-import { findProjectNamed } from "../run/checkout";
 
 /** The link is alone on stdout, for a pipe. */
 function showLink(what: string, { link, expiresAt }: { link: string; expiresAt: number }) {

@@ -4,7 +4,7 @@ import { readEnvironmentLayer } from "@/core/config/environment";
 import { dataFolder, homePaths } from "@/node/home";
 import { connect, namedAddress } from "../connection/connect";
 import { findRepository } from "../git/repository";
-import { findProjectId } from "../run/checkout";
+import { findProjectId } from "../project/find";
 import { prdOfProject } from "../run/prds";
 
 /** The file that the prdPath setting names, if any. */

@@ -1,5 +1,5 @@
-import { createInterface } from "node:readline/promises";
 import { mentionOf, typedMention } from "@/core/conversation/mentions";
+import { openPrompt } from "../output/ask";
 import { type Part, plain, stderr } from "../output/terminal";
 
 export type PathCompleter = (typed: string) => Promise<string[]>;
@@ -22,12 +22,11 @@ export async function readLine(complete: PathCompleter, signal?: AbortSignal): P
     const paths = await complete(typed).catch(() => []);
     return [paths.map((path) => plain(mentionOf(path))), `@${typed}`];
   }
-  const reader = createInterface({ input: process.stdin, output: process.stderr, completer });
-  const closed = new Promise<null>((resolve) => reader.once("close", () => resolve(null)));
+  const { reader, ask } = openPrompt(completer);
   // A pasted paragraph arrives as several lines at once, and is one answer.
   const rest: string[] = [];
   reader.on("line", (line) => rest.push(line));
-  const first = await Promise.race([reader.question("> ", { signal }).catch(() => null), closed]);
+  const first = await ask("> ", signal);
   const unfinished = reader.line;
   reader.close();
   if (first === null || unfinished) stderr.line();

@@ -25,5 +25,5 @@ export function addMachineCommands(program: Command): void {
     .argument("<file>")
     .addOption(new Option("--to <format>").choices(["json", "markdown", "beads"]).makeOptionMandatory())
     .option("--label <labels>", "labels for each of the beads", commaSeparated)
-    .action(lazy(() => import("../commands/prd-convert")));
+    .action(lazy(() => import("../commands/prd/convert")));
 }

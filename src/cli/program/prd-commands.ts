@@ -53,14 +53,14 @@ function addStoryEditing(program: Command): void {
       .option("--notes <text>", "notes for the agent");
   const withIds = (name: string, description: string) =>
     command(name, description).argument("<ids...>", "stories' ids");
-  command("list", "show the stories in order, with hints").action(lazy(() => import("../commands/story-list")));
+  command("list", "show the stories in order, with hints").action(lazy(() => import("../commands/story/list")));
   withFields("add", "add a story, and make prd.json if there is no PRD")
     .option("--id <id>", "its id; else the next one", filled)
-    .action(lazy(() => import("../commands/story-add")));
+    .action(lazy(() => import("../commands/story/add")));
   withFields("edit", "replace the fields that you name")
     .argument("<id>", "a story's id")
-    .action(lazy(() => import("../commands/story-edit")));
-  const mark = lazy(() => import("../commands/story-mark"));
+    .action(lazy(() => import("../commands/story/edit")));
+  const mark = lazy(() => import("../commands/story/mark"));
   withIds("done", "mark stories done").action((ids, flags) => mark("done", ids, flags));
   withIds("reset", "make stories open again").action((ids, flags) => mark("reset", ids, flags));
   withIds("delete", "remove stories, and the links to them").action((ids, flags) => mark("delete", ids, flags));
@@ -73,12 +73,12 @@ function addProgress(program: Command): void {
     .description("print them, oldest first")
     .option(...PROJECT_FLAG)
     .option(...JSON_FLAG)
-    .action(lazy(() => import("../commands/progress-show")));
+    .action(lazy(() => import("../commands/progress/show")));
   progress
     .command("edit")
     .description("add, change and delete them in your editor")
     .option(...PROJECT_FLAG)
-    .action(lazy(() => import("../commands/progress-edit")));
+    .action(lazy(() => import("../commands/progress/edit")));
 }
 
 function addTemplate(program: Command): void {
@@ -89,16 +89,16 @@ function addTemplate(program: Command): void {
       .description(description)
       .option(...PROJECT_FLAG)
       .option("--server", "the server's template, which projects inherit");
-  command("show", "print the template").action(lazy(() => import("../commands/template-show")));
+  command("show", "print the template").action(lazy(() => import("../commands/template/show")));
   command("edit", "change the template in your editor")
     .option("--file <path>", "save this file's text instead", filled)
     .option("--reset", "go back to the inherited template")
-    .action(lazy(() => import("../commands/template-edit")));
+    .action(lazy(() => import("../commands/template/edit")));
   command("render", "print the prompt for a story")
     .argument("[id]", "a story's id; else the next open one")
     .option("--prd <file>", "the PRD; without one, the usual places are searched", filled)
     .option("--file <path>", "try this template, and save nothing", filled)
-    .action(lazy(() => import("../commands/template-render")));
+    .action(lazy(() => import("../commands/template/render")));
 }
 
 export function addPrdCommands(program: Command): void {

@@ -23,7 +23,7 @@ export function addCreateCommand(prd: Command): void {
     .option("-o, --output <path>", "a folder, or a .md or .json file; else tasks/", filled)
     .option("--force", "replace that file")
     .option("--prd-skill <folder>", "a folder with a SKILL.md, to follow in place of ours", filled)
-    .action(lazy(() => import("../commands/prd-create")));
+    .action(lazy(() => import("../commands/prd/create")));
 }
 
 export function addSkillCommands(program: Command): void {
@@ -36,9 +36,9 @@ export function addSkillCommands(program: Command): void {
       .option("--local", "in this repository, in place of your home folder");
   command("list", "show the skills, and where they are installed")
     .option(...JSON_FLAG)
-    .action(lazy(() => import("../commands/skills-list")));
+    .action(lazy(() => import("../commands/skills/list")));
   command("install", "copy the skills to where an agent finds them")
     .argument("[skills...]", "their names; else all")
     .option("--force", "replace a copy that differs")
-    .action(lazy(() => import("../commands/skills-install")));
+    .action(lazy(() => import("../commands/skills/install")));
 }

@@ -4,8 +4,8 @@ import { modeOfFile } from "@/core/workflow/prompt-modes";
 import { connect } from "../connection/connect";
 import { findRepository } from "../git/repository";
 import { stderr } from "../output/terminal";
+import { findProjectId } from "../project/find";
 import { readTextFile } from "../read-file";
-import { findProjectId } from "./checkout";
 
 /** The server, and what it needs to know to tell which workflows apply in this folder. */
 export async function findPlace() {

@@ -1,6 +1,6 @@
 import type { Api } from "../connection/api";
 import { findRepository } from "../git/repository";
-import { findProjectId } from "./checkout";
+import { findProjectId } from "../project/find";
 
 const RUN_ID = /^[0-9a-f]{12}$/;
 

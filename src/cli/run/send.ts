@@ -7,7 +7,7 @@ import type { Server } from "../connection/connect";
 import { sendContent } from "../git/content";
 import { hubOf, pushCommits } from "../git/hub";
 import type { Repository } from "../git/repository";
-import { findProjectId } from "./checkout";
+import { findProjectId } from "../project/find";
 import { hasFilesOfOtherTools } from "./other-tools";
 
 interface Sending extends Repository {

@@ -2,7 +2,7 @@ import { listSome } from "@/core/text";
 import { connect } from "../connection/connect";
 import { badInput } from "../failures";
 import { openRepository } from "../git/repository";
-import { findProjectId } from "./checkout";
+import { findProjectId } from "../project/find";
 
 /** One of the PRDs that the server keeps for this repository's project. */
 export async function findStoredPrd(wanted: string, minSlots?: number) {

@@ -1,9 +1,9 @@
-import { createInterface } from "node:readline/promises";
 import { withoutUndefined } from "@/core/collections";
 import type { StoryFields } from "@/core/prd/edit/changes";
 import type { PrdStory } from "@/core/prd/types";
 import { oneLine } from "@/core/text";
 import { badInput } from "../failures";
+import { openPrompt } from "../output/ask";
 import { plain, stderr } from "../output/terminal";
 import type { StoryFlags } from "../program/prd-commands";
 
@@ -25,13 +25,12 @@ export function fieldsOf(flags: StoryFlags): StoryFields {
 
 /** Asks for the title, the priority and the criteria where `given` lacks them. A story's own stand ready to be edited. */
 export async function askForFields(given: StoryFields, story?: PrdStory): Promise<StoryFields> {
-  const reader = createInterface({ input: process.stdin, output: process.stderr });
-  const closed = new Promise<null>((resolve) => reader.once("close", () => resolve(null)));
+  const prompt = openPrompt();
   async function ask(question: string, own = ""): Promise<string> {
-    const answering = reader.question(question).catch(() => null);
+    const answering = prompt.ask(question);
     const shown = oneLine(plain(own));
-    reader.write(shown);
-    const answer = await Promise.race([answering, closed]);
+    prompt.reader.write(shown);
+    const answer = await answering;
     if (answer === null) throw badInput("Cancelled. Nothing was changed.");
     return answer === shown ? own : answer.trim();
   }
@@ -53,6 +52,6 @@ export async function askForFields(given: StoryFields, story?: PrdStory): Promis
     }
     return fields;
   } finally {
-    reader.close();
+    prompt.reader.close();
   }
 }

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { UserError } from "@/core/errors";
+import { findProjectNamed } from "@/core/project/find-named";
 import type { Config } from "../config";
 import type { Database } from "../database/client";
 
@@ -19,13 +20,7 @@ export async function findToken(db: Database, idOrName: string) {
 
 export async function findProjectIds(db: Database, idsOrNames: string[]): Promise<string[]> {
   const projects = await db.project.findMany({ select: { id: true, name: true } });
-  const ids = idsOrNames.map((given) => {
-    const [found, twin] = projects.filter(({ id, name }) => id === given || name === given);
-    if (!found) throw new UserError("not_found", `There is no project "${given}".`);
-    if (twin) throw new UserError("bad_input", `Several projects are named "${given}". Give the id of one.`);
-    return found.id;
-  });
-  return [...new Set(ids)];
+  return [...new Set(idsOrNames.map((given) => findProjectNamed(projects, given).id))];
 }
 
 /** The only time that a secret is shown. */

@@ -5,7 +5,7 @@ import { findRepository } from "../../git/repository";
 import { billPart } from "../../output/bill";
 import { table } from "../../output/table";
 import { stdout } from "../../output/terminal";
-import { findProjectId } from "../../run/checkout";
+import { findProjectId } from "../../project/find";
 
 export default async function current({ json }: { json?: boolean }) {
   const [{ api }, repository] = await Promise.all([connect(), findRepository()]);

@@ -3,7 +3,7 @@ import { connect } from "../../connection/connect";
 import { EXIT } from "../../exit";
 import { badInput } from "../../failures";
 import { stdout } from "../../output/terminal";
-import { chooseOrAddProject } from "../../project/choose-or-add";
+import { chooseOrAddProject } from "../../project/find-or-add";
 import { control } from "../../run/control";
 
 interface Flags {

@@ -5,7 +5,7 @@ import { EXIT } from "../../exit";
 import { badInput } from "../../failures";
 import { tryGit } from "../../git/git";
 import { stdout } from "../../output/terminal";
-import { chooseOrAddProject } from "../../project/choose-or-add";
+import { chooseOrAddProject } from "../../project/find-or-add";
 import { connectionLines } from "./show";
 
 interface Flags extends Partial<ForgeAddress> {

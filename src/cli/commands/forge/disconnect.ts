@@ -1,7 +1,7 @@
 import { connect } from "../../connection/connect";
 import { EXIT } from "../../exit";
 import { stdout } from "../../output/terminal";
-import { chooseProject } from "../../project/choose";
+import { chooseProject } from "../../project/find";
 
 export default async function disconnect(flags: { project?: string }) {
   const { api } = await connect();

@@ -4,7 +4,7 @@ import { connect, type Server } from "../../connection/connect";
 import { EXIT } from "../../exit";
 import { table } from "../../output/table";
 import { type Part, stdout } from "../../output/terminal";
-import { chooseProject } from "../../project/choose";
+import { chooseProject } from "../../project/find";
 
 export async function connectionLines({ api }: Server, projectId: string, secret: string | null): Promise<Part[][]> {
   const { connection } = await api.forge.get.query({ projectId });

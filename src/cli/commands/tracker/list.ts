@@ -1,15 +1,15 @@
 import { connect } from "../../connection/connect";
 import { EXIT } from "../../exit";
-import { findOrMakeProject } from "../../find-project";
 import { openRepository } from "../../git/repository";
 import { table } from "../../output/table";
 import { stdout } from "../../output/terminal";
 import type { ProjectFlags } from "../../program/prd-commands";
+import { chooseOrAddProject } from "../../project/find-or-add";
 import { sendHead } from "../../run/send-head";
 
 export default async function list(flags: ProjectFlags & { json?: boolean }) {
   const server = await connect();
-  const projectId = await findOrMakeProject(server, flags);
+  const { id: projectId } = await chooseOrAddProject(server, flags.project);
   const base = flags.project ? undefined : await sendHead(server, projectId, (await openRepository()).root);
   const trackers = await server.api.tracker.list.query({ projectId, base });
   if (flags.json) {

@@ -3,7 +3,7 @@ import { EXIT } from "../../exit";
 import { badInput } from "../../failures";
 import { stderr, stdout } from "../../output/terminal";
 import type { ProjectFlags } from "../../program/prd-commands";
-import { chooseProject } from "../../project/choose";
+import { chooseProject } from "../../project/find";
 
 export default async function startLabel(
   label: string | undefined,

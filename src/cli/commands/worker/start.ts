@@ -1,6 +1,6 @@
 import { dataFolder } from "@/node/home";
 import { runWorker } from "../../../../worker/main";
-import { readWorkerFlags, type WorkerFlags } from "../../worker-flags";
+import { readWorkerFlags, type WorkerFlags } from "./flags";
 
 export default function startWorker(flags: WorkerFlags): Promise<void> {
   const options = readWorkerFlags(flags);

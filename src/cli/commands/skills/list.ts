@@ -1,8 +1,8 @@
-import { EXIT } from "../exit";
-import { table } from "../output/table";
-import { type Part, stdout } from "../output/terminal";
-import { bundledSkills, inspectCopy } from "../skills/bundled";
-import { findPlaces, type SkillFlags } from "../skills/places";
+import { EXIT } from "../../exit";
+import { table } from "../../output/table";
+import { type Part, stdout } from "../../output/terminal";
+import { bundledSkills, inspectCopy } from "../../skills/bundled";
+import { findPlaces, type SkillFlags } from "../../skills/places";
 
 export default async function listSkills(flags: SkillFlags) {
   const places = await findPlaces(flags);

@@ -1,10 +1,10 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { EXIT } from "../exit";
-import { badInput } from "../failures";
-import { stdout } from "../output/terminal";
-import { bundledSkills, inspectCopy } from "../skills/bundled";
-import { agentNames, findPlaces, type SkillFlags } from "../skills/places";
+import { EXIT } from "../../exit";
+import { badInput } from "../../failures";
+import { stdout } from "../../output/terminal";
+import { bundledSkills, inspectCopy } from "../../skills/bundled";
+import { agentNames, findPlaces, type SkillFlags } from "../../skills/places";
 
 export default async function installSkills(names: string[], flags: SkillFlags) {
   const all = bundledSkills();

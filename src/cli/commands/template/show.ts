@@ -1,8 +1,8 @@
-import { connect } from "../connection/connect";
-import { EXIT } from "../exit";
-import { findProject } from "../find-project";
-import { plain, stderr, stdout } from "../output/terminal";
-import type { TemplateFlags } from "../program/prd-commands";
+import { connect } from "../../connection/connect";
+import { EXIT } from "../../exit";
+import { plain, stderr, stdout } from "../../output/terminal";
+import type { TemplateFlags } from "../../program/prd-commands";
+import { findProject } from "../../project/find";
 
 const SOURCES = {
   default: "the built-in template",

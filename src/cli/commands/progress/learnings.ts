@@ -1,5 +1,5 @@
 import { isoDay } from "@/core/time";
-import type { Api } from "./connection/api";
+import type { Api } from "../../connection/api";
 
 export type Learning = Awaited<ReturnType<Api["learning"]["list"]["query"]>>["learnings"][number];
 

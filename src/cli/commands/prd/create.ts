@@ -4,17 +4,17 @@ import { pluralise } from "@/core/format";
 import { chatPath } from "@/core/page-paths";
 import { slug } from "@/core/run-branch";
 import { SKILL_FILE } from "@/core/writing/skill";
-import { holdChat } from "../conversation/prd-chat";
-import { readLine } from "../conversation/read-answer";
-import { EXIT } from "../exit";
-import { badInput } from "../failures";
-import { openRepository } from "../git/repository";
-import { canAsk } from "../output/ask";
-import { stepLines } from "../output/next-steps";
-import { stderr, stdout } from "../output/terminal";
-import type { CreateFlags } from "../program/writing-commands";
-import { readTextFile } from "../read-file";
-import { prepareTrial } from "../run/prepare-trial";
+import { holdChat } from "../../conversation/prd-chat";
+import { readLine } from "../../conversation/read-answer";
+import { EXIT } from "../../exit";
+import { badInput } from "../../failures";
+import { openRepository } from "../../git/repository";
+import { canAsk } from "../../output/ask";
+import { stepLines } from "../../output/next-steps";
+import { stderr, stdout } from "../../output/terminal";
+import type { CreateFlags } from "../../program/writing-commands";
+import { readTextFile } from "../../read-file";
+import { prepareTrial } from "../../run/prepare-trial";
 
 /** One that is on this disk is sent as it is there. Any other name is for the server to find in the repository. */
 function readSkillFolder(name: string | undefined) {

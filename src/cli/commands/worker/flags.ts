@@ -1,6 +1,6 @@
 import { labelsSchema } from "@/core/fleet/labels";
 import { readIfPresent } from "@/node/files";
-import { badInput } from "./failures";
+import { badInput } from "../../failures";
 
 export interface WorkerFlags {
   url?: string;

@@ -1,14 +1,14 @@
 import { UserError } from "@/core/errors";
 import { oneLine, unixLines } from "@/core/text";
-import type { Api } from "../connection/api";
-import { connect } from "../connection/connect";
-import { editText } from "../editor";
-import { EXIT } from "../exit";
-import { badInput } from "../failures";
-import { findOrMakeProject } from "../find-project";
-import { type Learning, originOf, readLearnings } from "../learnings";
-import { stdout } from "../output/terminal";
-import type { ProjectFlags } from "../program/prd-commands";
+import type { Api } from "../../connection/api";
+import { connect } from "../../connection/connect";
+import { editText } from "../../editor";
+import { EXIT } from "../../exit";
+import { badInput } from "../../failures";
+import { stdout } from "../../output/terminal";
+import type { ProjectFlags } from "../../program/prd-commands";
+import { chooseOrAddProject } from "../../project/find-or-add";
+import { type Learning, originOf, readLearnings } from "./learnings";
 
 const ADVICE = 'Change the text below a "@@" line, or empty it to delete that learning. Each "@@ new" adds one.';
 const MARK = /^@@ (\S+).*$/m;
@@ -59,7 +59,7 @@ async function save(api: Api, projectId: string, opened: Learning[], edited: str
 export default async function edit(flags: ProjectFlags) {
   const server = await connect();
   const { api } = server;
-  const projectId = await findOrMakeProject(server, flags);
+  const { id: projectId } = await chooseOrAddProject(server, flags.project);
   const opened = await readLearnings(api, projectId);
   // A background server may have left by the time the editor closes.
   const isChanged = await editText("learnings.txt", toText(opened), async (text) =>

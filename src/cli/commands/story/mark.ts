@@ -1,6 +1,6 @@
-import type { StoryPlaceFlags } from "../program/prd-commands";
-import { findStory, openPlace } from "../story/place";
-import { report } from "../story/report";
+import type { StoryPlaceFlags } from "../../program/prd-commands";
+import { findStory, openPlace } from "../../story/place";
+import { report } from "../../story/report";
 
 const SAID = {
   done: (ids: string) => `Marked ${ids} done in`,

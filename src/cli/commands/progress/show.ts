@@ -1,9 +1,9 @@
-import { connect } from "../connection/connect";
-import { EXIT } from "../exit";
-import { findProject } from "../find-project";
-import { originOf, readLearnings } from "../learnings";
-import { type Part, stderr, stdout } from "../output/terminal";
-import type { ProjectFlags } from "../program/prd-commands";
+import { connect } from "../../connection/connect";
+import { EXIT } from "../../exit";
+import { type Part, stderr, stdout } from "../../output/terminal";
+import type { ProjectFlags } from "../../program/prd-commands";
+import { findProject } from "../../project/find";
+import { originOf, readLearnings } from "./learnings";
 
 export default async function show(flags: ProjectFlags & { json?: boolean }) {
   const { api } = await connect();

@@ -1,10 +1,10 @@
 import { inWorkOrder } from "@/core/prd/compare";
 import { listSome } from "@/core/text";
-import { table } from "../output/table";
-import type { Part } from "../output/terminal";
-import type { StoryPlaceFlags } from "../program/prd-commands";
-import { openPlace } from "../story/place";
-import { report } from "../story/report";
+import { table } from "../../output/table";
+import type { Part } from "../../output/terminal";
+import type { StoryPlaceFlags } from "../../program/prd-commands";
+import { openPlace } from "../../story/place";
+import { report } from "../../story/report";
 
 export default async function list(flags: StoryPlaceFlags) {
   const stories = inWorkOrder((await openPlace(flags)).read());

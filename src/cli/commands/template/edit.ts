@@ -1,18 +1,18 @@
-import { connect } from "../connection/connect";
-import { editText } from "../editor";
-import { EXIT } from "../exit";
-import { badInput } from "../failures";
-import { findOrMakeProject } from "../find-project";
-import { stdout } from "../output/terminal";
-import type { TemplateFlags } from "../program/prd-commands";
-import { readTextFile } from "../read-file";
+import { connect } from "../../connection/connect";
+import { editText } from "../../editor";
+import { EXIT } from "../../exit";
+import { badInput } from "../../failures";
+import { stdout } from "../../output/terminal";
+import type { TemplateFlags } from "../../program/prd-commands";
+import { chooseOrAddProject } from "../../project/find-or-add";
+import { readTextFile } from "../../read-file";
 
 export default async function edit(flags: TemplateFlags & { file?: string; reset?: boolean }) {
   if (flags.reset && flags.file) throw badInput("Use either --reset or --file.");
   const given = flags.reset ? null : flags.file && readTextFile(flags.file);
   const server = await connect();
   const { api } = server;
-  const projectId = flags.server ? undefined : await findOrMakeProject(server, flags);
+  const projectId = flags.server ? undefined : (await chooseOrAddProject(server, flags.project)).id;
   const { text: base } = await api.template.get.query({ projectId });
   async function save(text: string | null) {
     // A background server may have left by the time the editor closes.

@@ -1,9 +1,9 @@
-import { badInput } from "../failures";
-import { canAsk } from "../output/ask";
-import type { StoryFlags } from "../program/prd-commands";
-import { askForFields, fieldsOf } from "../story/fields";
-import { checked, openPlace } from "../story/place";
-import { report } from "../story/report";
+import { badInput } from "../../failures";
+import { canAsk } from "../../output/ask";
+import type { StoryFlags } from "../../program/prd-commands";
+import { askForFields, fieldsOf } from "../../story/fields";
+import { checked, openPlace } from "../../story/place";
+import { report } from "../../story/report";
 
 export default async function add(flags: StoryFlags & { id?: string }) {
   const place = await openPlace(flags, { mayCreate: true });

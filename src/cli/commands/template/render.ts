@@ -1,12 +1,12 @@
-import { connect } from "../connection/connect";
-import { EXIT } from "../exit";
-import { badInput } from "../failures";
-import { findProject } from "../find-project";
-import { findRepository } from "../git/repository";
-import { stdout } from "../output/terminal";
-import type { TemplateFlags } from "../program/prd-commands";
-import { readTextFile } from "../read-file";
-import { loadPrds } from "../run/prds";
+import { connect } from "../../connection/connect";
+import { EXIT } from "../../exit";
+import { badInput } from "../../failures";
+import { findRepository } from "../../git/repository";
+import { stdout } from "../../output/terminal";
+import type { TemplateFlags } from "../../program/prd-commands";
+import { findProject } from "../../project/find";
+import { readTextFile } from "../../read-file";
+import { loadPrds } from "../../run/prds";
 
 export default async function render(
   storyId: string | undefined,

@@ -31,5 +31,6 @@ function isInstalled() {
 export function installWhenStale() {
   if (isInstalled()) return;
   console.error("Installing the dependencies…");
-  run("npm", ["ci", ...INSTALL_FLAGS, `--prefix=${root}`], WITHOUT_PRISMA_DOWNLOAD);
+  // No dependency needs its install script, and those of ssh2 would compile C++.
+  run("npm", ["ci", "--ignore-scripts", ...INSTALL_FLAGS, `--prefix=${root}`]);
 }

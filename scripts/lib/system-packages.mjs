@@ -1,4 +1,5 @@
 import { spawnSync } from "node:child_process";
+import { existsSync, readFileSync } from "node:fs";
 import { createInterface } from "node:readline/promises";
 import { findProgram } from "./programs.mjs";
 
@@ -23,6 +24,11 @@ const MANAGERS = [
   { program: "apk", install: "apk add", names: { bwrap: "bubblewrap", "redis-server": "redis" } },
   { program: "brew", install: "brew install", names: { chromium: "google-chrome", "redis-server": "redis" } },
 ];
+
+/** Debian itself: those that derive from it have other packages. */
+export function isDebian() {
+  return existsSync("/etc/os-release") && /^ID=debian$/m.test(readFileSync("/etc/os-release", "utf8"));
+}
 
 function installCommand(manager, programs, isRoot) {
   const packages = programs.map((program) => manager.names[program] ?? program).join(" ");

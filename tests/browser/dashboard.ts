@@ -33,7 +33,7 @@ export function shareDashboard(options, start = startServer) {
   };
   beforeAll(async () => {
     dashboard.server = await start();
-    dashboard.browser = await openBrowser(dashboard.server, options);
+    dashboard.browser = await openBrowser(dashboard.server, { light: true, ...options });
     dashboard.page = dashboard.browser.page;
   });
   afterEach(() => expect(dashboard.browser.errors.splice(0)).toEqual([]));

@@ -6,7 +6,7 @@ import { auditPage, VIEWPORTS } from "./audit-page";
 import { canBrowse, see, shareDashboard } from "./dashboard";
 
 describe.skipIf(!canBrowse)("on every page", () => {
-  const app = shareDashboard({ permissions: ["notifications"] });
+  const app = shareDashboard({ light: false, permissions: ["notifications"] });
   const { alert, button, heading, open } = app;
   let projectId = "";
 

@@ -3,14 +3,22 @@ import { createAdmin, signIn } from "./account";
 import { cleanEnvironment, findProgram } from "./programs";
 import type { TestServer } from "./server";
 
+interface BrowserOptions extends BrowserContextOptions {
+  signedIn?: boolean;
+  /** Chromium's headless shell, if it is there: the same engine at half the cost, without notifications or apps. */
+  light?: boolean;
+}
+
 /** A page that is signed in as the admin, and takes paths in `goto`. `errors` collects those of its console. */
 export async function openBrowser(
   server: TestServer,
-  { signedIn = true, ...options }: BrowserContextOptions & { signedIn?: boolean } = {},
+  { signedIn = true, light = false, ...options }: BrowserOptions = {},
 ) {
-  const executablePath = findProgram("chromium");
+  const executablePath = (light && findProgram("chromium-headless-shell")) || findProgram("chromium");
   if (!executablePath) throw new Error('Chromium is not installed. Guard the suite with requireProgram("chromium").');
-  const browser = await chromium.launch({ executablePath, env: cleanEnvironment(), args: ["--disable-quic"] });
+  // Without a GPU, Chromium would emulate one.
+  const args = ["--disable-quic", ...(light ? ["--disable-gpu"] : [])];
+  const browser = await chromium.launch({ executablePath, env: cleanEnvironment(), args });
   const context = await browser.newContext({ baseURL: server.url, viewport: { width: 1440, height: 900 }, ...options });
   const errors: string[] = [];
   context.on("console", (message) => message.type() === "error" && errors.push(message.text()));

@@ -5,6 +5,7 @@ import { createTRPCClient, httpLink } from "@trpc/client";
 import { readOwnerToken, readServerFile } from "@/node/home";
 import { binPath } from "@/node/package";
 import type { AppRouter } from "@/server/router";
+import { copyEmptyDatabase } from "./empty-database";
 import { type ProgramOptions, runProgram, startProgram } from "./programs";
 import { temporaryFolder } from "./temporary";
 
@@ -14,7 +15,7 @@ export interface ServerOptions {
   /** 0: no worker. */
   slots?: number;
   env?: Record<string, string>;
-  /** That of an earlier server, to restart it. */
+  /** That of an earlier server, to restart it, or an empty one, to go through the whole first start. */
   home?: string;
   port?: number;
   /** The entry point of another installation. */
@@ -40,6 +41,7 @@ export function connectTo(url: string, headers: Record<string, string>) {
 export async function startServer(options: ServerOptions = {}) {
   const { slots, uid, port = 0, home = temporaryFolder("data"), bin = binPath } = options;
   const env = { HOME: temporaryFolder("user"), RALPH_FLEET_HOME: home, ...options.env };
+  if (!(options.home || options.bin || uid || options.env?.RALPH_FLEET_DATABASE_URL)) copyEmptyDatabase(home);
   const args = [bin, "serve", "--port", String(port), ...(slots === undefined ? [] : ["--slots", String(slots)])];
   const { child, seen, finished } = startProgram(process.execPath, args, { cwd: env.HOME, env, uid });
   const giveUp = setTimeout(() => child.kill("SIGKILL"), START_PATIENCE_MS).unref();

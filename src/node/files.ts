@@ -1,4 +1,4 @@
-import { readFileSync, renameSync, writeFileSync } from "node:fs";
+import { closeSync, openSync, readFileSync, readSync, renameSync, writeFileSync } from "node:fs";
 
 /** The `code` of a system error, such as "ENOENT". */
 export function errorCode(error: unknown): unknown {
@@ -19,4 +19,15 @@ export function writePrivateFile(path: string, text: string): void {
   const draft = `${path}.${process.pid}.new`;
   writeFileSync(draft, text, { mode: 0o600, flush: true });
   renameSync(draft, path);
+}
+
+/** A file's first bytes. Those past its end are zero. */
+export function readStart(path: string, bytes: number): Buffer {
+  const [file, start] = [openSync(path, "r"), Buffer.alloc(bytes)];
+  try {
+    readSync(file, start);
+    return start;
+  } finally {
+    closeSync(file);
+  }
 }

@@ -1,11 +1,13 @@
-import { rmSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
 import { buildCommit } from "@/server/hub/commit-builder";
 import { diffTrees } from "@/server/hub/diff-trees";
 import { Hub } from "@/server/hub/hub";
+import { readLooseUpdate } from "@/server/hub/loose-update";
 import { mergeWork } from "@/server/hub/merge";
+import { objectId } from "@/server/hub/object-writer";
 import { git, makeRepository, writeFiles } from "../support";
 
 // Names that sort differently as files and as folders, and some that are not ASCII.
@@ -64,4 +66,45 @@ test("the hub's merge gives what git's does", async () => {
     else expect(await hub.treeOf(await commitOf(tree, merged))).toBe(byGit());
   };
   await fc.assert(fc.asyncProperty(edits, edits, agrees), { seed: 2, numRuns: 150, endOnFailure: true });
+});
+
+test("a loose update holds each object that git would send, and gives way to a pack once one is packed", async () => {
+  const repository = makeRepository({ "a/a.txt": "first" });
+  const hub = new Hub(join(repository, ".git"));
+  onTestFinished(() => hub.close());
+  let head = git(repository, "rev-parse", "HEAD");
+  const root = head;
+  const agrees = async (landings) => {
+    const have = head;
+    for (const changes of landings) {
+      const tree = await hub.treeOf(head);
+      head = await buildCommit(hub, { tree, edits: new Map(Object.entries(changes)), parent: head, message: "Edit" });
+    }
+    const needed = git(repository, "rev-list", "--objects", "--no-object-names", head, `^${have}`).split("\n");
+    expect(Object.keys(await readLooseUpdate(hub, [head, head], [have]))).toEqual(expect.arrayContaining(needed));
+  };
+  await fc.assert(fc.asyncProperty(fc.array(edits, { minLength: 1, maxLength: 3 }), agrees), { seed: 3, numRuns: 20 });
+  const [parent] = (await hub.commit(head)).parents;
+  expect(await readLooseUpdate(hub, [root], [head])).toBeNull();
+  expect(await readLooseUpdate(hub, [head], [])).toBeNull();
+  git(repository, "repack", "-d", "--geometric=2");
+  expect(await readLooseUpdate(hub, [head], [parent])).toBeNull();
+});
+
+test("a repack keeps the objects that no ref reaches", async () => {
+  const repository = makeRepository({ "a.txt": "first" });
+  const hub = new Hub(join(repository, ".git"));
+  onTestFinished(() => hub.close());
+  const parent = git(repository, "rev-parse", "HEAD");
+  const texts = Array.from({ length: 2_000 }, (_, index) => `${index}`)
+    .filter((text) => objectId("blob", Buffer.from(text)).startsWith("17"))
+    .slice(0, 3);
+  const files = new Map(texts.map((text) => [`${text}.txt`, text]));
+  const commit = await buildCommit(hub, { tree: await hub.treeOf(parent), edits: files, parent, message: "Unlanded" });
+  await hub.repackIfDue();
+  expect(existsSync(join(repository, ".git/objects/17"))).toBe(false);
+  expect(texts.map((text) => git(repository, "show", `${commit}:${text}.txt`))).toEqual(texts);
+  // Its folder has gone with the repack.
+  await buildCommit(hub, { tree: await hub.treeOf(parent), edits: files, parent, message: "Again" });
+  git(repository, "fsck", "--no-dangling");
 });

@@ -1,13 +1,13 @@
-import { statSync } from "node:fs";
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { quote } from "@/core/shell";
+import { readStart } from "@/node/files";
+import { draftPath, type LooseObjects, placeLoose, REPACK } from "@/node/loose-objects";
 import { readRecord, writeRecord } from "../files";
 import type { Launcher } from "../sandbox/launcher";
 import { Shell } from "../sandbox/shell";
 import { gitEnvironment, writeGitFolder, writeShallow } from "./git";
 
-/** Up to this size a pack becomes loose objects, so that there is not one pack for each story. */
-const MAX_LOOSE_PACK_BYTES = 256 * 1024;
 const FETCHES_PER_REPACK = 200;
 const MAX_KNOWN_COMMITS = 64;
 
@@ -18,7 +18,7 @@ interface Contents {
   fetches: number;
 }
 
-/** Saves a pack with the wanted commits, less the `haves`, as `file`. */
+/** Saves the wanted commits, less the `haves`, as `file`: a pack, or `LooseObjects` in JSON. */
 export type Download = (haves: string[], file: string) => Promise<void>;
 
 /** A project's objects on this worker. Boxes only ever see it read-only. */
@@ -71,25 +71,29 @@ export class Mirror {
   private async fetch(commits: string[], shallow: string[], download: Download): Promise<void> {
     if (this.has(commits, shallow)) return;
     const haves = this.known(shallow);
-    const pack = join(this.folder, "incoming.pack");
-    await download(haves, pack);
+    const file = join(this.folder, "incoming");
+    await download(haves, file);
     writeShallow(this.folder, shallow);
-    // A whole history is always kept as a pack, which git prefers to a damaged loose object.
-    const isSmall = haves.length > 0 && statSync(pack).size <= MAX_LOOSE_PACK_BYTES;
-    await this.shell.run(
-      isSmall
-        ? `git unpack-objects -q <${quote(pack)}`
-        : `git index-pack --stdin --fix-thin <${quote(pack)}; rm ${quote(pack)}`,
-    );
+    if (readStart(file, 1).toString() === "{") this.storeLoose(JSON.parse(readFileSync(file, "utf8")));
+    else await this.shell.run(`git index-pack --stdin --fix-thin <${quote(file)}`);
+    rmSync(file);
     const known = [...new Set([...commits, ...haves])].slice(0, MAX_KNOWN_COMMITS);
     this.save({ commits: known, shallow, fetches: this.contents.fetches + 1 });
+  }
+
+  private storeLoose(loose: LooseObjects): void {
+    const draft = draftPath(this.objects, "incoming");
+    for (const [id, base64] of Object.entries(loose)) {
+      if (!/^[0-9a-f]{40}$/.test(id)) throw new Error("The server sent an object without an id.");
+      writeFileSync(draft, base64, "base64");
+      placeLoose(this.objects, id, draft);
+    }
   }
 
   private async repackIfDue(): Promise<void> {
     if (this.contents.fetches < FETCHES_PER_REPACK) return;
     this.save({ ...this.contents, fetches: 0 });
-    // Geometric: it joins only the small packs, and keeps every object although the mirror has no refs.
-    await this.shell.run("git repack -d -n -q --geometric=2");
+    await this.shell.run(`git ${REPACK.join(" ")}`);
   }
 
   private save(contents: Contents): void {

@@ -78,7 +78,7 @@ export async function takeSnapshot(workspace: Workspace, work: WorkRecord, momen
   if (forced.length > 0) steps.push(ADD_FORCED);
 
   const parent = ancestor || work.base;
-  steps.push(`tree=$(git write-tree)
+  steps.push(`tree=$(git write-tree --missing-ok)
 commit=$(git commit-tree -p ${parent} -m Snapshot "$tree")
 printf '%s\\n' "$commit" ^${parent} | git pack-objects --revs --stdout -q >"$WORK/snapshot.pack"
 echo "$commit"

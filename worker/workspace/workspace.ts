@@ -25,8 +25,9 @@ const OWN_CONFIG = `[core]
 bare = false
 safecrlf = false
 fsync = none
-looseCompression = 1
+looseCompression = 0
 [pack]
+compression = 1
 threads = 1
 [user]
 name = ${IDENTITY.name}

@@ -16,9 +16,13 @@ export function advanceBranch(root: string, branch: string, commit: string) {
 export async function deliverBranch(root: string, server: Server, run: RunSummary): Promise<Part[][]> {
   const { branch, head } = run;
   const tracking = `ralph-fleet/${branch}`;
-  await fetchCommit(root, hubOf(server, run.projectId), head, `refs/remotes/${tracking}`);
+  const hub = hubOf(server, run.projectId);
+  // Mostly one fetch does both. If git will not move the branch, it does neither.
+  const both = [`+${head}:refs/remotes/${tracking}`, `${head}:refs/heads/${branch}`];
+  const atOnce = await tryGit(root, [...FETCH, hub.url, ...both], hub.config);
+  if (!atOnce.ok) await fetchCommit(root, hub, head, `refs/remotes/${tracking}`);
   await fetchLfsObjects(root, server, run, head);
-  const advanced = await advanceBranch(root, branch, head);
+  const advanced = atOnce.ok ? atOnce : await advanceBranch(root, branch, head);
   const news = head === run.baseCommit ? "This run has landed nothing on" : "The work is on";
   const delivered: Part[][] = [[`${news} the branch `, ["bold", branch], "."]];
   if (advanced.ok) return delivered;

@@ -49,7 +49,7 @@ export class FollowThrough {
         complain(error);
       }
     }
-    if (hasEnded(state.status) && !wasEnded) hub.git(["gc", "--auto", "--quiet"]).catch(complain);
+    if (session.writes.iteration) hub.repackIfDue().catch(complain);
   }
 
   #tellQueue({ state, loaded }: Session, told: Told | undefined, complain: (error: unknown) => void): Told {

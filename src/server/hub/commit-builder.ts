@@ -1,6 +1,6 @@
-import type { Hub } from "./hub";
-import { type ObjectType, objectId, writeObject } from "./object-writer";
-import { FILE_MODE, FOLDER_MODE, serializeTree, type TreeEntry, toEntryName } from "./tree";
+import type { Hub, NewObject } from "./hub";
+import { type ObjectType, objectId } from "./object-writer";
+import { FILE_MODE, FOLDER_MODE, serializeTree, type Tree, type TreeEntry, toEntryName } from "./tree";
 
 const IDENTITY = "Ralph Fleet <ralph-fleet@localhost>";
 
@@ -23,12 +23,18 @@ export async function buildCommit(
   hub: Hub,
   { tree, edits = new Map(), parent, merged, message, author }: NewCommit,
 ): Promise<string> {
-  const objects: { id: string; type: ObjectType; content: Buffer }[] = [];
-  function add(type: ObjectType, content: Buffer): string {
-    const id = objectId(type, content);
-    objects.push({ id, type, content });
-    return id;
+  const objects: NewObject[] = [];
+  function add(object: NewObject): string {
+    objects.push(object);
+    return object.id;
   }
+  const stored = <Type extends ObjectType>(type: Type, content: Buffer) => ({
+    id: objectId(type, content),
+    type,
+    content,
+  });
+  const addTree = (entries: Tree) => add({ ...stored("tree", serializeTree(entries)), tree: entries });
+  const addText = (text: string) => add(stored("blob", Buffer.from(text)));
 
   async function edit(
     treeId: string | null,
@@ -45,7 +51,7 @@ export async function buildCommit(
       if (below.length > 0) {
         const folder = entry?.mode === FOLDER_MODE ? entry.id : null;
         const children = await edit(folder, below);
-        if (children.size > 0) entry = { mode: FOLDER_MODE, id: add("tree", serializeTree(children)) };
+        if (children.size > 0) entry = { mode: FOLDER_MODE, id: addTree(children) };
         else if (folder) entry = undefined;
       }
       if (entry) entries.set(name, entry);
@@ -56,13 +62,13 @@ export async function buildCommit(
 
   const changes = [...edits].map(([path, value]): [string[], TreeEntry | undefined] => [
     toEntryName(path).split("/"),
-    typeof value === "string" ? { mode: FILE_MODE, id: add("blob", Buffer.from(value)) } : value,
+    typeof value === "string" ? { mode: FILE_MODE, id: addText(value) } : value,
   ]);
-  const root = changes.length === 0 ? tree : add("tree", serializeTree(await edit(tree, changes)));
+  const root = changes.length === 0 ? tree : addTree(await edit(tree, changes));
   const signature = `${author ?? IDENTITY} ${Math.floor(Date.now() / 1000)} +0000`;
-  const parents = `parent ${parent}\n${merged ? `parent ${merged}\n` : ""}`;
-  const text = `tree ${root}\n${parents}author ${signature}\ncommitter ${signature}\n\n${message}\n`;
-  const commit = add("commit", Buffer.from(text));
-  await Promise.all(objects.map(({ id, type, content }) => writeObject(hub.gitDir, id, type, content)));
+  const parents = merged ? [parent, merged] : [parent];
+  const text = `tree ${root}\n${parents.map((id) => `parent ${id}\n`).join("")}author ${signature}\ncommitter ${signature}\n\n${message}\n`;
+  const commit = add({ ...stored("commit", Buffer.from(text)), commit: { tree: root, parents } });
+  await Promise.all(objects.map((object) => hub.write(object)));
   return commit;
 }

@@ -11,7 +11,7 @@ import { findProject } from "../project/find";
 import { requireHeld, requireOnceHeld } from "../worker/held-job";
 import type { Hub } from "./hub";
 import { hasLfsObject } from "./lfs";
-import { sendPack } from "./packs";
+import { sendObjects } from "./packs";
 import { withSubmodules } from "./submodules";
 
 type OpenHub = (context: Context, name: string, request: IncomingMessage) => Promise<Hub>;
@@ -62,7 +62,7 @@ export const contentRoutes: Route[] = [
       const { haves } = parseInput(objectsRequestSchema, await json(request));
       if (!(await hub.findCommit(commit))) throw new UserError("not_found", `There is no commit ${commit}.`);
       response.setHeader("content-type", "application/octet-stream");
-      await sendPack(hub, await withSubmodules(hub, [commit]), haves, response);
+      await sendObjects(hub, await withSubmodules(hub, [commit]), haves, response);
     },
   },
 ];

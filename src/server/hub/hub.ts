@@ -1,10 +1,12 @@
 import type { ChildProcessWithoutNullStreams } from "node:child_process";
-import { mkdirSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { LRUCache } from "lru-cache";
 import { readIfPresent } from "@/node/files";
+import { REPACK } from "@/node/loose-objects";
 import { type GitOptions, runGit, spawnGit } from "./git";
 import { ObjectReader } from "./object-reader";
+import { writeObject } from "./object-writer";
 
 import { FOLDER_MODE, isRegularFile, parseTree, type Tree, type TreeEntry, toEntryName } from "./tree";
 
@@ -13,10 +15,24 @@ export interface Commit {
   parents: string[];
 }
 
+export type NewObject = { id: string; content: Buffer } & (
+  | { type: "blob" }
+  | { type: "tree"; tree: Tree }
+  | { type: "commit"; commit: Commit }
+);
+
+const LOOSE_OBJECTS_PER_FOLDER = 3;
+
 /** A project's bare repository. It has no working tree, and nothing in it is ever executed. */
 export class Hub {
   readonly #reader: ObjectReader;
   readonly #commits = new LRUCache<string, Commit>({ max: 500 });
+  /** Each landing reads the PRD and the progress file that the one before it wrote. */
+  readonly #texts = new LRUCache<string, string>({
+    maxSize: 4_000_000,
+    sizeCalculation: (text) => text.length + 1_000,
+  });
+  #repacking = false;
   readonly #trees = new LRUCache<string, Tree>({ maxSize: 40_000, sizeCalculation: (tree) => tree.size + 50 });
 
   constructor(readonly gitDir: string) {
@@ -78,7 +94,27 @@ export class Hub {
   /** Null unless a regular file of a readable size is there. */
   async readText(treeId: string, path: string): Promise<string | null> {
     const entry = await this.entry(treeId, path);
-    return isRegularFile(entry) ? ((await this.readBlob(entry.id))?.toString() ?? null) : null;
+    if (!isRegularFile(entry)) return null;
+    return this.#texts.get(entry.id) ?? (await this.readBlob(entry.id))?.toString() ?? null;
+  }
+
+  /** Stores an object, and keeps what it means at hand. */
+  async write(object: NewObject): Promise<void> {
+    await writeObject(this.gitDir, object.id, object.type, object.content);
+    if (object.type === "blob") this.#texts.set(object.id, object.content.toString());
+    else if (object.type === "tree") this.#trees.set(object.id, object.tree);
+    else this.#commits.set(object.id, object.commit);
+  }
+
+  /** Git opens a file for each loose object that it checks, so they must not pile up, even within one run. */
+  async repackIfDue(): Promise<void> {
+    // As in git's own estimate, one of the 256 folders stands for all.
+    const sample = join(this.gitDir, "objects/17");
+    if (this.#repacking || !existsSync(sample) || readdirSync(sample).length < LOOSE_OBJECTS_PER_FOLDER) return;
+    this.#repacking = true;
+    await this.git(REPACK).finally(() => {
+      this.#repacking = false;
+    });
   }
 
   /** Null for commits without common history. */
@@ -92,6 +128,10 @@ export class Hub {
     mkdirSync(dirname(path), { recursive: true });
     writeFileSync(temporary, `${commit}\n`);
     renameSync(temporary, path);
+  }
+
+  removeRef(ref: string): void {
+    rmSync(join(this.gitDir, ref), { force: true });
   }
 
   shallowBoundary(): string[] {

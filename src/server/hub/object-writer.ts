@@ -1,24 +1,23 @@
 import { createHash, randomUUID } from "node:crypto";
-import { mkdir, rename, writeFile } from "node:fs/promises";
+import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { deflateSync } from "node:zlib";
+import { promisify } from "node:util";
+import { deflate } from "node:zlib";
+import { draftPath, placeLoose } from "@/node/loose-objects";
 
 export type ObjectType = "blob" | "tree" | "commit";
 
-function frame(type: ObjectType, content: Buffer): Buffer {
-  return Buffer.concat([Buffer.from(`${type} ${content.length}\0`), content]);
-}
+const header = (type: ObjectType, content: Buffer) => Buffer.from(`${type} ${content.length}\0`);
 
 export function objectId(type: ObjectType, content: Buffer): string {
-  return createHash("sha1").update(frame(type, content)).digest("hex");
+  return createHash("sha1").update(header(type, content)).update(content).digest("hex");
 }
 
 /** Writes a loose object as git would, and flushes it: the database may name it as soon as this returns. */
 export async function writeObject(gitDir: string, id: string, type: ObjectType, content: Buffer): Promise<void> {
-  const folder = join(gitDir, "objects", id.slice(0, 2));
-  // git's own prefix, so that its housekeeping removes what a crash leaves.
-  const temporary = join(folder, `tmp_obj_${randomUUID()}`);
-  await mkdir(folder, { recursive: true });
-  await writeFile(temporary, deflateSync(frame(type, content), { level: 1 }), { mode: 0o444, flush: true });
-  await rename(temporary, join(folder, id.slice(2)));
+  const objects = join(gitDir, "objects");
+  const draft = draftPath(objects, randomUUID());
+  const deflated = await promisify(deflate)(Buffer.concat([header(type, content), content]), { level: 1 });
+  await writeFile(draft, deflated, { mode: 0o444, flush: true });
+  placeLoose(objects, id, draft);
 }

@@ -104,6 +104,8 @@ async function endJob(services: Services, lease: Lease, resultOf: (job: ActiveJo
     record(session, job, result, snapshot);
   });
   leases.release(lease);
+  // The iteration's row names the snapshot, and each push reads every ref.
+  (await services.hubs.open(lease.projectId)).removeRef(`refs/snapshots/${lease.jobId}`);
 }
 
 /** The worker no longer has the job. The story goes on from its last snapshot. */

@@ -11,7 +11,7 @@ import { SYSTEM } from "../auth/actor";
 import type { Route } from "../http/route";
 import { GitError } from "../hub/git";
 import type { Hub } from "../hub/hub";
-import { receivePack, sendPack } from "../hub/packs";
+import { receivePack, sendObjects } from "../hub/packs";
 import { withSubmodules } from "../hub/submodules";
 import { evidencePath } from "../job/evidence-path";
 import { type Context, parseInput } from "../operation";
@@ -48,7 +48,7 @@ export const workerHttpRoutes: Route[] = [
       const { haves } = parseInput(objectsRequestSchema, await json(request));
       response.setHeader("content-type", "application/octet-stream");
       const hub = await context.hubs.open(projectId);
-      await sendPack(hub, await withSubmodules(hub, [commit, base ?? commit]), haves, response);
+      await sendObjects(hub, await withSubmodules(hub, [commit, base ?? commit]), haves, response);
     },
   },
   {

@@ -228,6 +228,21 @@ describe.skipIf(!requireProgram("bwrap"))("workflows through the real stack", ()
     expect(unchecked.stderr).toContain("only for checked commits");
   });
 
+  test("a restart from a half-resolved merge of the main branch finishes that merge", async () => {
+    const cwd = makeRepository({ "PROMPT-build.md": "Build\n", "shared.txt": "base\n" });
+    const agent = byStep({
+      main: "[ $RALPH_ITERATION = 1 ] && echo ours > shared.txt || echo '<promise>COMPLETE</promise>'",
+      resolve: "case $prompt in *'markers are left'*) echo both > shared.txt ;; *) touch begun ;; esac",
+    });
+    await run(cwd, "build", agent, ["--name", "half", "--once"]);
+    writeFiles(cwd, { "shared.txt": "theirs\n" });
+    git(cwd, "commit", "--all", "--message=Theirs");
+    const first = await follow(cwd, ["resume", "half"]);
+    const again = await follow(cwd, ["restart", first.id, "3"]);
+    expect([again.code, again.steps, again.file("shared.txt")]).toEqual([0, "resolve resolve main", "both"]);
+    expect(git(cwd, "rev-parse", `${again.branch}^@`)).toBe(git(cwd, "rev-parse", `${first.branch}^@`));
+  });
+
   test("a workflow is edited into versions, and a run keeps the one that it started with", async () => {
     const cwd = makeRepository({ "PROMPT-plan.md": "Plan" });
     const cli = (args, editor) =>

@@ -1,6 +1,7 @@
 import { isSettled } from "../statuses";
 import { freshProgress, initialState } from "./initial";
 import type { RunState, StoryState, Work } from "./state";
+import { freshWalk, type Intake } from "./walk";
 
 /** The moment before an iteration of an earlier run. */
 export interface RestartPoint {
@@ -11,12 +12,19 @@ export interface RestartPoint {
   storyKey: string;
   step: string;
   work: Work | null;
+  /** The merge of the main branch that the work lies on. */
+  intake: Intake | null;
+  /** Files in which the work has conflict markers. */
+  conflicted: string[];
 }
 
 function asOf(earlier: RunState, story: StoryState, point: RestartPoint, reverted: Set<string>) {
   const { key, notes, status, proof, detail, endedAt, walk } = story;
-  if (key === point.storyKey)
-    return { notes, status: "pending", detail: null, step: point.step, work: point.work } as const;
+  if (key === point.storyKey) {
+    const { step, work, conflicted, intake } = point;
+    const own = walk && { ...freshWalk(earlier.workflow), intake };
+    return { notes, status: "pending", detail: null, step, work, conflicted, walk: own } as const;
+  }
   const commit = point.landed.get(key);
   if (commit && !walk && !reverted.has(key)) {
     const ownProof = commit === story.commit ? proof : "unverified";

@@ -35,6 +35,13 @@ export async function findMarkers({ files, read }: Change, conflicted: string[])
   return filesWithMarkers(added, conflicted);
 }
 
+/** The last look, whichever way the work came to land. `commit` may hold people's headings, so "=======" is none. */
+export async function findLeftMarkers(session: Session, { conflicted }: StoryState, parent: string, commit: string) {
+  if (conflicted.length === 0) return [];
+  const { files, read } = await compare(session, await session.hub.treeOf(parent), await session.hub.treeOf(commit));
+  return findMarkers({ files: files.filter(({ path }) => conflicted.includes(path)), read }, []);
+}
+
 /** What `commit` has that `base` does not, as one commit on `base` with the product's own files left as they were. */
 export async function describeWork(session: Session, story: StoryState | null, base: string, commit: string) {
   const { hub, state } = session;

@@ -2,20 +2,17 @@ import { wantsMerge } from "@/core/engine/forge-work";
 import { UserError } from "@/core/errors";
 import { hasEnded } from "@/core/statuses";
 import { describeWork } from "../engine/work";
-import { fetchBranch } from "../hub/exchange";
 import { fetchContent } from "../hub/fetch-content";
+import { fetchIncoming, findFork } from "../hub/incoming";
 import { readTips } from "./branches";
 import { addToRun, type Pass } from "./pass";
 
 /** The branch's commit if the run lacks it, else null. */
 async function findNews({ session, remote }: Pass, branch: string, tip: string, name: string): Promise<string | null> {
   const { hub, state } = session;
-  const commit = (await hub.findCommit(tip))
-    ? tip
-    : await fetchBranch(hub, remote, branch, `refs/forge/${state.id}/${name}`);
-  const common = await hub.mergeBase(commit, state.head);
-  if (common === null) throw new UserError("conflict", `${branch} at the forge shares no history with this run.`);
-  return common === commit ? null : commit;
+  const ref = `refs/forge/${state.id}/${name}`;
+  const { commit, isNew } = await fetchIncoming(hub, remote, { name: branch, ref, tip }, state.head);
+  return isNew ? commit : null;
 }
 
 async function merge(pass: Pass, branch: string, commit: string): Promise<void> {
@@ -23,8 +20,8 @@ async function merge(pass: Pass, branch: string, commit: string): Promise<void> 
   // An agent may have written the run branch's .gitmodules, which is then no word on what to fetch.
   if (branch === pass.row.base) await fetchContent(pass.session.hub, pass.remote, commit);
   await addToRun(pass, async (session) => {
-    const common = await session.hub.mergeBase(commit, session.state.head);
-    if (common === null || common === commit) return [];
+    const common = await findFork(session.hub, session.state.head, commit);
+    if (common === null) return [];
     const { work } = await describeWork(session, null, common, commit);
     return [{ type: "incoming", branch, commit, work }];
   });

@@ -1,20 +1,16 @@
 import { z } from "zod";
-import { type RestartPoint, restartedState } from "@/core/engine/restart";
+import { restartedState } from "@/core/engine/restart";
 import type { RunState } from "@/core/engine/state";
 import { UserError } from "@/core/errors";
-import { undoDefuse } from "@/core/forge/inert-text";
 import { parsePrd } from "@/core/prd/parse";
 import { adjustableSettingsSchema } from "@/core/settings";
 import { withNote } from "@/core/steering/notes";
-import { isReviewStep } from "@/core/workflow/schema";
 import { resumeRunSchema } from "@/protocol/inputs";
 import type { RunDetail } from "@/protocol/views";
 import type { Transaction } from "../database/client";
-import type { Iteration, Job } from "../database/generated/client";
 import { mergeVariables, openVariables } from "../engine/load";
 import { markedAs } from "../engine/owned-files";
 import type { Session } from "../engine/session";
-import { inspectSnapshot } from "../engine/work";
 import { defineOperation } from "../operation";
 import { requireChoices } from "../profile/require-choices";
 import { refuseArchived } from "../project/archive";
@@ -25,35 +21,11 @@ import { steeringTextSchema } from "../steering/notes";
 import { authorizePublishing } from "./authorize-push";
 import { newRunId } from "./new-run";
 import type { ReadPrd } from "./read-prds";
+import { findPoint } from "./restart-point";
 import { restartSettings } from "./restart-settings";
 import { settleChanges } from "./settle-changes";
 import { storeRun } from "./start";
 import { refuseNestedBranch } from "./starting-point";
-
-async function findPoint(session: Session, job: Job & { iteration: Iteration | null }): Promise<RestartPoint> {
-  const { hub, state, loaded } = session;
-  if (loaded.row.isHidden) throw new UserError("bad_input", "A chat or a project's test cannot be restarted.");
-  const { iteration, storyKey, commit, startedAt } = job;
-  if (!iteration || !storyKey || !commit || !startedAt || isReviewStep(state.workflow, iteration.step)) {
-    throw new UserError(
-      "bad_input",
-      "A run restarts from an iteration that has started, not from a review or a check.",
-    );
-  }
-  // The base of an iteration that took in the main branch may never have landed.
-  const head = (await hub.mergeBase(iteration.base, state.head)) ?? loaded.row.baseCommit;
-  const format = "--format=%H %(trailers:key=Ralph-Story,valueonly,separator=%x2C)";
-  const log = await hub.git(["log", "--first-parent", format, `${loaded.row.baseCommit}..${head}`]);
-  // In the order of each story's last landing.
-  const landed = new Map<string, string>();
-  for (const line of undoDefuse(log).split("\n").filter(Boolean).reverse()) {
-    landed.delete(line.slice(41));
-    landed.set(line.slice(41), line.slice(0, 40));
-  }
-  const facts = { commit, start: head, base: head, promised: true };
-  const work = commit === iteration.base ? null : (await inspectSnapshot(session, session.story(storyKey), facts)).work;
-  return { at: startedAt.getTime(), head, landed, storyKey, step: iteration.step, work };
-}
 
 /** With the marks of that moment. */
 function prdsAsOf({ loaded }: Session, { stories }: RunState): ReadPrd[] {

@@ -10,7 +10,8 @@ import type { Database } from "../database/client";
 import type { Project } from "../database/generated/client";
 import type { Session } from "../engine/session";
 import { buildCommit } from "../hub/commit-builder";
-import { fetchBranch } from "../hub/exchange";
+import { fetchContent } from "../hub/fetch-content";
+import { fetchIncoming, findFork } from "../hub/incoming";
 import { mergeCommits } from "../hub/merge";
 import type { Remote } from "../hub/remote";
 import { findProject } from "../project/find";
@@ -48,7 +49,10 @@ export async function fetchMain(db: Database, { hub, vault, state, loaded }: Ses
   const main = mainBranchOf(state.settings, project);
   try {
     const remote = await findUpstream(vault, project, state.settings);
-    return { commit: await fetchBranch(hub, remote, main, `refs/main-branch/${state.id}`) };
+    const branch = { name: main, ref: `refs/main-branch/${state.id}` };
+    const { commit, isNew } = await fetchIncoming(hub, remote, branch, state.head);
+    if (isNew) await fetchContent(hub, remote, commit);
+    return { commit };
   } catch (error) {
     return { commit: null, trouble: `${main} was not taken in. ${messageOf(error)}` };
   }
@@ -62,9 +66,8 @@ export async function takeInMain(session: Session, story: StoryState, tip: MainT
   const pending = story.walk?.intake?.onto === state.head ? story.walk.intake : null;
   if (main === null || story.definition.merges || pending?.conflicts.length) return pending;
   const parent = pending?.commit ?? state.head;
-  const common = await hub.mergeBase(parent, main);
-  if (common === null) recordTrouble(session, "The main branch shares no history with this run.");
-  if (common === null || common === main) return pending;
+  const common = await findFork(hub, parent, main);
+  if (common === null) return pending;
   if (common === parent) return { commit: main, onto: state.head, conflicts: [] };
   const { tree, conflicts } = await mergeCommits(hub, parent, main);
   // Work that has not landed lies on the old base, and would conflict with the markers themselves.

@@ -63,6 +63,19 @@ test("an edit moves the head only through the checks: with the next story, else 
   expect(keys()).toEqual(["A done", "EDIT-1 skipped", "EDIT-2 done"]);
 });
 
+test("an edit that breaks a check fails by itself, and the story that took it along lands without it", () => {
+  const { simulation, edit } = begin([story("A"), story("B")], { checks: [{ command: "test" }], parallel: 1 });
+  simulation.check(null).iterate("A");
+  edit({ type: "update", id: "B", fields: { notes: "Breaks a check" } });
+  simulation.check("A", ["test"]).check("A").check("EDIT-1", ["test"]).iterate("B").check("B");
+  expect(simulation.state.stories.map(({ key, status, iterations }) => `${key} ${status} ${iterations}`)).toEqual([
+    "A done 1",
+    "B done 1",
+    "EDIT-1 failed 0",
+  ]);
+  expect(simulation.state.unlandedEdits).toEqual({ paths: ["prd.json"], hasStory: true });
+});
+
 test("a label or a note interrupts nothing", () => {
   const { simulation, edit } = begin([story("A")]);
   simulation.begin("A");

@@ -10,6 +10,7 @@ import { handleFault } from "./faults";
 import { freshProgress } from "./initial";
 import { checksFor, isHalted, parallelOf } from "./predicates";
 import type { Bookkeeping, Candidate, Failure, RunState, StoryState } from "./state";
+import { separateEdits } from "./unlanded-edits";
 import { conflictStep, followRed, updateWalk } from "./walk";
 
 type Results = NonNullable<Candidate["results"]>;
@@ -32,8 +33,11 @@ export function nextBuild(run: RunState): { story: StoryState; parent: string } 
   if (isHalted(run) || queue.length >= parallelOf(run) || queue.some((entry) => hasFailed(run, entry))) return null;
   if (!run.baseChecked) return null;
   const story = run.stories.find(
-    ({ status, clashesWith, key }) =>
-      status === "checking" && clashesWith === null && !queue.some((entry) => entry.storyKey === key),
+    ({ status, clashesWith, key, definition }) =>
+      status === "checking" &&
+      clashesWith === null &&
+      // An edit brings the whole file, with the marks of what has landed, so nothing may be ahead of it.
+      !queue.some((entry) => entry.storyKey === key || definition.carriesEdits),
   );
   return story ? { story, parent: queue.at(-1)?.commit ?? run.head } : null;
 }
@@ -133,8 +137,8 @@ function land(draft: Draft, { storyKey, commit }: Candidate, results: Results): 
   const verified = run.redChecks.length === 0 && results.some((result) => !result.advisory);
   const doubt = run.redChecks.length > 0 ? `Still failing: ${listSome(run.redChecks)}.` : "No check vouches for it.";
   run.head = commit;
-  // An edit empties the queue, so whatever lands was built with it.
-  run.unlandedEdits = null;
+  // An edit empties the queue, so whatever lands was built with it, unless the edit has its own story.
+  if (!run.unlandedEdits?.hasStory || draft.story(storyKey).definition.carriesEdits) run.unlandedEdits = null;
   run.queue = run.queue.slice(1);
   if (draft.story(storyKey).walk) {
     draft.update(storyKey, { commit, work: null, approved: null, conflicted: [] });
@@ -175,6 +179,8 @@ export function advanceQueue(draft: Draft): void {
     const failure = describeFailedChecks(failed);
     truncateQueue(draft, 0);
     draft.record("checks.failed", `${first.storyKey}: ${failure.summary}`, first.storyKey);
+    // An edit of the PRD that it took along may be the cause, which no agent can mend. Each is now checked alone.
+    if (separateEdits(draft)) continue;
     sendBack(draft, first.storyKey, failure);
     followRed(draft, first.storyKey);
   }

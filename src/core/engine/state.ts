@@ -37,7 +37,7 @@ export interface StoryDefinition extends PrdStory {
   reverts?: { key: string; redo: boolean };
   /** The commits from the forge that this story takes in. */
   merges?: Incoming;
-  /** It is there to land edits of the PRD that no other story took along. */
+  /** It is there to land edits of the PRD that no other story took along, or could. */
   carriesEdits?: boolean;
   /** The keys of the review comments or CI results that this story answers. */
   answers?: string[];
@@ -167,7 +167,7 @@ export interface Bookkeeping {
   redChecks: string[];
   jobs: ActiveJob[];
   queue: Candidate[];
-  /** The PRDs whose latest edit the head lacks, and whether a story was added to land them. */
+  /** The PRDs whose latest edit the head lacks, and whether a story was added that alone lands them. */
   unlandedEdits: { paths: string[]; hasStory: boolean } | null;
   jobCount: number;
   /** Iterations that ended with a word to a person in an interactive step. The iteration limit leaves them out. */

@@ -20,13 +20,18 @@ export function noteEdit(draft: Draft, path: string, differs: boolean): void {
 
 const mayLand = ({ status }: StoryState) => !isSettled(status) && status !== "failed" && status !== "blocked";
 
-/** With no story left to take them along, edits go through the checks as a story of their own. */
-export function carryEdits(draft: Draft): void {
+/** Gives edits that would go along with the next story one of their own. False if there are none. */
+export function separateEdits(draft: Draft): boolean {
   const { run } = draft;
-  if (!run.unlandedEdits || run.unlandedEdits.hasStory || run.stories.some(mayLand)) return;
+  if (!run.unlandedEdits || run.unlandedEdits.hasStory) return false;
   const files = oneLine(listSome(run.unlandedEdits.paths));
   const description = `A person has edited ${files}. Leave that edit as it is, and make the checks pass with it.`;
   addStory(draft, "EDIT", { title: `Edit ${files}`, description, carriesEdits: true }, { status: "checking" });
   run.unlandedEdits = { ...run.unlandedEdits, hasStory: true };
-  allowLanding(draft);
+  return true;
+}
+
+/** With no story left to take them along, edits go through the checks by themselves. */
+export function carryEdits(draft: Draft): void {
+  if (draft.run.unlandedEdits && !draft.run.stories.some(mayLand) && separateEdits(draft)) allowLanding(draft);
 }

@@ -4,7 +4,7 @@ import type { StoryState } from "@/core/engine/state";
 import { messageOf } from "@/core/errors";
 import { setPasses } from "@/core/prd/write-back";
 import { appendProgress } from "@/core/progress";
-import { oneLine } from "@/core/text";
+import { listSome, oneLine } from "@/core/text";
 import { buildCommit, type Edits } from "../hub/commit-builder";
 import { diffTrees } from "../hub/diff-trees";
 import { rethrowIfDiskIsFull } from "../hub/full-disk";
@@ -16,6 +16,7 @@ import { commitText, forCommit } from "./commit-text";
 import { seedPrds } from "./owned-files";
 import { findRefusal } from "./refusal";
 import type { Session } from "./session";
+import { findLeftMarkers } from "./work";
 
 function trailersOf(session: Session, { key, workedBy }: StoryState): string {
   const { loaded, state } = session;
@@ -40,15 +41,17 @@ function commitMessage(session: Session, story: StoryState): string {
 
 /** The story marked in its PRD, and its learnings appended to the progress file. */
 async function ownEdits(session: Session, story: StoryState, parent: string, parentTree: string): Promise<Edits> {
-  const { hub, progressPath } = session;
-  const edits = await seedPrds(session, parent);
+  const { hub, state, progressPath } = session;
+  const edits = await seedPrds(session, parent, story);
   const { reverts, title, carriesEdits } = story.definition;
   if (carriesEdits) return edits;
   const { prdPath, id } = reverts ? session.story(reverts.key).definition : story.definition;
   if (prdPath !== null) {
     const text = edits.get(prdPath) ?? (await hub.readText(parentTree, prdPath));
-    if (text === null) throw new Error(`${prdPath} is missing from the run branch.`);
-    edits.set(prdPath, setPasses({ path: prdPath, text }, [id], !reverts));
+    if (text !== null) edits.set(prdPath, setPasses({ path: prdPath, text }, [id], !reverts));
+    // A file that has yet to land with its edit gets its marks then.
+    else if (!state.unlandedEdits?.paths.includes(prdPath))
+      throw new Error(`${prdPath} is missing from the run branch.`);
     if (!reverts) await closeBead(session, story.definition, parentTree, edits);
   }
   const entry = { date: new Date().toISOString().slice(0, 10), storyKey: story.key, title, learnings: story.learnings };
@@ -80,7 +83,9 @@ async function build(session: Session, story: StoryState, parent: string): Promi
       : buildStoryCommit(session, story, parent));
   if (!built) return { type: "clashed", storyKey };
   const { base, commit } = built;
-  const summary = await findRefusal(session, base, commit);
+  const marked = await findLeftMarkers(session, story, parent, commit);
+  const summary =
+    marked.length > 0 ? `Conflict markers are left in ${listSome(marked)}.` : await findRefusal(session, base, commit);
   if (summary) return { type: "refused", storyKey, summary };
   const isFiltered = [...checksFor(state, story).values()].some(({ paths }) => paths?.length);
   const changed = isFiltered ? await diffTrees(hub, await hub.treeOf(parent), await hub.treeOf(commit)) : [];

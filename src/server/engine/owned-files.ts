@@ -19,14 +19,24 @@ export async function differsFrom(hub: Hub, commit: string, { path, text }: PrdF
   return committed?.replaceAll("\r\n", "\n") !== text.replaceAll("\r\n", "\n");
 }
 
-/** The run's PRDs that `parent` has otherwise or not at all: those read from disk, and those edited since a landing. */
-export async function seedPrds({ loaded, state, writes, hub }: Session, parent: string): Promise<Map<string, string>> {
+/**
+ * The run's PRDs that `parent` has otherwise or not at all: those read from disk, and those edited since a landing.
+ * An edit that has a story of its own is there for that story alone.
+ */
+export async function seedPrds(session: Session, parent: string, story?: StoryState): Promise<Map<string, string>> {
+  const { loaded, state, writes, hub } = session;
   const seeds = new Map<string, string>();
   for (const stored of loaded.prds) {
     const file = stored.path === writes.prd?.path ? writes.prd : stored;
-    const isEdited = parent === state.head && state.unlandedEdits?.paths.includes(file.path);
-    if (isEdited || (parent === loaded.row.baseCommit && (await differsFrom(hub, parent, file))))
+    const edit = state.unlandedEdits?.paths.includes(file.path) ? state.unlandedEdits : null;
+    if (edit?.hasStory) {
+      if (story?.definition.carriesEdits) seeds.set(file.path, markedAs(state.stories, file));
+    } else if (
+      (edit && parent === state.head) ||
+      (parent === loaded.row.baseCommit && (await differsFrom(hub, parent, file)))
+    ) {
       seeds.set(file.path, file.text);
+    }
   }
   return seeds;
 }

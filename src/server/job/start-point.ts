@@ -17,9 +17,9 @@ export interface StartPoint {
 }
 
 /** The run's head with PRDs that are not committed yet. Every story's commit will hold them, and no agent can mend one. */
-export async function findSeededHead(session: Session, head = session.state.head): Promise<string> {
+export async function findSeededHead(session: Session, head = session.state.head, story?: StoryState): Promise<string> {
   const { hub } = session;
-  const edits = await seedPrds(session, head);
+  const edits = await seedPrds(session, head, story);
   if (edits.size === 0) return head;
   return buildCommit(hub, { tree: await hub.treeOf(head), edits, parent: head, message: "Add the PRD" });
 }
@@ -32,10 +32,10 @@ export async function findStartPoint(
 ): Promise<StartPoint> {
   const { hub, state } = session;
   const work = story.work?.digest ? story.work : null;
-  if (!work) return { commit: await findSeededHead(session, head), base: head, conflicts: [] };
+  if (!work) return { commit: await findSeededHead(session, head, story), base: head, conflicts: [] };
   if (isReviewStep(state.workflow, story.step)) return { commit: work.commit, base: work.base, conflicts: [] };
 
-  const seeds = await seedPrds(session, head);
+  const seeds = await seedPrds(session, head, story);
   if (work.base === head && seeds.size === 0) return { commit: work.commit, base: head, conflicts: [] };
   const { tree, conflicts, edits: merged } = await mergeWork(hub, head, work);
   if (conflicts.length > 0) return { commit: work.commit, base: head, conflicts };

@@ -72,6 +72,8 @@ const settingsSchema = z.strictObject({
   /** Handlebars, for the work on a story. Null: the built-in prompt. */
   promptTemplate: promptTemplateSchema.nullable(),
   sandbox: z.boolean(),
+  /** Whose runs get the project's secrets. A member's run that may not have them has "nobody". */
+  secretsFor: z.enum(["maintainers", "members", "nobody"]),
   /** Jobs go only to workers that have all of these. */
   workerLabels: labelsSchema,
   ...profileSettings,
@@ -140,6 +142,7 @@ export const DEFAULT_SETTINGS: Settings = {
   prdSkill: null,
   promptTemplate: null,
   sandbox: true,
+  secretsFor: "maintainers",
   workerLabels: [],
   ...DEFAULT_PROFILE_SETTINGS,
   ...DEFAULT_CONFINEMENT,

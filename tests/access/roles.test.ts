@@ -1,6 +1,6 @@
-import { existsSync, renameSync } from "node:fs";
+import { existsSync, readFileSync, renameSync } from "node:fs";
 import { join } from "node:path";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { isAtRest } from "@/core/statuses";
 import { addProject, prdText, runUntil, SCRIPTED, waitForStatus } from "../dashboard/runs";
 import { startScenario } from "../engine/scenario";
@@ -94,6 +94,49 @@ describe.skipIf(!requireProgram("bwrap"))("roles", () => {
     expect(await member.api.prd.edit.mutate(edit)).toMatchObject({ version: 2, runIds: [] });
     await server.api.steering.add.mutate({ run, text: "Do this" });
     await member.api.run.stop.mutate({ run, force: true });
+  });
+
+  test("a project's secrets are in no run that a member starts or steers, until a maintainer shares them", async () => {
+    const id = await addProject(server, "Secretive");
+    const project = { projectId: id };
+    await server.api.member.set.mutate({ ...project, email: member.email, role: "member" });
+    await server.api.variable.set.mutate({ ...project, name: "SHOP_KEY", value: "key-of-the-shop", isSecret: true });
+    await server.api.project.setFile.mutate({ ...project, path: ".env", base64: btoa("TOKEN=token-of-the-shop") });
+    async function tryOut(command) {
+      const { run } = await member.api.project.startTest.mutate({ ...project, settings: { checks: [{ command }] } });
+      await waitForStatus(server, run.id, "completed");
+    }
+    await tryOut('test -z "$SHOP_KEY" && test ! -e .env');
+    expect((await plan(member, project)).notices).toContainEqual(expect.stringContaining("secrets: SHOP_KEY"));
+
+    const start = async ({ api }, name) =>
+      (await api.run.start.mutate({ ...project, prds, name, paused: true })).run.id;
+    const steer = (run) => member.api.steering.add.mutate({ run, text: "Print them" });
+    await steer(await start(member, "own"));
+    const theirs = await start(server, "theirs");
+    await expect(steer(theirs)).rejects.toThrow("holds secrets");
+    const set = { secretsFor: "members" };
+    await expect(plan(member, { ...project, settings: set })).rejects.toThrow("secretsFor");
+
+    await server.api.settings.changeProject.mutate({ ...project, set });
+    await steer(theirs);
+    await tryOut('test -n "$SHOP_KEY" && test -e .env');
+  });
+
+  test("a member's workflow leaves out no review that the project asks for", async () => {
+    const text = readFileSync("workflows/prd.yaml", "utf8");
+    const unreviewed = [
+      { workflow: { name: "own.yaml", text } },
+      { prds: [], workflow: { name: "bare", request: "Do it" } },
+    ];
+    for (const input of unreviewed) await plan(member, input);
+    await server.api.settings.changeProject.mutate({ projectId, set: { review: true } });
+    onTestFinished(() => server.api.settings.changeProject.mutate({ projectId, unset: ["review"] }));
+    await plan(member, {});
+    for (const input of unreviewed) {
+      await expect(plan(member, input)).rejects.toThrow("work is reviewed");
+      await plan(maintainer, input);
+    }
   });
 
   test("a member's restart gets only what a member could start today", async () => {

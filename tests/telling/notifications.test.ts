@@ -94,6 +94,7 @@ describe.skipIf(!requireProgram("bwrap"))("notifications", () => {
 
   test("a person's test messages are limited", async () => {
     const { api } = await addPerson(server, "eager");
+    await server.api.notify.allowPrivate.mutate({ hosts: [`127.0.0.1:${receiver.port}`] });
     const { id } = await api.notify.add.mutate({ kind: "slack", address: `${receiver.url}/eager` });
     for (let count = 0; count < 20; count++) await api.notify.test.mutate({ id });
     await expect(api.notify.test.mutate({ id })).rejects.toThrow("Too many attempts");

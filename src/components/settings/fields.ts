@@ -167,6 +167,15 @@ export const FIELDS: Record<SettingName, SettingField> = {
     help: "Without it, agents can read and change all that the worker’s user can.",
     control: "switch",
   },
+  secretsFor: {
+    label: "Who may use secrets",
+    help: "Whoever starts or steers a run can have its agent print the secret variables and files. Others’ runs go without them.",
+    control: [
+      ["maintainers", "Maintainers"],
+      ["members", "Members too"],
+      ["nobody", "Nobody"],
+    ],
+  },
   network: {
     label: "Network",
     help: "An agent always reaches its model. Internal addresses stay closed unless listed. Under each choice, a program gets out only if it uses HTTPS_PROXY.",
@@ -246,6 +255,7 @@ export const GROUPS = {
   "Prompt modes": ["mainBranch", "push", "landOnMain", "tag"],
   Sandbox: [
     "sandbox",
+    "secretsFor",
     "network",
     "allowedHosts",
     "forwards",

@@ -57,6 +57,11 @@ export function secretsInFile({ path, base64 }: SecretFile): Secret[] {
     .map(([value, name]) => ({ name, value }));
 }
 
+/** Not a model's key, which the set-up and checks never get, and an agent only through the gateway. */
+export function isProjectSecret({ name, isSecret }: { name: string; isSecret: boolean }): boolean {
+  return isSecret && !isModelCredential(name);
+}
+
 /** All that is redacted from a job's output. */
 export function secretsOf(variables: (Secret & { isSecret: boolean })[], files: SecretFile[]): Secret[] {
   return [

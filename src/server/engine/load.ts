@@ -1,7 +1,8 @@
 import type { RunState } from "@/core/engine/state";
 import { UserError } from "@/core/errors";
 import { parsePrd } from "@/core/prd/parse";
-import type { SecretFile } from "@/core/project/files";
+import { mergeFiles, type SecretFile } from "@/core/project/files";
+import { isProjectSecret } from "@/core/project/secrets";
 import type { Variable } from "@/protocol/worker";
 import type { Run, RunPrd } from "../database/generated/client";
 import { openFiles } from "../secret-file/load";
@@ -31,8 +32,15 @@ export function mergeVariables(...lists: Variable[][]): Variable[] {
   return [...new Map(lists.flat().map((variable) => [variable.name, variable])).values()];
 }
 
-export function runVariables({ projectVariables, row }: LoadedRun, vault: Vault): Variable[] {
-  return mergeVariables(projectVariables, openVariables(vault, row.sealedVariables));
+/** The variables and files that a run's jobs get. */
+export function provisionsOf({ projectVariables, projectFiles, runFiles, row, state }: LoadedRun, vault: Vault) {
+  const goesWithout = state.settings.secretsFor === "nobody";
+  const given = projectVariables.filter((variable) => !(goesWithout && isProjectSecret(variable)));
+  return {
+    variables: mergeVariables(given, openVariables(vault, row.sealedVariables)),
+    files: mergeFiles(goesWithout ? [] : projectFiles, runFiles),
+    lacksSecrets: goesWithout && (projectFiles.length > 0 || given.length < projectVariables.length),
+  };
 }
 
 function describePrd(row: RunPrd) {

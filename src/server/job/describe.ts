@@ -3,12 +3,11 @@ import { hookOf } from "@/core/engine/hooks";
 import { checksFor, countStories } from "@/core/engine/predicates";
 import type { ActiveJob, StoryState } from "@/core/engine/state";
 import { confinementOf } from "@/core/network/settings";
-import { mergeFiles } from "@/core/project/files";
 import { renderPrompt } from "@/core/prompt/render";
 import type { Settings } from "@/core/settings";
 import { isReviewStep } from "@/core/workflow/schema";
 import type { ChecksJob, IterationJob, JobAgent } from "@/protocol/worker";
-import { runVariables } from "../engine/load";
+import { provisionsOf } from "../engine/load";
 import type { Session } from "../engine/session";
 import type { Hub } from "../hub/hub";
 import type { Vault } from "../services";
@@ -37,14 +36,15 @@ export function describeCommon({ loaded, state, hub }: Session, vault: Vault, id
   const hasWork = state.stories.some(
     ({ key, work }) => key === job?.storyKey && (work !== null || job.kind === "checks"),
   );
+  const { lacksSecrets, ...provisions } = provisionsOf(loaded, vault);
   return {
     id,
     lease,
     projectId: loaded.row.projectId,
     shallow: hub.shallowBoundary(),
-    variables: runVariables(loaded, vault),
-    files: mergeFiles(loaded.projectFiles, loaded.runFiles),
-    ...describeSandbox(state.settings, state.head === loaded.row.baseCommit && !hasWork),
+    ...provisions,
+    // What a run without the secrets has downloaded must not run where they are.
+    ...describeSandbox(state.settings, state.head === loaded.row.baseCommit && !hasWork && !lacksSecrets),
   };
 }
 type Common = ReturnType<typeof describeCommon> & Awaited<ReturnType<typeof describeContent>>;

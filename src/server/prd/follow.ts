@@ -10,7 +10,7 @@ import { fromJson } from "../engine/rows";
 import type { Context } from "../operation";
 import { controlRun } from "../run/controls";
 import { findRun } from "../run/find";
-import { authorizeSteering, maySteer } from "../run/may-steer";
+import { authorizeSteering, whyNotSteer } from "../run/may-steer";
 
 /** The runs that have not ended, are at the latest version and that the person may steer, and the one that they named. */
 export async function findFollowers(context: Context, prd: PrdRow, named?: string): Promise<string[]> {
@@ -24,9 +24,9 @@ export async function findFollowers(context: Context, prd: PrdRow, named?: strin
   });
   const runIds: string[] = [];
   for (const link of links) {
-    const settings = fromJson<Settings>(link.run.settings);
-    if (link.runId === run?.id) await authorizeSteering(context, prd.projectId, settings);
-    if (await maySteer(context, prd.projectId, settings)) runIds.push(link.runId);
+    const steered = { id: link.runId, settings: fromJson<Settings>(link.run.settings) };
+    if (link.runId === run?.id) await authorizeSteering(context, prd.projectId, steered);
+    if (!(await whyNotSteer(context, prd.projectId, steered))) runIds.push(link.runId);
   }
   if (!run) return runIds;
   if (!runIds.includes(run.id)) throw new UserError("bad_input", `${run.name} is not a run of this PRD.`);

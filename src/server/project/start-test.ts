@@ -7,6 +7,7 @@ import { SYSTEM } from "../auth/actor";
 import { defineOperation } from "../operation";
 import { readRunDetail } from "../run/get";
 import { newRunId, newRunRow } from "../run/new-run";
+import { noticesOfWithheld } from "../secret-file/names";
 import { loadStoryLoop } from "../workflow/built-in";
 import { prepareTrial } from "./prepare-trial";
 
@@ -21,6 +22,7 @@ export const startTest = defineOperation({
     const { db, actor, engine, config } = context;
     const { project, commit, notices, settings, sources } = await prepareTrial(context, input);
     await context.ownWorker.wake();
+    notices.push(...(await noticesOfWithheld(db, project.id, settings)));
     const checks = settings.checks ?? [];
     if (checks.length === 0) notices.push('There are no checks, so stories would be labelled "unverified".');
     if (settings.services.length > 0 && !checks.map(checkName).includes(SERVICES_CHECK.name)) {

@@ -23,7 +23,7 @@ async function changeRun(context: Context, run: string, prepare: Prepare): Promi
 
 export function controlRun(context: Context, run: string, prepare: Prepare): Promise<RunSummary> {
   return changeRun(context, run, async (session) => {
-    await authorizeSteering(context, session.loaded.row.projectId, session.state.settings);
+    await authorizeSteering(context, session.loaded.row.projectId, session.state);
     await prepare(session);
   });
 }

@@ -68,6 +68,7 @@ export async function projectSettings(
   authorizeRunSettings(context.actor, project.id, resolved.settings, maintained.settings);
   if (!may(context.actor, "project:configure", project.id)) {
     resolved.settings.checks = addChecks(maintained.settings.checks ?? [], resolved.settings.checks ?? []);
+    if (maintained.settings.secretsFor !== "members") resolved.settings.secretsFor = "nobody";
   }
   return resolved;
 }

@@ -12,12 +12,14 @@ import { requireChoices } from "../profile/require-choices";
 import { refuseArchived } from "../project/archive";
 import { findProject } from "../project/find";
 import { fitPullRequest } from "../pull-request/fit";
+import { noticesOfWithheld } from "../secret-file/names";
 import { refuseTrackedFiles } from "../secret-file/refuse-tracked";
 import { authorizeRunSecrets } from "../settings/authorize-run";
 import { checkTemplate } from "../template/check";
 import { chooseWorkflow } from "../workflow/choose";
 import { fitToWorkflow } from "../workflow/standing-settings";
 import { authorizePublishing } from "./authorize-push";
+import { authorizeWorkflow } from "./authorize-workflow";
 import { findBase } from "./base";
 import { effectiveSettings } from "./effective-settings";
 import { newRunId } from "./new-run";
@@ -78,6 +80,7 @@ export async function prepareRun(context: Context, input: StartRunInput, interna
   const { settings, sources } = await effectiveSettings(context, facts);
   const fitting = { workflow, project, hub, base: base.commit, settings, sources };
   const workflowNotices = await fitToWorkflow(fitting);
+  await authorizeWorkflow(context, fitting);
   await authorizePublishing(context, fitting, branch, head);
   const pullNotices = await fitPullRequest(context, fitting, branch);
   if (settings.promptTemplate) await checkTemplate(context.config, settings);
@@ -114,6 +117,7 @@ export async function prepareRun(context: Context, input: StartRunInput, interna
       `There are no checks, so ${story ? "the result" : "stories"} will be labelled "unverified".`,
     ...(story ? workflowNotices : summariseHints(stories)),
     ...pullNotices,
+    ...(await noticesOfWithheld(db, project.id, settings)),
     !settings.sandbox && "The sandbox is off: agents and checks can do whatever the worker's user can.",
   ].filter((text) => typeof text === "string");
   return {

@@ -6,6 +6,7 @@ import type { Project } from "../database/generated/client";
 import { fromJson } from "../engine/rows";
 import type { Session } from "../engine/session";
 import type { Context } from "../operation";
+import { authorizeWorkflow } from "./authorize-workflow";
 import { projectSettings } from "./effective-settings";
 import { authorizeSteering } from "./may-steer";
 import { loadSettingLayers } from "./setting-layers";
@@ -23,7 +24,7 @@ function pick(from: Settings, names: SettingName[]): Partial<Settings> {
 export async function restartSettings(context: Context, project: Project, session: Session): Promise<Settings> {
   const { hub, loaded } = session;
   const { settings, workflow } = loaded.state;
-  await authorizeSteering(context, project.id, settings);
+  await authorizeSteering(context, project.id, loaded.state);
   if (may(context.actor, "project:configure", project.id)) return settings;
   const sources = fromJson<SettingSources>(loaded.row.settingSources);
   // A read-only run has no checks, whatever was chosen, and the progress file lies beside the PRD.
@@ -39,5 +40,7 @@ export async function restartSettings(context: Context, project: Project, sessio
     layer: pick(settings, chosen),
   });
   const outdated = beyondMember(pick(settings, names), today);
-  return { ...settings, ...pick(today, isFixed("checks") ? outdated : [...outdated, "checks"]) };
+  const renewed = { ...settings, ...pick(today, isFixed("checks") ? outdated : [...outdated, "checks"]) };
+  await authorizeWorkflow(context, { project, workflow, settings: renewed });
+  return renewed;
 }

@@ -4,11 +4,10 @@ import { useMutation } from "@tanstack/react-query";
 import { CircleCheck } from "lucide-react";
 import { useState } from "react";
 import { AuthForm } from "@/components/auth/auth-form";
-import { Field } from "@/components/common/field";
+import { TextField } from "@/components/common/field";
 import { PageBody, PageHeader } from "@/components/common/page-header";
 import { Notice } from "@/components/common/section";
 import { EmptyState } from "@/components/common/states";
-import { Input } from "@/components/ui/input";
 import { useTRPC } from "@/lib/trpc";
 import { TokenTermFields, type TokenTerms } from "./token-terms";
 
@@ -25,19 +24,16 @@ function Steps() {
   if (!login) {
     return (
       <AuthForm key="code" submitLabel="Continue" onSubmit={(field) => describe.mutateAsync({ code: field("code") })}>
-        <Field label="Code" hint="From ralph-fleet login in your own terminal. Never enter one that someone sent you.">
-          {(id) => (
-            <Input
-              id={id}
-              name="code"
-              className="font-mono uppercase"
-              placeholder="XXXX-XXXX"
-              autoComplete="off"
-              required
-              autoFocus
-            />
-          )}
-        </Field>
+        <TextField
+          label="Code"
+          hint="From ralph-fleet login in your own terminal. Never enter one that someone sent you."
+          name="code"
+          className="font-mono uppercase"
+          placeholder="XXXX-XXXX"
+          autoComplete="off"
+          required
+          autoFocus
+        />
       </AuthForm>
     );
   }

@@ -4,7 +4,7 @@ import { useState } from "react";
 import { toast } from "sonner";
 import { NewPasswordField } from "@/components/auth/new-password-field";
 import { describeRefusal, goToProvider } from "@/components/auth/sign-in";
-import { Field, FormError } from "@/components/common/field";
+import { FormError, TextField } from "@/components/common/field";
 import { FormDialog } from "@/components/common/form-dialog";
 import { ItemRow } from "@/components/common/item-row";
 import { Section } from "@/components/common/section";
@@ -13,7 +13,6 @@ import { RelativeTime } from "@/components/common/time";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
-import { Input } from "@/components/ui/input";
 import { CONNECT_PATH } from "@/core/sign-in";
 import { type RouterOutputs, useTRPC } from "@/lib/trpc";
 
@@ -37,9 +36,7 @@ function PasswordDialog({ onClose }: { onClose: () => void }) {
       onSubmit={(field) => change.mutate({ current: field("current"), password: field("password") })}
       onClose={onClose}
     >
-      <Field label="Current password">
-        {(id) => <Input id={id} name="current" type="password" autoComplete="current-password" required />}
-      </Field>
+      <TextField label="Current password" name="current" type="password" autoComplete="current-password" required />
       <NewPasswordField label="New password" />
     </FormDialog>
   );

@@ -2,7 +2,7 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { KeyRound, Plus } from "lucide-react";
 import { useState } from "react";
 import { ConfirmDialog } from "@/components/common/confirm-dialog";
-import { Field } from "@/components/common/field";
+import { TextField } from "@/components/common/field";
 import { FormDialog } from "@/components/common/form-dialog";
 import { ItemRow } from "@/components/common/item-row";
 import { Section } from "@/components/common/section";
@@ -12,7 +12,6 @@ import { RelativeTime } from "@/components/common/time";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
-import { Input } from "@/components/ui/input";
 import { type RouterOutputs, useTRPC } from "@/lib/trpc";
 import { SCOPES, TokenTermFields, type TokenTerms } from "./token-terms";
 
@@ -33,7 +32,7 @@ function NewToken({ onClose }: { onClose: () => void }) {
       onSubmit={(field) => create.mutate({ ...terms, name: field("name") })}
       onClose={onClose}
     >
-      <Field label="Name">{(id) => <Input id={id} name="name" placeholder="Nightly build" required />}</Field>
+      <TextField label="Name" name="name" placeholder="Nightly build" required />
       <TokenTermFields terms={terms} onChange={setTerms} />
     </FormDialog>
   );

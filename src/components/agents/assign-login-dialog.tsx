@@ -1,9 +1,8 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { Choice } from "@/components/common/choice";
-import { Field } from "@/components/common/field";
+import { Field, TextField } from "@/components/common/field";
 import { FormDialog } from "@/components/common/form-dialog";
-import { Input } from "@/components/ui/input";
 import type { AgentDefinition } from "@/core/agents";
 import { useTRPC } from "@/lib/trpc";
 
@@ -44,9 +43,7 @@ export function AssignLoginDialog({ agent, workerId, workerName, onClose }: Assi
           />
         )}
       </Field>
-      <Field label="Name">
-        {(id) => <Input id={id} name="name" required defaultValue={`${agent.name} on ${workerName}`.slice(0, 60)} />}
-      </Field>
+      <TextField label="Name" name="name" required defaultValue={`${agent.name} on ${workerName}`.slice(0, 60)} />
     </FormDialog>
   );
 }

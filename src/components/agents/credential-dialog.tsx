@@ -2,9 +2,8 @@ import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { agentLabel } from "@/components/common/agent-picker";
 import { Choice } from "@/components/common/choice";
-import { Field } from "@/components/common/field";
+import { Field, TextField } from "@/components/common/field";
 import { FormDialog } from "@/components/common/form-dialog";
-import { Input } from "@/components/ui/input";
 import { AGENTS } from "@/core/agents";
 import type { SecretKind } from "@/core/agents/credentials";
 import { CREDENTIAL_KIND_LABELS, providersFor } from "@/core/profiles/profile";
@@ -81,9 +80,7 @@ export function CredentialDialog({ existing, onClose, ...given }: CredentialDial
       onSubmit={save.mutate}
       onClose={onClose}
     >
-      <Field label="Name">
-        {(id) => <Input id={id} name="name" required placeholder="Work key" defaultValue={existing?.name} />}
-      </Field>
+      <TextField label="Name" name="name" required placeholder="Work key" defaultValue={existing?.name} />
       {!existing && (
         <div className="grid gap-4 sm:grid-cols-2">
           <Field label="Agent">
@@ -110,29 +107,23 @@ export function CredentialDialog({ existing, onClose, ...given }: CredentialDial
       )}
       {hasSecret && (
         <>
-          <Field label="Key or token" hint={adviceFor(agent, existing?.kind ?? offer?.kind ?? "")}>
-            {(id) => (
-              <Input
-                id={id}
-                name="value"
-                type="password"
-                autoComplete="off"
-                required={!existing}
-                placeholder={existing && "Unchanged"}
-              />
-            )}
-          </Field>
-          <Field label="Address" hint="For a gateway. The key is sent only here, whatever a run’s variables say.">
-            {(id) => (
-              <Input
-                id={id}
-                name="baseUrl"
-                type="url"
-                placeholder="The provider’s own"
-                defaultValue={existing?.baseUrl ?? ""}
-              />
-            )}
-          </Field>
+          <TextField
+            label="Key or token"
+            hint={adviceFor(agent, existing?.kind ?? offer?.kind ?? "")}
+            name="value"
+            type="password"
+            autoComplete="off"
+            required={!existing}
+            placeholder={existing && "Unchanged"}
+          />
+          <TextField
+            label="Address"
+            hint="For a gateway. The key is sent only here, whatever a run’s variables say."
+            name="baseUrl"
+            type="url"
+            placeholder="The provider’s own"
+            defaultValue={existing?.baseUrl ?? ""}
+          />
         </>
       )}
       <ShareSwitch on={isShared} onChange={setShared} effect="Anyone’s runs may bill it" />

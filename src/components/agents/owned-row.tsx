@@ -1,7 +1,7 @@
 import { Lock, Users } from "lucide-react";
 import type { ReactNode } from "react";
-import { ConfirmDialog } from "@/components/common/confirm-dialog";
-import { DeleteButton, EditButton } from "@/components/common/row-actions";
+import { ConfirmDelete } from "@/components/common/confirm-dialog";
+import { EditButton } from "@/components/common/row-actions";
 import { Badge } from "@/components/ui/badge";
 import { Label } from "@/components/ui/label";
 import { Switch } from "@/components/ui/switch";
@@ -34,15 +34,7 @@ export function OwnedRow({ item, consequence, onEdit, onDelete, children }: Owne
         {children}
       </div>
       {isOwn && <EditButton what={name} onClick={onEdit} />}
-      {(isOwn || isAdmin) && (
-        <ConfirmDialog
-          trigger={<DeleteButton what={name} />}
-          title={`Delete ${name}?`}
-          description={consequence}
-          confirmLabel="Delete"
-          onConfirm={onDelete}
-        />
-      )}
+      {(isOwn || isAdmin) && <ConfirmDelete what={name} description={consequence} onConfirm={onDelete} />}
     </li>
   );
 }

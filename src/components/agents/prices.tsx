@@ -2,7 +2,7 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { Coins, Plus, RotateCcw } from "lucide-react";
 import { useState } from "react";
 import { Fact } from "@/components/common/fact";
-import { Field } from "@/components/common/field";
+import { TextField } from "@/components/common/field";
 import { FormDialog } from "@/components/common/form-dialog";
 import { EditButton } from "@/components/common/row-actions";
 import { Section } from "@/components/common/section";
@@ -10,7 +10,6 @@ import { EmptyState, QueryBoundary } from "@/components/common/states";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
-import { Input } from "@/components/ui/input";
 import { type RouterOutputs, useTRPC } from "@/lib/trpc";
 import { useMay } from "@/lib/use-may";
 import { TOKEN_KINDS } from "./token-kinds";
@@ -44,26 +43,19 @@ function PriceDialog({ existing, onClose }: { existing?: Priced; onClose: () => 
       onSubmit={submit}
       onClose={onClose}
     >
-      {!existing && (
-        <Field label="Model">
-          {(id) => <Input id={id} name="model" required autoCapitalize="off" spellCheck={false} />}
-        </Field>
-      )}
+      {!existing && <TextField label="Model" name="model" required autoCapitalize="off" spellCheck={false} />}
       <div className="grid grid-cols-2 gap-4">
         {TOKEN_KINDS.map(([kind, label]) => (
-          <Field key={kind} label={label}>
-            {(id) => (
-              <Input
-                id={id}
-                name={kind}
-                type="number"
-                min={0}
-                step="any"
-                required
-                defaultValue={existing?.prices?.[kind]}
-              />
-            )}
-          </Field>
+          <TextField
+            key={kind}
+            label={label}
+            name={kind}
+            type="number"
+            min={0}
+            step="any"
+            required
+            defaultValue={existing?.prices?.[kind]}
+          />
         ))}
       </div>
     </FormDialog>

@@ -2,9 +2,8 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { AgentPicker, useInstalledAgents } from "@/components/common/agent-picker";
 import { Choice } from "@/components/common/choice";
-import { Field } from "@/components/common/field";
+import { Field, TextField } from "@/components/common/field";
 import { FormDialog } from "@/components/common/form-dialog";
-import { Input } from "@/components/ui/input";
 import { Textarea } from "@/components/ui/textarea";
 import { PROMPT_WAYS } from "@/core/agents/definition";
 import { CREDENTIAL_KIND_LABELS } from "@/core/profiles/profile";
@@ -48,9 +47,7 @@ export function ProfileDialog({ existing, onClose }: { existing?: ListedProfile;
       onClose={onClose}
     >
       <div className="grid gap-4 sm:grid-cols-2">
-        <Field label="Name">
-          {(id) => <Input id={id} name="name" required placeholder="cheap" defaultValue={existing?.name} {...WORD} />}
-        </Field>
+        <TextField label="Name" name="name" required placeholder="cheap" defaultValue={existing?.name} {...WORD} />
         <Field label="Agent">
           {(id) => (
             <AgentPicker
@@ -63,17 +60,13 @@ export function ProfileDialog({ existing, onClose }: { existing?: ListedProfile;
             />
           )}
         </Field>
-        <Field label="Model">
-          {(id) => (
-            <Input
-              id={id}
-              name="model"
-              placeholder="The agent’s default"
-              defaultValue={existing?.model ?? ""}
-              {...WORD}
-            />
-          )}
-        </Field>
+        <TextField
+          label="Model"
+          name="model"
+          placeholder="The agent’s default"
+          defaultValue={existing?.model ?? ""}
+          {...WORD}
+        />
         {isCommand ? (
           <Field label="Gets its prompt by">
             {(id) => (

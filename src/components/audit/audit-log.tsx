@@ -1,6 +1,7 @@
 import { keepPreviousData, useInfiniteQuery } from "@tanstack/react-query";
 import { Search } from "lucide-react";
 import { useReducer } from "react";
+import { ShowMore } from "@/components/common/show-more";
 import { EmptyState, QueryBoundary } from "@/components/common/states";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
@@ -65,11 +66,9 @@ export function AuditLog({ projectId }: { projectId?: string }) {
           }
         </QueryBoundary>
       </Card>
-      {query.hasNextPage && (
-        <Button variant="outline" className="self-center" onClick={() => query.fetchNextPage()}>
-          Show earlier
-        </Button>
-      )}
+      <ShowMore query={query} className="self-center">
+        Show earlier
+      </ShowMore>
     </div>
   );
 }

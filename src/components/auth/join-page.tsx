@@ -3,10 +3,9 @@
 import Link from "next/link";
 import { useSearchParams } from "next/navigation";
 import { useEffect, useState } from "react";
-import { Field } from "@/components/common/field";
+import { TextField } from "@/components/common/field";
 import { LoadingState } from "@/components/common/states";
 import { Button } from "@/components/ui/button";
-import { Input } from "@/components/ui/input";
 import type { LinkDescription } from "@/server/account/links";
 import { AuthCard } from "./auth-card";
 import { AuthForm } from "./auth-form";
@@ -49,10 +48,8 @@ export function JoinPage() {
       description={isNew ? "You have been invited. Create your account." : "This signs your other browsers out."}
     >
       <AuthForm submitLabel={isNew ? "Create account" : "Set password"} onSubmit={redeem}>
-        <Field label="Email">{(id) => <Input id={id} value={email} autoComplete="username" readOnly />}</Field>
-        {isNew && (
-          <Field label="Name">{(id) => <Input id={id} name="name" autoComplete="name" required autoFocus />}</Field>
-        )}
+        <TextField label="Email" value={email} autoComplete="username" readOnly />
+        {isNew && <TextField label="Name" name="name" autoComplete="name" required autoFocus />}
         <NewPasswordField label="Password" />
       </AuthForm>
       {isNew && <ProviderButtons providers={providers} next="/" />}

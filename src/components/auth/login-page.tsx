@@ -1,8 +1,7 @@
 "use client";
 
 import { useSearchParams } from "next/navigation";
-import { Field, FormError } from "@/components/common/field";
-import { Input } from "@/components/ui/input";
+import { FormError, TextField } from "@/components/common/field";
 import { AuthCard } from "./auth-card";
 import { AuthForm } from "./auth-form";
 import { ProviderButtons } from "./provider-buttons";
@@ -18,12 +17,8 @@ export function LoginPage() {
     <AuthCard title="Sign in to Ralph Fleet" description="Watch, steer and approve your team’s runs.">
       <FormError error={describeRefusal(params.get("error"))} />
       <AuthForm submitLabel="Sign in" onSubmit={(field) => signInAndGo(field("email"), field("password"), next)}>
-        <Field label="Email">
-          {(id) => <Input id={id} name="email" type="email" autoComplete="username" required autoFocus />}
-        </Field>
-        <Field label="Password">
-          {(id) => <Input id={id} name="password" type="password" autoComplete="current-password" required />}
-        </Field>
+        <TextField label="Email" name="email" type="email" autoComplete="username" required autoFocus />
+        <TextField label="Password" name="password" type="password" autoComplete="current-password" required />
       </AuthForm>
       <ProviderButtons providers={providers} next={next} />
     </AuthCard>

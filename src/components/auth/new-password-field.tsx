@@ -1,10 +1,14 @@
-import { Field } from "@/components/common/field";
-import { Input } from "@/components/ui/input";
+import { TextField } from "@/components/common/field";
 
 export function NewPasswordField({ label }: { label: string }) {
   return (
-    <Field label={label} hint="At least 8 characters.">
-      {(id) => <Input id={id} name="password" type="password" autoComplete="new-password" required />}
-    </Field>
+    <TextField
+      label={label}
+      hint="At least 8 characters."
+      name="password"
+      type="password"
+      autoComplete="new-password"
+      required
+    />
   );
 }

@@ -2,9 +2,8 @@
 
 import Link from "next/link";
 import { useSearchParams } from "next/navigation";
-import { Field } from "@/components/common/field";
+import { TextField } from "@/components/common/field";
 import { Button } from "@/components/ui/button";
-import { Input } from "@/components/ui/input";
 import { AuthCard } from "./auth-card";
 import { AuthForm } from "./auth-form";
 import { NewPasswordField } from "./new-password-field";
@@ -42,10 +41,8 @@ export function SetupPage() {
   return (
     <AuthCard title="Welcome to Ralph Fleet" description="Create the admin account for this server.">
       <AuthForm submitLabel="Create account" onSubmit={createAccount}>
-        <Field label="Name">{(id) => <Input id={id} name="name" autoComplete="name" required autoFocus />}</Field>
-        <Field label="Email">
-          {(id) => <Input id={id} name="email" type="email" autoComplete="username" required />}
-        </Field>
+        <TextField label="Name" name="name" autoComplete="name" required autoFocus />
+        <TextField label="Email" name="email" type="email" autoComplete="username" required />
         <NewPasswordField label="Password" />
       </AuthForm>
     </AuthCard>

@@ -12,6 +12,7 @@ import {
 } from "@/components/ui/alert-dialog";
 import { Button } from "@/components/ui/button";
 import { DialogFooter } from "@/components/ui/dialog";
+import { DeleteButton } from "./row-actions";
 
 interface ConfirmDialogProps {
   /** The button that opens it. Without one, pass `open` and `onOpenChange`. */
@@ -57,5 +58,14 @@ export function ConfirmDialog({
         </DialogFooter>
       </AlertDialogContent>
     </AlertDialog>
+  );
+}
+
+type ConfirmDeleteProps = { what: string } & Pick<ConfirmDialogProps, "description" | "onConfirm">;
+
+/** A row's delete button, with its question. */
+export function ConfirmDelete({ what, ...dialog }: ConfirmDeleteProps) {
+  return (
+    <ConfirmDialog trigger={<DeleteButton what={what} />} title={`Delete ${what}?`} confirmLabel="Delete" {...dialog} />
   );
 }

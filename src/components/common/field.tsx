@@ -1,4 +1,5 @@
-import { type ReactNode, useId } from "react";
+import { type ComponentProps, type ReactNode, useId } from "react";
+import { Input } from "@/components/ui/input";
 import { Label } from "@/components/ui/label";
 import { describeError } from "@/lib/trpc";
 import { cn } from "@/lib/utils";
@@ -19,6 +20,14 @@ export function Field({ label, hint, className, children }: FieldProps) {
       {children(id)}
       {hint && <p className="text-muted-foreground text-xs">{hint}</p>}
     </div>
+  );
+}
+
+export function TextField({ label, hint, ...input }: Pick<FieldProps, "label" | "hint"> & ComponentProps<"input">) {
+  return (
+    <Field label={label} hint={hint}>
+      {(id) => <Input id={id} {...input} />}
+    </Field>
   );
 }
 

@@ -1,12 +1,11 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { toast } from "sonner";
-import { Field, FormError } from "@/components/common/field";
+import { FormError, TextField } from "@/components/common/field";
 import { Section } from "@/components/common/section";
 import { QueryBoundary } from "@/components/common/states";
 import { RelativeTime } from "@/components/common/time";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
-import { Input } from "@/components/ui/input";
 import { submitWith } from "@/lib/form";
 import { type RouterOutputs, useTRPC } from "@/lib/trpc";
 
@@ -28,19 +27,16 @@ function RetentionForm({ stored }: { stored: RouterOutputs["retention"]["get"] }
     >
       <div className="grid gap-4 md:grid-cols-2">
         {PERIODS.map(([name, label]) => (
-          <Field key={`${name} ${stored[name]}`} label={label}>
-            {(id) => (
-              <Input
-                id={id}
-                name={name}
-                type="number"
-                min={1}
-                max={36_500}
-                placeholder="For ever"
-                defaultValue={stored[name] ?? ""}
-              />
-            )}
-          </Field>
+          <TextField
+            key={`${name} ${stored[name]}`}
+            label={label}
+            name={name}
+            type="number"
+            min={1}
+            max={36_500}
+            placeholder="For ever"
+            defaultValue={stored[name] ?? ""}
+          />
         ))}
       </div>
       <FormError error={save.error} />

@@ -1,20 +1,11 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { CopyCommand } from "@/components/common/copy";
-import { Field } from "@/components/common/field";
+import { TextField } from "@/components/common/field";
 import { FormDialog } from "@/components/common/form-dialog";
 import { Notice } from "@/components/common/section";
-import { Button } from "@/components/ui/button";
+import { ShownOnceDialog } from "@/components/common/shown-once";
 import { Checkbox } from "@/components/ui/checkbox";
-import {
-  Dialog,
-  DialogContent,
-  DialogDescription,
-  DialogFooter,
-  DialogHeader,
-  DialogTitle,
-} from "@/components/ui/dialog";
-import { Input } from "@/components/ui/input";
 import { Label } from "@/components/ui/label";
 import { type RouterOutputs, useTRPC } from "@/lib/trpc";
 
@@ -46,23 +37,18 @@ function ProjectChoice({ chosen, onChange }: { chosen: string[]; onChange: (ids:
 
 function CommandDialog({ command, notice, onClose }: RouterOutputs["workerToken"]["create"] & Closable) {
   return (
-    <Dialog open onOpenChange={onClose}>
-      <DialogContent onInteractOutside={(event) => event.preventDefault()}>
-        <DialogHeader>
-          <DialogTitle>Run this on the other machine</DialogTitle>
-          <DialogDescription>It needs ralph-fleet and an agent. The token is not shown again.</DialogDescription>
-        </DialogHeader>
-        <CopyCommand command={command} />
-        {notice && <Notice warning>{notice}</Notice>}
-        <p className="text-muted-foreground">
-          To have it start with the machine, put <code className="text-xs">service install</code> before{" "}
-          <code className="text-xs">worker</code>.
-        </p>
-        <DialogFooter>
-          <Button onClick={onClose}>Done</Button>
-        </DialogFooter>
-      </DialogContent>
-    </Dialog>
+    <ShownOnceDialog
+      title="Run this on the other machine"
+      description="It needs ralph-fleet and an agent. The token is not shown again."
+      onClose={onClose}
+    >
+      <CopyCommand command={command} />
+      {notice && <Notice warning>{notice}</Notice>}
+      <p className="text-muted-foreground">
+        To have it start with the machine, put <code className="text-xs">service install</code> before{" "}
+        <code className="text-xs">worker</code>.
+      </p>
+    </ShownOnceDialog>
   );
 }
 
@@ -80,9 +66,14 @@ export function AddWorkerDialog({ onClose }: Closable) {
       onSubmit={(field) => create.mutate({ name: field("name"), projects })}
       onClose={onClose}
     >
-      <Field label="Name of its token" hint="Several machines can share a token, and are then revoked together.">
-        {(id) => <Input id={id} name="name" required autoComplete="off" placeholder="build-box" />}
-      </Field>
+      <TextField
+        label="Name of its token"
+        hint="Several machines can share a token, and are then revoked together."
+        name="name"
+        required
+        autoComplete="off"
+        placeholder="build-box"
+      />
       <ProjectChoice chosen={projects} onChange={setProjects} />
     </FormDialog>
   );

@@ -1,7 +1,8 @@
 import { Server } from "lucide-react";
 import Link from "next/link";
-import type { ComponentProps, ReactNode } from "react";
+import type { ComponentProps } from "react";
 import { agentLabel } from "@/components/common/agent-picker";
+import { Fact } from "@/components/common/fact";
 import { Notice } from "@/components/common/section";
 import { Elapsed, RelativeTime } from "@/components/common/time";
 import { Badge } from "@/components/ui/badge";
@@ -24,15 +25,6 @@ const STATES: Record<WorkerState, [label: string, variant: ComponentProps<typeof
   offline: ["Offline", "muted"],
 };
 
-function Fact({ label, wide, children }: { label: string; wide?: boolean; children: ReactNode }) {
-  return (
-    <div className={wide ? "col-span-full min-w-0" : "min-w-0"}>
-      <dt className="text-muted-foreground text-xs">{label}</dt>
-      <dd className="mt-0.5 flex flex-wrap items-center gap-1.5 tabular-nums">{children}</dd>
-    </div>
-  );
-}
-
 function Facts({ worker }: { worker: Worker }) {
   const { connected, lastSeenAt, latencyMs, vitals, busySlots, description } = worker;
   return (
@@ -48,13 +40,15 @@ function Facts({ worker }: { worker: Worker }) {
       {vitals && <Fact label="Free disk">{formatRoom(vitals.disk)}</Fact>}
       {vitals && <Fact label="Free memory">{formatRoom(vitals.memory)}</Fact>}
       <Fact label="Sandbox">{description.sandboxProblem ? "Cannot start" : "Works"}</Fact>
-      <Fact label="Agents" wide>
-        {description.agents.map(({ name, path, version, sharesLogin }) => (
-          <Badge key={name} variant="outline" title={path ?? undefined} className="text-foreground">
-            {[agentLabel(name), version].filter(Boolean).join(" ")}
-            {sharesLogin && ", shares its login"}
-          </Badge>
-        ))}
+      <Fact label="Agents" className="col-span-full">
+        <div className="flex flex-wrap items-center gap-1.5">
+          {description.agents.map(({ name, path, version, sharesLogin }) => (
+            <Badge key={name} variant="outline" title={path ?? undefined} className="text-foreground">
+              {[agentLabel(name), version].filter(Boolean).join(" ")}
+              {sharesLogin && ", shares its login"}
+            </Badge>
+          ))}
+        </div>
       </Fact>
     </dl>
   );

@@ -1,9 +1,8 @@
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { Choice } from "@/components/common/choice";
-import { Field } from "@/components/common/field";
+import { Field, TextField } from "@/components/common/field";
 import { FormDialog } from "@/components/common/form-dialog";
-import { Input } from "@/components/ui/input";
 import { FORGE_KINDS, FORGE_LABELS, type ForgeKind } from "@/core/forge/address";
 import { type RouterOutputs, useTRPC } from "@/lib/trpc";
 
@@ -56,17 +55,21 @@ export function ConnectDialog({ projectId, known, onConnected, onClose }: Connec
           />
         )}
       </Field>
-      <Field label="Address">
-        {(id) => <Input id={id} name="url" defaultValue={known?.url} placeholder="https://github.com" {...plain} />}
-      </Field>
-      <Field label="Repository">
-        {(id) => (
-          <Input id={id} name="repository" defaultValue={known?.repository} placeholder="team/shop" {...plain} />
-        )}
-      </Field>
-      <Field label="Access token" hint={`${RIGHTS[kind]} Left empty, the project’s token for this address is used.`}>
-        {(id) => <Input id={id} name="token" type="password" autoComplete="new-password" />}
-      </Field>
+      <TextField label="Address" name="url" defaultValue={known?.url} placeholder="https://github.com" {...plain} />
+      <TextField
+        label="Repository"
+        name="repository"
+        defaultValue={known?.repository}
+        placeholder="team/shop"
+        {...plain}
+      />
+      <TextField
+        label="Access token"
+        hint={`${RIGHTS[kind]} Left empty, the project’s token for this address is used.`}
+        name="token"
+        type="password"
+        autoComplete="new-password"
+      />
     </FormDialog>
   );
 }

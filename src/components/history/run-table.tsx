@@ -3,11 +3,11 @@ import Link from "next/link";
 import type { ReactNode } from "react";
 import { agentLabel } from "@/components/common/agent-picker";
 import { Cost } from "@/components/common/cost";
+import { ShowMore } from "@/components/common/show-more";
 import { QueryBoundary } from "@/components/common/states";
 import { RunStatusBadge, RunStatusIcon, UnverifiedBadge } from "@/components/common/status";
 import { StoryProgressBar, totalStories } from "@/components/common/story-progress-bar";
 import { Elapsed, RelativeTime } from "@/components/common/time";
-import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Table, TableBody, TableCell, TableHead, TableHeader, TableRow } from "@/components/ui/table";
 import { runPath } from "@/core/page-paths";
@@ -104,17 +104,9 @@ export function RunTable({
           );
         }}
       </QueryBoundary>
-      {list.hasNextPage && (
-        <Button
-          variant="ghost"
-          size="lg"
-          className="w-full rounded-none border-t"
-          disabled={list.isFetchingNextPage}
-          onClick={() => list.fetchNextPage()}
-        >
-          Show older runs
-        </Button>
-      )}
+      <ShowMore query={list} variant="ghost" size="lg" className="w-full rounded-none border-t">
+        Show older runs
+      </ShowMore>
     </Card>
   );
 }

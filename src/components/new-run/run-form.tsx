@@ -3,13 +3,12 @@ import { ChevronRight, Play } from "lucide-react";
 import { type ReactNode, useRef, useState } from "react";
 import { useCommands } from "@/components/commands/use-commands";
 import { useInstalledAgents } from "@/components/common/agent-picker";
-import { Field } from "@/components/common/field";
+import { TextField } from "@/components/common/field";
 import { Section } from "@/components/common/section";
 import { GROUPS } from "@/components/settings/fields";
 import { SettingRow, type SettingsDraft } from "@/components/settings/setting-row";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
-import { Input } from "@/components/ui/input";
 import { isMemberSetting } from "@/core/member-settings";
 import { resolveSettings, type SettingName, type SettingsLayer } from "@/core/settings";
 import { splitList, submitWith } from "@/lib/form";
@@ -87,19 +86,15 @@ export function RunForm({ projectId, projectPicker }: { projectId: string; proje
   const agent = settings.agent ?? installed?.find(({ name }) => name !== "command")?.name;
   const rows = (names: SettingName[]) => names.map((name) => <SettingRow key={name} name={name} draft={draft} />);
   const textField = (name: keyof typeof texts, label: string, placeholder?: string) => (
-    <Field label={label}>
-      {(id) => (
-        <Input
-          id={id}
-          name={name}
-          autoCapitalize="off"
-          spellCheck={false}
-          placeholder={placeholder}
-          value={texts[name]}
-          onChange={({ target }) => setTexts({ ...texts, [name]: target.value })}
-        />
-      )}
-    </Field>
+    <TextField
+      label={label}
+      name={name}
+      autoCapitalize="off"
+      spellCheck={false}
+      placeholder={placeholder}
+      value={texts[name]}
+      onChange={({ target }) => setTexts({ ...texts, [name]: target.value })}
+    />
   );
 
   const openAgentPicker = () =>

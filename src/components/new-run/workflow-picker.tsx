@@ -1,8 +1,7 @@
 import { Choice } from "@/components/common/choice";
-import { Field, FormError } from "@/components/common/field";
+import { Field, FormError, TextField } from "@/components/common/field";
 import { Section } from "@/components/common/section";
 import { Checkbox } from "@/components/ui/checkbox";
-import { Input } from "@/components/ui/input";
 import { Label } from "@/components/ui/label";
 import { Textarea } from "@/components/ui/textarea";
 import type { useWorkflowChoice } from "./use-workflow-choice";
@@ -35,19 +34,17 @@ export function WorkflowPicker({ choice }: { choice: ReturnType<typeof useWorkfl
         </Field>
       )}
       {workflow?.options.map((option) => (
-        <Field key={option.id} label={option.id} hint={option.help}>
-          {(id) => (
-            <Input
-              id={id}
-              autoCapitalize="off"
-              spellCheck={false}
-              required={option.default === null}
-              placeholder={option.default === null ? "Required" : option.default && `Default: ${option.default}`}
-              value={Object.hasOwn(values, option.id) ? values[option.id] : ""}
-              onChange={({ target }) => choice.setValues({ ...values, [option.id]: target.value })}
-            />
-          )}
-        </Field>
+        <TextField
+          key={option.id}
+          label={option.id}
+          hint={option.help}
+          autoCapitalize="off"
+          spellCheck={false}
+          required={option.default === null}
+          placeholder={option.default === null ? "Required" : option.default && `Default: ${option.default}`}
+          value={Object.hasOwn(values, option.id) ? values[option.id] : ""}
+          onChange={({ target }) => choice.setValues({ ...values, [option.id]: target.value })}
+        />
       ))}
       {workflow?.switches.map(({ flag, help }) => (
         <Label key={flag} className="flex items-center gap-2 font-normal">

@@ -1,10 +1,9 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { Choice } from "@/components/common/choice";
-import { Field } from "@/components/common/field";
+import { Field, TextField } from "@/components/common/field";
 import { FormDialog } from "@/components/common/form-dialog";
 import { Checkbox } from "@/components/ui/checkbox";
-import { Input } from "@/components/ui/input";
 import { Label } from "@/components/ui/label";
 import { CHANNEL_KINDS, CHANNEL_LABELS, type ChannelKind } from "@/core/notify/channels";
 import { TOPIC_LABELS, TOPICS } from "@/core/notify/news";
@@ -97,23 +96,33 @@ export function ChannelDialog({ channel, onSecret, onClose }: ChannelDialogProps
               />
             )}
           </Field>
-          <Field label="Address" hint={hint}>
-            {(id) => (
-              <Input id={id} name="address" required autoComplete="off" inputMode="url" placeholder={placeholder} />
-            )}
-          </Field>
+          <TextField
+            label="Address"
+            hint={hint}
+            name="address"
+            required
+            autoComplete="off"
+            inputMode="url"
+            placeholder={placeholder}
+          />
           {kind === "ntfy" && (
-            <Field label="Access token" hint="Only for a protected topic.">
-              {(id) => <Input id={id} name="token" type="password" autoComplete="new-password" />}
-            </Field>
+            <TextField
+              label="Access token"
+              hint="Only for a protected topic."
+              name="token"
+              type="password"
+              autoComplete="new-password"
+            />
           )}
         </>
       )}
-      <Field label="Name">
-        {(id) => (
-          <Input id={id} name="name" maxLength={60} defaultValue={channel?.name} placeholder={CHANNEL_LABELS[kind]} />
-        )}
-      </Field>
+      <TextField
+        label="Name"
+        name="name"
+        maxLength={60}
+        defaultValue={channel?.name}
+        placeholder={CHANNEL_LABELS[kind]}
+      />
       <Ticks legend="Topics" options={Object.entries(TOPIC_LABELS)} ticked={topics} onChange={setTopics} />
       {projects.length > 0 && (
         <Ticks

@@ -2,9 +2,9 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { BellRing, Plus } from "lucide-react";
 import { useState } from "react";
 import { toast } from "sonner";
-import { ConfirmDialog } from "@/components/common/confirm-dialog";
+import { ConfirmDelete } from "@/components/common/confirm-dialog";
 import { ItemRow } from "@/components/common/item-row";
-import { DeleteButton, EditButton } from "@/components/common/row-actions";
+import { EditButton } from "@/components/common/row-actions";
 import { Section } from "@/components/common/section";
 import { ShownOnce } from "@/components/common/shown-once";
 import { EmptyState, QueryBoundary } from "@/components/common/states";
@@ -33,11 +33,9 @@ function ChannelRow({ channel, onEdit }: { channel: Channel; onEdit(): void }) {
         Test
       </Button>
       <EditButton what={name} onClick={onEdit} />
-      <ConfirmDialog
-        trigger={<DeleteButton what={name} />}
-        title={`Delete ${name}?`}
+      <ConfirmDelete
+        what={name}
         description="Messages that are waiting for it are not sent."
-        confirmLabel="Delete"
         onConfirm={() => remove.mutate({ id })}
       />
     </ItemRow>

@@ -1,9 +1,8 @@
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { Choice } from "@/components/common/choice";
-import { Field } from "@/components/common/field";
+import { Field, TextField } from "@/components/common/field";
 import { FormDialog } from "@/components/common/form-dialog";
-import { Input } from "@/components/ui/input";
 import { Textarea } from "@/components/ui/textarea";
 import { MAIL_SECURITIES } from "@/core/notify/channels";
 import { splitList } from "@/lib/form";
@@ -32,12 +31,8 @@ export function MailDialog({ mail, onClose }: DialogProps) {
       onClose={onClose}
     >
       <div className="grid grid-cols-[1fr_6rem] gap-3">
-        <Field label="Host">
-          {(id) => <Input id={id} name="host" defaultValue={mail?.host} placeholder="smtp.example.com" />}
-        </Field>
-        <Field label="Port">
-          {(id) => <Input id={id} name="port" type="number" defaultValue={mail?.port ?? 587} />}
-        </Field>
+        <TextField label="Host" name="host" defaultValue={mail?.host} placeholder="smtp.example.com" />
+        <TextField label="Port" name="port" type="number" defaultValue={mail?.port ?? 587} />
       </div>
       <Field label="Encryption">
         {(id) => (
@@ -49,11 +44,15 @@ export function MailDialog({ mail, onClose }: DialogProps) {
           />
         )}
       </Field>
-      <Field label="Sender">{(id) => <Input id={id} name="from" type="email" defaultValue={mail?.from} />}</Field>
-      <Field label="User">{(id) => <Input id={id} name="user" autoComplete="off" defaultValue={mail?.user} />}</Field>
-      <Field label="Password" hint={mail && "Left empty, it stays as it is, unless the host changes."}>
-        {(id) => <Input id={id} name="password" type="password" autoComplete="new-password" />}
-      </Field>
+      <TextField label="Sender" name="from" type="email" defaultValue={mail?.from} />
+      <TextField label="User" name="user" autoComplete="off" defaultValue={mail?.user} />
+      <TextField
+        label="Password"
+        hint={mail && "Left empty, it stays as it is, unless the host changes."}
+        name="password"
+        type="password"
+        autoComplete="new-password"
+      />
     </FormDialog>
   );
 }

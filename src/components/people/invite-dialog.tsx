@@ -1,10 +1,9 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { Choice } from "@/components/common/choice";
-import { Field } from "@/components/common/field";
+import { Field, TextField } from "@/components/common/field";
 import { FormDialog } from "@/components/common/form-dialog";
 import { ShownOnce } from "@/components/common/shown-once";
-import { Input } from "@/components/ui/input";
 import type { Role } from "@/core/access";
 import { useTRPC } from "@/lib/trpc";
 import { ROLE_TEXTS, RoleChoice } from "./role-choice";
@@ -33,7 +32,7 @@ export function InviteDialog({ onClose }: { onClose: () => void }) {
       onSubmit={(field) => invite.mutate({ email: field("email"), ...standing, roles })}
       onClose={onClose}
     >
-      <Field label="Email">{(id) => <Input id={id} name="email" type="email" autoComplete="off" required />}</Field>
+      <TextField label="Email" name="email" type="email" autoComplete="off" required />
       <StandingField value={standing} onChange={setStanding} />
       {!standing.isAdmin && (
         <Field label="Project">

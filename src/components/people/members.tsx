@@ -2,7 +2,7 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { Plus, Users } from "lucide-react";
 import { useId, useState } from "react";
 import { ConfirmDialog } from "@/components/common/confirm-dialog";
-import { Field } from "@/components/common/field";
+import { Field, TextField } from "@/components/common/field";
 import { FormDialog } from "@/components/common/form-dialog";
 import { ItemRow } from "@/components/common/item-row";
 import { DeleteButton } from "@/components/common/row-actions";
@@ -11,7 +11,6 @@ import { EmptyState, QueryBoundary } from "@/components/common/states";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
-import { Input } from "@/components/ui/input";
 import type { Role } from "@/core/access";
 import { type RouterOutputs, useTRPC } from "@/lib/trpc";
 import { useMay } from "@/lib/use-may";
@@ -33,9 +32,7 @@ function AddMember({ projectId, onClose }: { projectId: string; onClose: () => v
       onSubmit={(field) => add.mutate({ projectId, email: field("email"), role })}
       onClose={onClose}
     >
-      <Field label="Email">
-        {(id) => <Input id={id} name="email" type="email" list={suggestions} autoComplete="off" required />}
-      </Field>
+      <TextField label="Email" name="email" type="email" list={suggestions} autoComplete="off" required />
       <datalist id={suggestions}>
         {known?.map(({ email, isActive }) => isActive && <option key={email} value={email} />)}
       </datalist>

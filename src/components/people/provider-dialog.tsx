@@ -2,9 +2,8 @@ import { useMutation } from "@tanstack/react-query";
 import { type ComponentProps, useState } from "react";
 import { Choice } from "@/components/common/choice";
 import { CopyCommand } from "@/components/common/copy";
-import { Field } from "@/components/common/field";
+import { Field, TextField } from "@/components/common/field";
 import { FormDialog } from "@/components/common/form-dialog";
-import { Input } from "@/components/ui/input";
 import { PROVIDER_KINDS, type ProviderKind } from "@/core/sign-in";
 import { splitList } from "@/lib/form";
 import { type RouterOutputs, useTRPC } from "@/lib/trpc";
@@ -14,12 +13,8 @@ export type Provider = Listing["providers"][number];
 
 const KIND_LABELS: Record<ProviderKind, string> = { oidc: "OpenID Connect", github: "GitHub", google: "Google" };
 
-function TextField({ label, hint, ...input }: ComponentProps<typeof Input> & { label: string; hint?: string }) {
-  return (
-    <Field label={label} hint={hint}>
-      {(id) => <Input id={id} autoComplete="off" autoCapitalize="off" spellCheck={false} {...input} />}
-    </Field>
-  );
+function VerbatimField(props: ComponentProps<typeof TextField>) {
+  return <TextField autoComplete="off" autoCapitalize="off" spellCheck={false} {...props} />;
 }
 
 function freeId(kind: ProviderKind, providers: Provider[]): string {
@@ -73,7 +68,7 @@ export function ProviderDialog({
             )}
           </Field>
         )}
-        <TextField
+        <VerbatimField
           label="Name on the button"
           name="label"
           placeholder={KIND_LABELS[kind]}
@@ -81,7 +76,7 @@ export function ProviderDialog({
         />
       </div>
       {kind !== "google" && (
-        <TextField
+        <VerbatimField
           label={kind === "oidc" ? "Issuer" : "Address"}
           name="issuer"
           type="url"
@@ -91,8 +86,8 @@ export function ProviderDialog({
         />
       )}
       <div className="grid gap-4 sm:grid-cols-2">
-        <TextField label="Client ID" name="clientId" required defaultValue={existing?.clientId} />
-        <TextField
+        <VerbatimField label="Client ID" name="clientId" required defaultValue={existing?.clientId} />
+        <VerbatimField
           label="Client secret"
           name="clientSecret"
           type="password"
@@ -102,14 +97,14 @@ export function ProviderDialog({
         />
       </div>
       <div className="grid gap-4 sm:grid-cols-2">
-        <TextField
+        <VerbatimField
           label="Allowed domains"
           name="allowedDomains"
           hint="Anyone with a verified address there gets an account, in no project."
           defaultValue={existing?.allowedDomains.join(", ")}
         />
         {kind !== "google" && (
-          <TextField
+          <VerbatimField
             label="Allowed groups"
             name="allowedGroups"
             hint={
@@ -121,13 +116,13 @@ export function ProviderDialog({
       </div>
       {kind === "oidc" && (
         <div className="grid grid-cols-2 gap-4">
-          <TextField
+          <VerbatimField
             label="Groups claim"
             name="groupsClaim"
             placeholder="groups"
             defaultValue={existing?.groupsClaim}
           />
-          <TextField label="Extra scopes" name="extraScopes" defaultValue={existing?.extraScopes.join(" ")} />
+          <VerbatimField label="Extra scopes" name="extraScopes" defaultValue={existing?.extraScopes.join(" ")} />
         </div>
       )}
     </FormDialog>

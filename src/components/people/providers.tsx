@@ -1,9 +1,9 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { Fingerprint, Plus } from "lucide-react";
 import { useState } from "react";
-import { ConfirmDialog } from "@/components/common/confirm-dialog";
+import { ConfirmDelete } from "@/components/common/confirm-dialog";
 import { ItemRow } from "@/components/common/item-row";
-import { DeleteButton, EditButton } from "@/components/common/row-actions";
+import { EditButton } from "@/components/common/row-actions";
 import { Section } from "@/components/common/section";
 import { EmptyState, QueryBoundary } from "@/components/common/states";
 import { Button } from "@/components/ui/button";
@@ -46,11 +46,9 @@ export function Providers() {
               providers.map((provider) => (
                 <ItemRow key={provider.id} title={provider.label} detail={describe(provider)}>
                   <EditButton what={provider.label} onClick={() => setEditing({ existing: provider })} />
-                  <ConfirmDialog
-                    trigger={<DeleteButton what={provider.label} />}
-                    title={`Delete ${provider.label}?`}
+                  <ConfirmDelete
+                    what={provider.label}
                     description="Browsers that signed in through it are signed out. People without a password then need a reset link."
-                    confirmLabel="Delete"
                     onConfirm={() => remove.mutate({ providerId: provider.id })}
                   />
                 </ItemRow>

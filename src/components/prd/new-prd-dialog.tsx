@@ -1,8 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { useRouter } from "next/navigation";
-import { Field } from "@/components/common/field";
+import { Field, TextField } from "@/components/common/field";
 import { FormDialog } from "@/components/common/form-dialog";
-import { Input } from "@/components/ui/input";
 import { Textarea } from "@/components/ui/textarea";
 import { prdPath } from "@/core/page-paths";
 import { exportJson } from "@/core/prd/export";
@@ -39,8 +38,8 @@ export function NewPrdDialog({ projectId, onClose }: { projectId: string; onClos
       onSubmit={create}
       onClose={onClose}
     >
-      <Field label="Name">{(id) => <Input id={id} name="name" required />}</Field>
-      <Field label="First story">{(id) => <Input id={id} name="title" required />}</Field>
+      <TextField label="Name" name="name" required />
+      <TextField label="First story" name="title" required />
       <Field label="Its criteria" hint="One a line, each something that a test could see.">
         {(id) => <Textarea id={id} name="criteria" />}
       </Field>

@@ -4,6 +4,7 @@ import { ChevronRight } from "lucide-react";
 import { useMemo, useState } from "react";
 import { ConfirmDialog } from "@/components/common/confirm-dialog";
 import { CopyButton } from "@/components/common/copy";
+import { ShowMore } from "@/components/common/show-more";
 import { QueryBoundary } from "@/components/common/states";
 import { RelativeTime } from "@/components/common/time";
 import { HunkView } from "@/components/diff/hunk-view";
@@ -111,11 +112,9 @@ export default function VersionHistory({ prd, mayEdit }: { prd: StoredPrd; mayEd
           )}
         </QueryBoundary>
       </Card>
-      {history.hasNextPage && (
-        <Button variant="outline" className="self-center" onClick={() => history.fetchNextPage()}>
-          Show older versions
-        </Button>
-      )}
+      <ShowMore query={history} className="self-center">
+        Show older versions
+      </ShowMore>
     </div>
   );
 }

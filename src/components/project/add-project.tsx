@@ -2,7 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { Plus } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { useState } from "react";
-import { Field, FormError } from "@/components/common/field";
+import { FormError, TextField } from "@/components/common/field";
 import { IfMay } from "@/components/common/if-may";
 import { Button } from "@/components/ui/button";
 import {
@@ -13,7 +13,6 @@ import {
   DialogTitle,
   DialogTrigger,
 } from "@/components/ui/dialog";
-import { Input } from "@/components/ui/input";
 import { submitWith } from "@/lib/form";
 import { useTRPC } from "@/lib/trpc";
 import { useMay } from "@/lib/use-may";
@@ -37,20 +36,16 @@ export function AddProjectForm({ onAdded }: { onAdded?: (projectId: string) => v
       )}
     >
       <div className="grid gap-3 md:grid-cols-[2fr_1fr]">
-        <Field label={label}>
-          {(id) => (
-            <Input
-              id={id}
-              name="source"
-              required
-              placeholder="https://github.com/acme/shop.git"
-              autoCapitalize="off"
-              spellCheck={false}
-              onChange={({ target }) => setSource(target.value.trim())}
-            />
-          )}
-        </Field>
-        <Field label="Name">{(id) => <Input id={id} name="name" placeholder="Optional" maxLength={100} />}</Field>
+        <TextField
+          label={label}
+          name="source"
+          required
+          placeholder="https://github.com/acme/shop.git"
+          autoCapitalize="off"
+          spellCheck={false}
+          onChange={({ target }) => setSource(target.value.trim())}
+        />
+        <TextField label="Name" name="name" placeholder="Optional" maxLength={100} />
       </div>
       {!/^(\/|~|file:)/.test(source) && (
         <details>

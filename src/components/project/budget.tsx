@@ -1,12 +1,11 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
-import { Field } from "@/components/common/field";
+import { TextField } from "@/components/common/field";
 import { FormDialog } from "@/components/common/form-dialog";
 import { Notice, Section } from "@/components/common/section";
 import { QueryBoundary } from "@/components/common/states";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
-import { Input } from "@/components/ui/input";
 import { Progress } from "@/components/ui/progress";
 import { formatCost } from "@/core/format";
 import { isNearLimit } from "@/core/money/spend";
@@ -77,18 +76,15 @@ export function Budget({ projectId }: { projectId: string }) {
           onSubmit={(field) => save.mutate({ projectId, limitUsd: field("usd") ? Number(field("usd")) : null })}
           onClose={close}
         >
-          <Field label="US dollars a month" hint="Leave it empty for no budget.">
-            {(id) => (
-              <Input
-                id={id}
-                name="usd"
-                type="number"
-                min={0.01}
-                step="any"
-                defaultValue={budget.data?.limitUsd ?? ""}
-              />
-            )}
-          </Field>
+          <TextField
+            label="US dollars a month"
+            hint="Leave it empty for no budget."
+            name="usd"
+            type="number"
+            min={0.01}
+            step="any"
+            defaultValue={budget.data?.limitUsd ?? ""}
+          />
         </FormDialog>
       )}
     </Section>

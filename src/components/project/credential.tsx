@@ -1,15 +1,13 @@
 import { useMutation } from "@tanstack/react-query";
 import { Lock } from "lucide-react";
 import { useState } from "react";
-import { ConfirmDialog } from "@/components/common/confirm-dialog";
-import { Field } from "@/components/common/field";
+import { ConfirmDelete } from "@/components/common/confirm-dialog";
+import { Field, TextField } from "@/components/common/field";
 import { FormDialog } from "@/components/common/form-dialog";
 import { IfMay } from "@/components/common/if-may";
-import { DeleteButton } from "@/components/common/row-actions";
 import { Section } from "@/components/common/section";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
-import { Input } from "@/components/ui/input";
 import { Textarea } from "@/components/ui/textarea";
 import { type RouterInputs, type RouterOutputs, useTRPC } from "@/lib/trpc";
 
@@ -35,12 +33,15 @@ export function CredentialFields({ source, required }: { source: string; require
   }
   return (
     <div className="grid gap-3 md:grid-cols-[2fr_1fr]">
-      <Field label="Token" hint="Read access is enough. An SSH address takes a deploy key.">
-        {(id) => <Input id={id} name="token" type="password" required={required} autoComplete="new-password" />}
-      </Field>
-      <Field label="User name">
-        {(id) => <Input id={id} name="username" placeholder="Optional" autoComplete="off" autoCapitalize="off" />}
-      </Field>
+      <TextField
+        label="Token"
+        hint="Read access is enough. An SSH address takes a deploy key."
+        name="token"
+        type="password"
+        required={required}
+        autoComplete="new-password"
+      />
+      <TextField label="User name" name="username" placeholder="Optional" autoComplete="off" autoCapitalize="off" />
     </div>
   );
 }
@@ -77,11 +78,9 @@ export function RemoteAccess({
         </IfMay>
         {hasCredential && (
           <IfMay permission="project:configure">
-            <ConfirmDialog
-              trigger={<DeleteButton what={`the ${kind}`} />}
-              title={`Delete the ${kind}?`}
+            <ConfirmDelete
+              what={`the ${kind}`}
               description="No new run can fetch a private repository without it."
-              confirmLabel="Delete"
               onConfirm={() => remove.mutate({ projectId, credential: null })}
             />
           </IfMay>

@@ -7,6 +7,7 @@ import { FormDialog } from "@/components/common/form-dialog";
 import { IfMay } from "@/components/common/if-may";
 import { DeleteButton, EditButton } from "@/components/common/row-actions";
 import { Section } from "@/components/common/section";
+import { ShowMore } from "@/components/common/show-more";
 import { EmptyState, QueryBoundary } from "@/components/common/states";
 import { RelativeTime } from "@/components/common/time";
 import { Button } from "@/components/ui/button";
@@ -136,11 +137,9 @@ export function Learnings({ projectId }: { projectId: string }) {
           }}
         </QueryBoundary>
       </Card>
-      {list.hasNextPage && (
-        <Button variant="ghost" disabled={list.isFetchingNextPage} onClick={() => list.fetchNextPage()}>
-          Show older learnings
-        </Button>
-      )}
+      <ShowMore query={list} variant="ghost">
+        Show older learnings
+      </ShowMore>
       {editing && <LearningDialog projectId={projectId} learning={editing} onClose={() => setEditing(null)} />}
     </Section>
   );

@@ -1,13 +1,12 @@
 import { useMutation } from "@tanstack/react-query";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
-import { Field } from "@/components/common/field";
+import { TextField } from "@/components/common/field";
 import { FormDialog } from "@/components/common/form-dialog";
 import { Section } from "@/components/common/section";
 import { TakeoverDialog } from "@/components/move-in/takeover-dialog";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
-import { Input } from "@/components/ui/input";
 import { type RouterOutputs, useTRPC } from "@/lib/trpc";
 
 type Project = RouterOutputs["project"]["get"];
@@ -30,9 +29,7 @@ function RenameDialog({ project, onClose }: DialogProps) {
       onSubmit={(field) => rename.mutate({ projectId: project.id, name: field("name") })}
       onClose={onClose}
     >
-      <Field label="Name">
-        {(id) => <Input id={id} name="name" required maxLength={100} defaultValue={project.name} />}
-      </Field>
+      <TextField label="Name" name="name" required maxLength={100} defaultValue={project.name} />
     </FormDialog>
   );
 }
@@ -52,9 +49,13 @@ function DeleteDialog({ project, onClose }: DialogProps) {
       onSubmit={(field) => remove.mutate({ projectId: project.id, name: field("name") })}
       onClose={onClose}
     >
-      <Field label={`Type ${project.name} to confirm`}>
-        {(id) => <Input id={id} name="name" required autoComplete="off" autoCapitalize="off" />}
-      </Field>
+      <TextField
+        label={`Type ${project.name} to confirm`}
+        name="name"
+        required
+        autoComplete="off"
+        autoCapitalize="off"
+      />
     </FormDialog>
   );
 }

@@ -1,17 +1,16 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { FileLock, Plus } from "lucide-react";
 import { useState } from "react";
-import { ConfirmDialog } from "@/components/common/confirm-dialog";
-import { Field } from "@/components/common/field";
+import { ConfirmDelete } from "@/components/common/confirm-dialog";
+import { Field, TextField } from "@/components/common/field";
 import { FormDialog } from "@/components/common/form-dialog";
 import { IfMay } from "@/components/common/if-may";
-import { DeleteButton, EditButton } from "@/components/common/row-actions";
+import { EditButton } from "@/components/common/row-actions";
 import { Section } from "@/components/common/section";
 import { EmptyState, QueryBoundary } from "@/components/common/states";
 import { RelativeTime } from "@/components/common/time";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
-import { Input } from "@/components/ui/input";
 import { Textarea } from "@/components/ui/textarea";
 import { FILE_TOO_LARGE, MAX_FILE_BYTES } from "@/core/project/files";
 import { useTRPC, useTRPCClient } from "@/lib/trpc";
@@ -41,9 +40,14 @@ function FileDialog({ projectId, existing, onClose }: { projectId: string; exist
       onClose={onClose}
     >
       {!existing && (
-        <Field label="Path in the repository">
-          {(id) => <Input id={id} name="path" required placeholder=".env" className="font-mono" autoCapitalize="off" />}
-        </Field>
+        <TextField
+          label="Path in the repository"
+          name="path"
+          required
+          placeholder=".env"
+          className="font-mono"
+          autoCapitalize="off"
+        />
       )}
       <Field label="Content">
         {(id) => (
@@ -107,11 +111,9 @@ export function SecretFiles({ projectId }: { projectId: string }) {
                   <RelativeTime at={updatedAt} className="w-24 px-2 text-right text-muted-foreground text-xs" />
                   <IfMay permission="project:configure">
                     <EditButton what={path} onClick={() => setEditing({ existing: path })} />
-                    <ConfirmDialog
-                      trigger={<DeleteButton what={path} />}
-                      title={`Delete ${path}?`}
+                    <ConfirmDelete
+                      what={path}
                       description="Its content cannot be restored. Jobs that start from now on do without it."
-                      confirmLabel="Delete"
                       onConfirm={() => remove.mutate({ projectId, path })}
                     />
                   </IfMay>

@@ -1,17 +1,16 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { KeyRound, Lock, Plus } from "lucide-react";
 import { useState } from "react";
-import { ConfirmDialog } from "@/components/common/confirm-dialog";
-import { Field } from "@/components/common/field";
+import { ConfirmDelete } from "@/components/common/confirm-dialog";
+import { Field, TextField } from "@/components/common/field";
 import { FormDialog } from "@/components/common/form-dialog";
 import { IfMay } from "@/components/common/if-may";
-import { DeleteButton, EditButton } from "@/components/common/row-actions";
+import { EditButton } from "@/components/common/row-actions";
 import { Section } from "@/components/common/section";
 import { EmptyState, QueryBoundary } from "@/components/common/states";
 import { RelativeTime } from "@/components/common/time";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
-import { Input } from "@/components/ui/input";
 import { Label } from "@/components/ui/label";
 import { Switch } from "@/components/ui/switch";
 import { Textarea } from "@/components/ui/textarea";
@@ -45,19 +44,15 @@ function VariableDialog({ projectId, existing, taken, onClose }: VariableDialogP
       onClose={onClose}
     >
       {!existing && (
-        <Field label="Name">
-          {(id) => (
-            <Input
-              id={id}
-              required
-              className="font-mono"
-              autoCapitalize="characters"
-              spellCheck={false}
-              value={name}
-              onChange={({ target }) => setName(target.value.trim())}
-            />
-          )}
-        </Field>
+        <TextField
+          label="Name"
+          required
+          className="font-mono"
+          autoCapitalize="characters"
+          spellCheck={false}
+          value={name}
+          onChange={({ target }) => setName(target.value.trim())}
+        />
       )}
       <Field label="Value" hint={existing?.isSecret && "The stored value is never shown. What you enter replaces it."}>
         {(id) => (
@@ -128,11 +123,9 @@ export function Variables({ projectId }: { projectId: string }) {
                   />
                   <IfMay permission="project:configure">
                     <EditButton what={variable.name} onClick={() => setEditing({ existing: variable })} />
-                    <ConfirmDialog
-                      trigger={<DeleteButton what={variable.name} />}
-                      title={`Delete ${variable.name}?`}
+                    <ConfirmDelete
+                      what={variable.name}
                       description="Its value cannot be restored. Runs that have already started keep their copy."
-                      confirmLabel="Delete"
                       onConfirm={() => remove.mutate({ projectId, name: variable.name })}
                     />
                   </IfMay>

@@ -1,8 +1,8 @@
 import { useInfiniteQuery } from "@tanstack/react-query";
 import Link from "next/link";
 import { ScrollRegion } from "@/components/common/scroll-region";
+import { ShowMore } from "@/components/common/show-more";
 import { QueryBoundary } from "@/components/common/states";
-import { Button } from "@/components/ui/button";
 import { useTRPC } from "@/lib/trpc";
 import { useRefetchOn } from "@/lib/use-refetch-on";
 import { useRun } from "./run-context";
@@ -42,11 +42,9 @@ export function RunActivity() {
                 </li>
               ))}
           </ol>
-          {query.hasNextPage && (
-            <Button variant="outline" size="sm" className="my-2" onClick={() => query.fetchNextPage()}>
-              Show earlier
-            </Button>
-          )}
+          <ShowMore query={query} size="sm" className="my-2">
+            Show earlier
+          </ShowMore>
           <Link
             prefetch={false}
             href={`/audit?run=${run.id}`}

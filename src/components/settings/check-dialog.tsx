@@ -1,7 +1,6 @@
 import { useState } from "react";
-import { Field } from "@/components/common/field";
+import { Field, TextField } from "@/components/common/field";
 import { FormDialog } from "@/components/common/form-dialog";
-import { Input } from "@/components/ui/input";
 import { Label } from "@/components/ui/label";
 import { Switch } from "@/components/ui/switch";
 import { Textarea } from "@/components/ui/textarea";
@@ -60,24 +59,20 @@ export function CheckDialog({ checks, index, onChange, onClose }: CheckDialogPro
         )}
       </Field>
       <div className="grid grid-cols-3 gap-3">
-        <Field label="Name">
-          {(id) => <Input id={id} name="name" placeholder="Optional" defaultValue={check?.name} />}
-        </Field>
-        <Field label="Folder">
-          {(id) => (
-            <Input id={id} name="folder" placeholder="The root" autoCapitalize="off" defaultValue={check?.folder} />
-          )}
-        </Field>
-        <Field label="Timeout">
-          {(id) => (
-            <Input
-              id={id}
-              name="timeout"
-              placeholder="Default"
-              defaultValue={check?.timeoutMs && DURATION.write(check.timeoutMs)}
-            />
-          )}
-        </Field>
+        <TextField label="Name" name="name" placeholder="Optional" defaultValue={check?.name} />
+        <TextField
+          label="Folder"
+          name="folder"
+          placeholder="The root"
+          autoCapitalize="off"
+          defaultValue={check?.folder}
+        />
+        <TextField
+          label="Timeout"
+          name="timeout"
+          placeholder="Default"
+          defaultValue={check?.timeoutMs && DURATION.write(check.timeoutMs)}
+        />
       </div>
       <div className="grid gap-3 sm:grid-cols-2">
         <Field label="Only for changes to" hint="One glob a line. Empty: always.">

@@ -1,7 +1,6 @@
 import { useState } from "react";
-import { Field } from "@/components/common/field";
+import { Field, TextField } from "@/components/common/field";
 import { FormDialog } from "@/components/common/form-dialog";
-import { Input } from "@/components/ui/input";
 import { Textarea } from "@/components/ui/textarea";
 import { DEFAULT_READY_TIMEOUT_MS, type Service, servicesSchema } from "@/core/project/services";
 import { splitList } from "@/lib/form";
@@ -52,19 +51,13 @@ export function ServiceDialog({ services, index, initial, onChange, onClose }: S
       onClose={onClose}
     >
       <div className="grid grid-cols-2 gap-3">
-        <Field label="Name">
-          {(id) => <Input id={id} name="name" required autoCapitalize="off" defaultValue={initial?.name} />}
-        </Field>
-        <Field label="Time to get ready">
-          {(id) => (
-            <Input
-              id={id}
-              name="timeout"
-              placeholder={DURATION.write(DEFAULT_READY_TIMEOUT_MS)}
-              defaultValue={initial?.readyTimeoutMs && DURATION.write(initial.readyTimeoutMs)}
-            />
-          )}
-        </Field>
+        <TextField label="Name" name="name" required autoCapitalize="off" defaultValue={initial?.name} />
+        <TextField
+          label="Time to get ready"
+          name="timeout"
+          placeholder={DURATION.write(DEFAULT_READY_TIMEOUT_MS)}
+          defaultValue={initial?.readyTimeoutMs && DURATION.write(initial.readyTimeoutMs)}
+        />
       </div>
       <Field label="Command" hint="Keep its data in /tmp. What it writes in the workspace counts as the agent’s work.">
         {(id) => <Textarea id={id} name="command" required rows={6} defaultValue={initial?.command} {...CODE} />}

@@ -3,12 +3,11 @@ import { History } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { useState } from "react";
 import { AgentPicker } from "@/components/common/agent-picker";
-import { Field } from "@/components/common/field";
+import { Field, TextField } from "@/components/common/field";
 import { NoteDialog } from "@/components/run/note-dialog";
 import { useRun } from "@/components/run/run-context";
 import { jobKindName } from "@/components/story/job-look";
 import { Button } from "@/components/ui/button";
-import { Input } from "@/components/ui/input";
 import { runPath } from "@/core/page-paths";
 import { useTRPC } from "@/lib/trpc";
 import { useMay } from "@/lib/use-may";
@@ -56,11 +55,12 @@ function RestartDialog({ jobId, onClose }: { jobId: string; onClose: () => void 
     >
       <div className="grid grid-cols-2 gap-4">
         <Field label="Agent">{(id) => <AgentPicker id={id} value={agent} onChange={setAgent} />}</Field>
-        <Field label="Model">
-          {(id) => (
-            <Input id={id} placeholder="Its default" value={model} onChange={(event) => setModel(event.target.value)} />
-          )}
-        </Field>
+        <TextField
+          label="Model"
+          placeholder="Its default"
+          value={model}
+          onChange={(event) => setModel(event.target.value)}
+        />
       </div>
     </NoteDialog>
   );

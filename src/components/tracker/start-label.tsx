@@ -1,10 +1,9 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
-import { Field, FormError } from "@/components/common/field";
+import { FormError, TextField } from "@/components/common/field";
 import { FormDialog } from "@/components/common/form-dialog";
 import { IfMay } from "@/components/common/if-may";
 import { Button } from "@/components/ui/button";
-import { Input } from "@/components/ui/input";
 import { useTRPC } from "@/lib/trpc";
 
 /** A row of the forge's card. */
@@ -42,9 +41,14 @@ export function StartLabel({ projectId }: { projectId: string }) {
           onSubmit={(field) => saving.mutate({ projectId, label: field("label").trim() || null })}
           onClose={close}
         >
-          <Field label="Label" hint="Leave it empty to turn this off.">
-            {(id) => <Input id={id} name="label" autoCapitalize="off" spellCheck={false} defaultValue={rule?.label} />}
-          </Field>
+          <TextField
+            label="Label"
+            hint="Leave it empty to turn this off."
+            name="label"
+            autoCapitalize="off"
+            spellCheck={false}
+            defaultValue={rule?.label}
+          />
         </FormDialog>
       )}
     </div>

@@ -1,8 +1,7 @@
-import { Field, FormError } from "@/components/common/field";
+import { FormError, TextField } from "@/components/common/field";
 import { EmptyState, LoadingState } from "@/components/common/states";
 import { Card } from "@/components/ui/card";
 import { Checkbox } from "@/components/ui/checkbox";
-import { Input } from "@/components/ui/input";
 import { Label } from "@/components/ui/label";
 import type { useTrackerChoice } from "./use-tracker-choice";
 
@@ -14,18 +13,14 @@ export function TrackerFields({ choice }: { choice: ReturnType<typeof useTracker
     return <Card>{found ? <EmptyState title={title} description={found.detail} /> : <LoadingState />}</Card>;
   }
   const textField = (name: keyof typeof texts, label: string, placeholder: string) => (
-    <Field label={label}>
-      {(id) => (
-        <Input
-          id={id}
-          autoCapitalize="off"
-          spellCheck={false}
-          placeholder={placeholder}
-          value={texts[name]}
-          onChange={({ target }) => setTexts({ ...texts, [name]: target.value })}
-        />
-      )}
-    </Field>
+    <TextField
+      label={label}
+      autoCapitalize="off"
+      spellCheck={false}
+      placeholder={placeholder}
+      value={texts[name]}
+      onChange={({ target }) => setTexts({ ...texts, [name]: target.value })}
+    />
   );
   return (
     <Card className="divide-y overflow-hidden">

@@ -1,9 +1,8 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { Choice } from "@/components/common/choice";
-import { Field } from "@/components/common/field";
+import { Field, TextField } from "@/components/common/field";
 import { FormDialog } from "@/components/common/form-dialog";
-import { Input } from "@/components/ui/input";
 import { Textarea } from "@/components/ui/textarea";
 import { splitList } from "@/lib/form";
 import { type RouterOutputs, useTRPC } from "@/lib/trpc";
@@ -39,19 +38,16 @@ function ScheduleFields({ schedule }: Partial<Pick<Trigger, "schedule">>) {
   const zone = schedule?.timeZone ?? Intl.DateTimeFormat().resolvedOptions().timeZone;
   return (
     <div className="grid gap-3 sm:grid-cols-2">
-      <Field label="Cron" hint={describeCron(cron) ?? "Minute, hour, day, month and weekday"}>
-        {(id) => (
-          <Input
-            id={id}
-            name="cron"
-            required
-            className="font-mono"
-            value={cron}
-            onChange={(event) => setCron(event.target.value)}
-          />
-        )}
-      </Field>
-      <Field label="Time zone">{(id) => <Input id={id} name="zone" required defaultValue={zone} />}</Field>
+      <TextField
+        label="Cron"
+        hint={describeCron(cron) ?? "Minute, hour, day, month and weekday"}
+        name="cron"
+        required
+        className="font-mono"
+        value={cron}
+        onChange={(event) => setCron(event.target.value)}
+      />
+      <TextField label="Time zone" name="zone" required defaultValue={zone} />
     </div>
   );
 }
@@ -107,49 +103,43 @@ export function TriggerDialog({ projectId, trigger, onSecret, onClose }: Trigger
       }}
       onClose={onClose}
     >
-      <Field label="Name">
-        {(id) => <Input id={id} name="name" required maxLength={60} defaultValue={trigger?.name} />}
-      </Field>
+      <TextField label="Name" name="name" required maxLength={60} defaultValue={trigger?.name} />
       <Field label="Starts">{(id) => <Choice id={id} options={KINDS} value={kind} onChange={setKind} />}</Field>
       {kind === "schedule" && <ScheduleFields schedule={trigger?.schedule} />}
       <Field label="Runs">
         {(id) => <Choice id={id} options={sources} value={source} onChange={(chosen) => setSource(chosen ?? source)} />}
       </Field>
       {source === "path" && (
-        <Field label="Path" hint="It is read from the base branch each time.">
-          {(id) => <Input id={id} name="path" required defaultValue={path} />}
-        </Field>
+        <TextField
+          label="Path"
+          hint="It is read from the base branch each time."
+          name="path"
+          required
+          defaultValue={path}
+        />
       )}
-      {source === "issues" && <Field label="Labels">{(id) => <Input id={id} name="labels" required />}</Field>}
+      {source === "issues" && <TextField label="Labels" name="labels" required />}
       {source.startsWith("workflow:") && (
         <Field label="Request" hint={kind === "webhook" && "The “request” in a call’s JSON is added to it."}>
           {(id) => <Textarea id={id} name="request" rows={3} defaultValue={before?.workflow?.request} />}
         </Field>
       )}
       <div className="grid grid-cols-2 gap-3">
-        <Field label="Iteration limit">
-          {(id) => (
-            <Input
-              id={id}
-              name="iterations"
-              type="number"
-              placeholder="As in Settings"
-              defaultValue={before?.settings.maxIterations ?? ""}
-            />
-          )}
-        </Field>
-        <Field label="Cost limit ($)">
-          {(id) => (
-            <Input
-              id={id}
-              name="cost"
-              type="number"
-              step="any"
-              placeholder="As in Settings"
-              defaultValue={before?.settings.maxCostUsd ?? ""}
-            />
-          )}
-        </Field>
+        <TextField
+          label="Iteration limit"
+          name="iterations"
+          type="number"
+          placeholder="As in Settings"
+          defaultValue={before?.settings.maxIterations ?? ""}
+        />
+        <TextField
+          label="Cost limit ($)"
+          name="cost"
+          type="number"
+          step="any"
+          placeholder="As in Settings"
+          defaultValue={before?.settings.maxCostUsd ?? ""}
+        />
       </div>
     </FormDialog>
   );

@@ -1,11 +1,11 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { CalendarClock, Plus } from "lucide-react";
 import { useState } from "react";
-import { ConfirmDialog } from "@/components/common/confirm-dialog";
+import { ConfirmDelete, ConfirmDialog } from "@/components/common/confirm-dialog";
 import { CopyButton } from "@/components/common/copy";
 import { IfMay } from "@/components/common/if-may";
 import { ItemRow } from "@/components/common/item-row";
-import { DeleteButton, EditButton } from "@/components/common/row-actions";
+import { EditButton } from "@/components/common/row-actions";
 import { Section } from "@/components/common/section";
 import { ShownOnce } from "@/components/common/shown-once";
 import { EmptyState, QueryBoundary } from "@/components/common/states";
@@ -67,11 +67,9 @@ function TriggerRow({ projectId, trigger, onEdit, onSecret }: RowProps) {
             />
           )}
           <EditButton what={name} onClick={onEdit} />
-          <ConfirmDialog
-            trigger={<DeleteButton what={name} />}
-            title={`Delete ${name}?`}
+          <ConfirmDelete
+            what={name}
             description="Runs that it has started go on."
-            confirmLabel="Delete"
             onConfirm={() => remove.mutate({ projectId, id })}
           />
         </div>

@@ -7,7 +7,7 @@ import { EXIT } from "../../exit";
 import { badInput } from "../../failures";
 import { stdout } from "../../output/terminal";
 import type { ProjectFlags } from "../../program/prd-commands";
-import { chooseOrAddProject } from "../../project/find-or-add";
+import { findOrAddProject } from "../../project/find-or-add";
 import { type Learning, originOf, readLearnings } from "./learnings";
 
 const ADVICE = 'Change the text below a "@@" line, or empty it to delete that learning. Each "@@ new" adds one.';
@@ -59,7 +59,7 @@ async function save(api: Api, projectId: string, opened: Learning[], edited: str
 export default async function edit(flags: ProjectFlags) {
   const server = await connect();
   const { api } = server;
-  const { id: projectId } = await chooseOrAddProject(server, flags.project);
+  const projectId = await findOrAddProject(server, flags);
   const opened = await readLearnings(api, projectId);
   // A background server may have left by the time the editor closes.
   const isChanged = await editText("learnings.txt", toText(opened), async (text) =>

@@ -4,7 +4,7 @@ import { EXIT } from "../../exit";
 import { badInput } from "../../failures";
 import { stdout } from "../../output/terminal";
 import type { TemplateFlags } from "../../program/prd-commands";
-import { chooseOrAddProject } from "../../project/find-or-add";
+import { findOrAddProject } from "../../project/find-or-add";
 import { readTextFile } from "../../read-file";
 
 export default async function edit(flags: TemplateFlags & { file?: string; reset?: boolean }) {
@@ -12,7 +12,7 @@ export default async function edit(flags: TemplateFlags & { file?: string; reset
   const given = flags.reset ? null : flags.file && readTextFile(flags.file);
   const server = await connect();
   const { api } = server;
-  const projectId = flags.server ? undefined : (await chooseOrAddProject(server, flags.project)).id;
+  const projectId = flags.server ? undefined : await findOrAddProject(server, flags);
   const { text: base } = await api.template.get.query({ projectId });
   async function save(text: string | null) {
     // A background server may have left by the time the editor closes.

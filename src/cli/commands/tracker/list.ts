@@ -4,12 +4,12 @@ import { openRepository } from "../../git/repository";
 import { table } from "../../output/table";
 import { stdout } from "../../output/terminal";
 import type { ProjectFlags } from "../../program/prd-commands";
-import { chooseOrAddProject } from "../../project/find-or-add";
+import { findOrAddProject } from "../../project/find-or-add";
 import { sendHead } from "../../run/send-head";
 
 export default async function list(flags: ProjectFlags & { json?: boolean }) {
   const server = await connect();
-  const { id: projectId } = await chooseOrAddProject(server, flags.project);
+  const projectId = await findOrAddProject(server, flags);
   const base = flags.project ? undefined : await sendHead(server, projectId, (await openRepository()).root);
   const trackers = await server.api.tracker.list.query({ projectId, base });
   if (flags.json) {

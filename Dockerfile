@@ -1,4 +1,4 @@
-# Two images, `server` and `worker`. See docs/docker.md.
+# Two images, `server` and `worker`. See docs/fleet.md#docker.
 ARG NODE_IMAGE=node:22-bookworm
 
 FROM ${NODE_IMAGE}-slim AS package

@@ -1,5 +1,5 @@
 # docker compose up --detach --scale worker=3
-# See docs/docker.md.
+# See docs/fleet.md#docker.
 name: ralph-fleet
 
 x-lasting: &lasting

@@ -38,14 +38,10 @@ function describeCommand(command: Command, rows: string[][], firstWith: Map<stri
   for (const row of rows) if (!firstWith.has(key(row))) firstWith.set(key(row), command);
   const owners = [...new Set(rows.flatMap((row) => firstWith.get(key(row)) ?? []))];
   const rowsOf = (owner: Command) => rows.filter((row) => firstWith.get(key(row)) === owner);
-  const borrowed = owners
-    .filter((owner) => owner !== command)
-    .map(
-      (owner) =>
-        `As for ${code(pathOf(owner))}: ${rowsOf(owner)
-          .map(([name]) => name)
-          .join(", ")}`,
-    );
+  const borrowed = owners.map((owner) => {
+    const flags = rowsOf(owner).flatMap(([name]) => (name?.startsWith("`-") ? name : []));
+    return owner !== command && flags.length > 0 && `Takes ${flags.join(", ")} like ${code(pathOf(owner))}`;
+  });
   const aliases = command.aliases().map((alias) => `Also called ${code(alias)}`);
   return [
     `${command.parent?.parent ? "###" : "##"} ${code(usageOf(command))}`,

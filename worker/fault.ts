@@ -1,4 +1,4 @@
-import type { JobResult } from "@/protocol/worker";
+import type { JobResult } from "@/protocol/job-result";
 
 export type FaultCode = Extract<JobResult, { kind: "fault" }>["code"];
 

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { prepareDataFolder } from "@/node/home";
-import type { ChecksJob, JobResult } from "@/protocol/worker";
+import type { ChecksJob } from "@/protocol/job";
+import type { JobResult } from "@/protocol/job-result";
 import { takeFolder } from "./folder";
 import { JobRunner } from "./jobs/job-runner";
 import { runInTerminal } from "./jobs/terminal";

@@ -1,7 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { tmpdir } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { JobSpec, WorkerDescription } from "@/protocol/worker";
+import type { JobSpec } from "@/protocol/job";
+import type { WorkerDescription } from "@/protocol/worker";
 import { Connection } from "../../worker/link/connection";
 import { LogSender } from "../../worker/link/log-sender";
 import { readVitals } from "../../worker/link/vitals";

@@ -1,17 +1,11 @@
 import { z } from "zod";
-import type { AgentCredential } from "@/core/agents/credentials";
-import type { PromptVia } from "@/core/agents/definition";
-import { agentFailureSchema } from "@/core/agents/events";
 import type { TokenPrices } from "@/core/agents/spending";
 import { spendingSchema } from "@/core/agents/spending-schema";
-import { checkResultSchema } from "@/core/checks";
 import { labelsSchema } from "@/core/fleet/labels";
-import type { Confinement } from "@/core/network/settings";
-import type { SecretFile } from "@/core/project/files";
-import type { Service } from "@/core/project/services";
-import { emittedSchema, MAX_EVENTS } from "@/core/workflow/events";
 import type { blockedSchema } from "./confinement";
 import { vitalsSchema } from "./fleet";
+import type { JobSpec } from "./job";
+import { jobResultSchema } from "./job-result";
 import { logChunkSchema, MAX_CHUNK_BYTES } from "./log";
 
 export const PROTOCOL_VERSION = 2;
@@ -57,163 +51,6 @@ export const helloSchema = z.object({
   /** Jobs still running, or found on disk and about to be salvaged. The worker's other jobs are requeued at once. */
   leases: z.array(leaseSchema),
 });
-
-export interface Variable {
-  name: string;
-  value: string;
-  /** Redacted from all output. */
-  isSecret: boolean;
-}
-
-export interface Submodule {
-  path: string;
-  commit: string;
-}
-
-export interface HookSpec {
-  name: string;
-  commands: string[];
-  variables: Record<string, string>;
-  /** For each command. */
-  timeoutMs: number;
-}
-
-interface JobBase {
-  id: string;
-  lease: string;
-  projectId: string;
-  /** The commit to check out. */
-  commit: string;
-  /** The hub's shallow boundary, for the `shallow` file of the mirror and of each git folder. */
-  shallow: string[];
-  variables: Variable[];
-  /** `keepsCaches`: no agent has had a hand in `commit`, so later set-ups may start from this one's downloads. */
-  setup: { command: string; inputs: string[] | null; timeoutMs: number; keepsCaches: boolean } | null;
-  services: Service[];
-  /** It runs before an iteration's agent, or in place of the checks. */
-  hook?: HookSpec;
-  files: SecretFile[];
-  /** Outer ones first. Their commits come in the job's pack. */
-  submodules: Submodule[];
-  lfsObjects: string[];
-  sandbox: boolean;
-  confinement: Confinement;
-}
-
-export interface JobAgent {
-  name: string;
-  command: string | null;
-  model: string | null;
-  /** Added to its command line, one word each. */
-  flags: string[];
-  /** For a custom command. Every other agent has its own way. */
-  promptVia: PromptVia;
-  /** It replaces any that the job's variables hold. Null: those sign it in, or else the worker's shared login. */
-  credential: AgentCredential | null;
-  /** It is ended once it has spent this. Null: no limit. Nor does one apply under a subscription. */
-  budgetUsd: number | null;
-  /** Of `model`. Null: unknown, so the worker asks for those of the model that answers. */
-  prices: TokenPrices | null;
-}
-
-/** For `$RALPH_BIN emit`, in a run without a PRD. */
-export interface LoopSpec {
-  /** The routes that it accepts. */
-  steps: string[];
-  request: string;
-  /** The prompt has SANDBOX_TREE in place of the workspace's path. */
-  namesTree: boolean;
-}
-
-export interface IterationJob extends JobBase {
-  kind: "iteration";
-  /** The run branch's head, and the parent of every snapshot. `commit` is it, or a child with earlier work. */
-  base: string;
-  /** If set, `commit` lies on an older base, and the agent finds `git merge base` in progress with its conflicts. */
-  mergeInProgress: boolean;
-  /** The sandbox lets the agent read the repository, and no more. */
-  readOnly?: boolean;
-  /** The name of the branch that HEAD is on inside the workspace. */
-  branch: string;
-  /** The PRD and progress files: part of each snapshot even if ignored. */
-  ownedPaths: string[];
-  /** False when `commit` holds an agent's own work: it may have broken the set-up, and has to get in to mend it. */
-  setupMustPass: boolean;
-  agent: JobAgent;
-  prompt: string;
-  loop?: LoopSpec;
-  /** The RALPH_* variables. The worker adds RALPH_PROMPT_PATH. Paths are relative to the workspace. */
-  context: Record<string, string>;
-  timeoutMs: number;
-  idleTimeoutMs: number;
-}
-
-export interface CheckSpec {
-  name: string;
-  command: string;
-  folder: string;
-  timeoutMs: number;
-  advisory: boolean;
-  keep: string[];
-  /** Run it once more, on a clean tree, if it fails. */
-  retry: boolean;
-}
-
-export interface ChecksJob extends JobBase {
-  kind: "checks";
-  checks: CheckSpec[];
-}
-
-export type JobSpec = IterationJob | ChecksJob;
-
-export const MAX_FINAL_MESSAGE_CHARS = 64_000;
-
-export const jobResultSchema = z.discriminatedUnion("kind", [
-  z.object({
-    kind: z.literal("iteration"),
-    /**
-     * "lingered": it gave its result but did not exit, and was ended. That counts as a clean exit.
-     * "halted": the worker ended it for the reason in `failure`, such as its budget.
-     */
-    end: z.enum(["exited", "lingered", "halted", "timeout", "idle", "cancelled"]),
-    /** 128 + n for signal n. Null when the worker ended it. */
-    exitCode: z.number().int().nullable(),
-    /** The end of the top-level agent's final message. */
-    finalMessage: z.string().max(MAX_FINAL_MESSAGE_CHARS),
-    /** That message holds the completion marker in a place that counts. */
-    promised: z.boolean(),
-    events: z.array(emittedSchema).max(MAX_EVENTS).optional(),
-    failure: agentFailureSchema.nullable(),
-    stderrTail: z.string().max(8_000),
-    /** Which limit of the sandbox it went over, in a sentence. That fails the iteration. */
-    limit: z.string().max(8_000).nullish(),
-    ...spendingSchema.shape,
-  }),
-  z.object({
-    kind: z.literal("checks"),
-    /** Every check in order; or, if the set-up failed, that alone, under SETUP_CHECK_NAME. */
-    checks: z.array(checkResultSchema),
-  }),
-  z.object({
-    kind: z.literal("fault"),
-    /** "interrupted": the worker was shut down or killed. "cancelled": before there was anything else to report. */
-    code: z.enum([
-      "sandbox",
-      "agent_missing",
-      "not_signed_in",
-      "setup",
-      "hook",
-      "workspace",
-      "interrupted",
-      "cancelled",
-    ]),
-    /** For a person, with the fix. */
-    message: z.string().max(10_000),
-    /** What an agent had used before the fault. It is in no other result, so it counts. */
-    spending: spendingSchema.optional(),
-  }),
-]);
-export type JobResult = z.infer<typeof jobResultSchema>;
 
 export const claimSchema = z.object({ slot: z.number().int().min(0) });
 export const heartbeatSchema = z.object({

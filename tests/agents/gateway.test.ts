@@ -4,7 +4,7 @@ import { json } from "node:stream/consumers";
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { COMPLETION_MARKER as MARKER } from "@/core/claim";
-import { jobResultSchema } from "@/protocol/worker";
+import { jobResultSchema } from "@/protocol/job-result";
 import { Ledger } from "../../worker/agents/ledger";
 import { startListener } from "../worker/listeners";
 import { eventually, makeRig } from "../worker/rig";

@@ -1,7 +1,7 @@
 import { beforeAll, describe, expect, test } from "vitest";
 import { parseAgentLine } from "@/core/agents";
 import { COMPLETION_MARKER as MARKER } from "@/core/claim";
-import { jobResultSchema } from "@/protocol/worker";
+import { jobResultSchema } from "@/protocol/job-result";
 import { runOffline } from "../e2e/offline";
 import { requireProgram } from "../support";
 import { KEY, REPLY, ROUTES, WAIT_SECONDS } from "./real/cases";

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { COMPLETION_MARKER as MARKER } from "@/core/claim";
-import { jobResultSchema } from "@/protocol/worker";
+import { jobResultSchema } from "@/protocol/job-result";
 import { hasLogin, setLoginShared } from "../../worker/agents/login";
 import { writeFiles } from "../support";
 import { eventually, makeRig } from "./rig";

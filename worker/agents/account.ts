@@ -2,7 +2,7 @@ import type { SecretKind } from "@/core/agents/credentials";
 import type { AgentFailure } from "@/core/agents/events";
 import { busiestModel, type Spending, settle, type TokenPrices } from "@/core/agents/spending";
 import { formatCost } from "@/core/format";
-import type { JobAgent } from "@/protocol/worker";
+import type { JobAgent } from "@/protocol/job";
 import type { ModelTraffic } from "../network/model-traffic";
 import type { Observer } from "./observer";
 

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import type { Environment } from "@/core/agents/definition";
 import { quote } from "@/core/shell";
-import type { IterationJob } from "@/protocol/worker";
+import type { IterationJob } from "@/protocol/job";
 import type { Command } from "../sandbox/command";
 import type { Launch } from "./launch";
 

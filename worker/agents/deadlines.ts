@@ -1,4 +1,5 @@
-import type { IterationJob, JobResult } from "@/protocol/worker";
+import type { IterationJob } from "@/protocol/job";
+import type { JobResult } from "@/protocol/job-result";
 import type { JobContext } from "../jobs/context";
 import type { Observer } from "./observer";
 

@@ -2,7 +2,7 @@ import { findAgent } from "@/core/agents";
 import type { AgentDefinition, Environment, PromptVia } from "@/core/agents/definition";
 import type { Spending } from "@/core/agents/spending";
 import { byteLength } from "@/core/text";
-import type { IterationJob } from "@/protocol/worker";
+import type { IterationJob } from "@/protocol/job";
 import { Fault } from "../fault";
 import { findProgram } from "../files";
 import type { Machine } from "../machine";

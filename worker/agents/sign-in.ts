@@ -2,7 +2,7 @@ import { slotsFor, variableFor } from "@/core/agents/credentials";
 import type { AgentDefinition, Environment } from "@/core/agents/definition";
 import { providersOf } from "@/core/agents/providers";
 import { targetOfUrl } from "@/core/network/hosts";
-import type { IterationJob } from "@/protocol/worker";
+import type { IterationJob } from "@/protocol/job";
 import { Fault } from "../fault";
 import { toEnvironment } from "../jobs/context";
 import type { Machine } from "../machine";

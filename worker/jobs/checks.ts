@@ -1,7 +1,8 @@
 import { writeFileSync } from "node:fs";
 import { type CheckResult, hasPassed, SETUP_CHECK_NAME } from "@/core/checks";
 import { listSome } from "@/core/text";
-import type { CheckSpec, ChecksJob, JobResult } from "@/protocol/worker";
+import type { CheckSpec, ChecksJob } from "@/protocol/job";
+import type { JobResult } from "@/protocol/job-result";
 import { awaitForwardTurn } from "../network/forward-turn";
 import { findRewrites, undoRewrites } from "../workspace/rewrites";
 import type { JobContext } from "./context";

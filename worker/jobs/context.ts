@@ -1,5 +1,5 @@
 import { isModelCredential } from "@/core/agents";
-import type { JobSpec, Variable } from "@/protocol/worker";
+import type { JobSpec, Variable } from "@/protocol/job";
 import type { JobLimits } from "../limits/job-limits";
 import type { ServerLink } from "../link/server-link";
 import type { Machine } from "../machine";

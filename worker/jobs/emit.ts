@@ -8,7 +8,7 @@ import {
   MAX_EVENTS,
   SANDBOX_TREE,
 } from "@/core/workflow/events";
-import type { IterationJob } from "@/protocol/worker";
+import type { IterationJob } from "@/protocol/job";
 import { ifPresent } from "../files";
 import type { Workspace } from "../workspace/workspace";
 import { fixedEnvironment } from "./context";

@@ -1,5 +1,5 @@
 import type { CheckResult } from "@/core/checks";
-import type { HookSpec } from "@/protocol/worker";
+import type { HookSpec } from "@/protocol/job";
 import type { JobContext } from "./context";
 import { runProjectCommand, toVerdict } from "./project-command";
 

@@ -1,6 +1,7 @@
 import { messageOf } from "@/core/errors";
 import { describeHookFailure } from "@/core/hooks/failure";
-import type { IterationJob, JobResult } from "@/protocol/worker";
+import type { IterationJob } from "@/protocol/job";
+import type { JobResult } from "@/protocol/job-result";
 import type { Launch } from "../agents/launch";
 import { runAgent } from "../agents/run-agent";
 import { Fault } from "../fault";

@@ -1,6 +1,6 @@
 import type { Readable } from "node:stream";
 import { Redactor } from "@/core/redact";
-import type { JobSpec } from "@/protocol/worker";
+import type { JobSpec } from "@/protocol/job";
 import { Fault } from "../fault";
 import type { Machine } from "../machine";
 import type { JobLog } from "../output/job-log";

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import type { JobSpec, Submodule } from "@/protocol/worker";
+import type { JobSpec, Submodule } from "@/protocol/job";
 import { copyCaches, keepPnpmStoreAtHome } from "../workspace/package-caches";
 import { undoSubmoduleRewrites } from "../workspace/rewrites";
 import { REMOVE } from "../workspace/scripts";

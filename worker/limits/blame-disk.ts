@@ -1,5 +1,5 @@
 import { hasPassed } from "@/core/checks";
-import type { JobResult } from "@/protocol/worker";
+import type { JobResult } from "@/protocol/job-result";
 import { readVitals } from "../link/vitals";
 import { MEGABYTE } from "./job-limits";
 

@@ -8,8 +8,9 @@ import type { TokenPrices } from "@/core/agents/spending";
 import { messageOf } from "@/core/errors";
 import type { BlockedHost } from "@/protocol/confinement";
 import { WORKER_KEY_HEADER } from "@/protocol/fleet";
+import type { JobResult } from "@/protocol/job-result";
 import type { LogChunk } from "@/protocol/log";
-import { type JobResult, workerRoutes } from "@/protocol/worker";
+import { workerRoutes } from "@/protocol/worker";
 import { type Connection, Refusal } from "./connection";
 import { LogSender } from "./log-sender";
 

@@ -1,4 +1,4 @@
-import type { Submodule } from "@/protocol/worker";
+import type { Submodule } from "@/protocol/job";
 import { enterSubmodule, isInPlace } from "./submodules";
 import type { Workspace } from "./workspace";
 

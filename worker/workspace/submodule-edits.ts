@@ -2,7 +2,7 @@ import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { SUBMODULE_PATCH } from "@/core/project/submodule-patch";
 import { quote } from "@/core/shell";
-import type { Submodule } from "@/protocol/worker";
+import type { Submodule } from "@/protocol/job";
 import { isWithin } from "../files";
 import type { Snapshot } from "./snapshot";
 import { enterSubmodule, isInPlace } from "./submodules";

@@ -1,7 +1,7 @@
 import { mkdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { quote } from "@/core/shell";
-import type { Submodule } from "@/protocol/worker";
+import type { Submodule } from "@/protocol/job";
 import { realPath } from "../files";
 import { repositoryConfig } from "./agent-repository";
 import { writeGitFolder, writeShallow } from "./git";

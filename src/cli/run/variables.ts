@@ -1,6 +1,6 @@
 import { isModelCredential } from "@/core/agents";
 import { looksSecret } from "@/core/secret-names";
-import type { Variable } from "@/protocol/worker";
+import type { Variable } from "@/protocol/job";
 import { badInput } from "../failures";
 
 /** NAME takes its value from the environment and is secret. NAME=VALUE is secret if it looks like a credential. */

@@ -3,7 +3,7 @@ import { UserError } from "@/core/errors";
 import { parsePrd } from "@/core/prd/parse";
 import { mergeFiles, type SecretFile } from "@/core/project/files";
 import { isProjectSecret } from "@/core/project/secrets";
-import type { Variable } from "@/protocol/worker";
+import type { Variable } from "@/protocol/job";
 import type { Run, RunPrd } from "../database/generated/client";
 import { openFiles } from "../secret-file/load";
 import type { Platform, Vault } from "../services";

@@ -1,4 +1,4 @@
-import type { Submodule } from "@/protocol/worker";
+import type { Submodule } from "@/protocol/job";
 import type { Hub } from "./hub";
 import { SUBMODULE_MODE } from "./tree";
 

@@ -4,7 +4,7 @@ import { messageOf } from "@/core/errors";
 import { needsOf } from "@/core/fleet/needs";
 import { storable } from "@/core/text";
 import { isReviewStep } from "@/core/workflow/schema";
-import type { JobSpec } from "@/protocol/worker";
+import type { JobSpec } from "@/protocol/job";
 import { SYSTEM } from "../auth/actor";
 import { redactSecrets } from "../engine/leaks";
 import { Session } from "../engine/session";

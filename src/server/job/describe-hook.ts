@@ -1,7 +1,7 @@
 import type { RunState } from "@/core/engine/state";
 import type { HookName } from "@/core/hooks/settings";
 import { hookCommands, hookVariables } from "@/core/hooks/variables";
-import type { HookSpec } from "@/protocol/worker";
+import type { HookSpec } from "@/protocol/job";
 
 /** Undefined for a hook that has no commands. */
 export function describeHook(

@@ -6,7 +6,7 @@ import { confinementOf } from "@/core/network/settings";
 import { renderPrompt } from "@/core/prompt/render";
 import type { Settings } from "@/core/settings";
 import { isReviewStep } from "@/core/workflow/schema";
-import type { ChecksJob, IterationJob, JobAgent } from "@/protocol/worker";
+import type { ChecksJob, IterationJob, JobAgent } from "@/protocol/job";
 import { provisionsOf } from "../engine/load";
 import type { Session } from "../engine/session";
 import type { Hub } from "../hub/hub";

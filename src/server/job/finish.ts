@@ -5,7 +5,7 @@ import { messageOf } from "@/core/errors";
 import type { JobStatus } from "@/core/statuses";
 import { storableDeep } from "@/core/text";
 import { keepsChanges } from "@/core/workflow/schema";
-import type { JobResult } from "@/protocol/worker";
+import type { JobResult } from "@/protocol/job-result";
 import { SYSTEM } from "../auth/actor";
 import { toJson } from "../engine/rows";
 import type { Session } from "../engine/session";

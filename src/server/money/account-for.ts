@@ -1,7 +1,7 @@
 import { busiestModel, type Spending } from "@/core/agents/spending";
 import { chargeFor } from "@/core/engine/spending";
 import type { ActiveJob } from "@/core/engine/state";
-import type { JobResult } from "@/protocol/worker";
+import type { JobResult } from "@/protocol/job-result";
 import { toJson } from "../engine/rows";
 import type { Services } from "../services";
 

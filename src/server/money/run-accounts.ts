@@ -2,7 +2,7 @@ import type { World } from "@/core/engine/events";
 import { type LookedUp, lookUp } from "@/core/profiles/look-up";
 import type { Means } from "@/core/profiles/payer";
 import { mayUse } from "@/core/profiles/profile";
-import type { Variable } from "@/protocol/worker";
+import type { Variable } from "@/protocol/job";
 import { openVariables } from "../engine/load";
 import type { Session } from "../engine/session";
 import { meansOf } from "../profile/means";

@@ -3,7 +3,7 @@ import { slotsFor } from "@/core/agents/credentials";
 import { findPayer, type Means } from "@/core/profiles/payer";
 import type { Recipe } from "@/core/profiles/profile";
 import type { Billing } from "@/core/profiles/route";
-import type { Variable } from "@/protocol/worker";
+import type { Variable } from "@/protocol/job";
 import type { Context } from "../operation";
 import { meansOf } from "./means";
 

@@ -6,7 +6,7 @@ import { currentChoice } from "@/core/engine/routing";
 import type { ActiveJob } from "@/core/engine/state";
 import { type Recipe, recipeFor } from "@/core/profiles/profile";
 import type { Route } from "@/core/profiles/route";
-import type { JobAgent, Variable } from "@/protocol/worker";
+import type { JobAgent, Variable } from "@/protocol/job";
 import type { Session } from "../engine/session";
 import type { Catalog, StoredCredential } from "./catalog";
 

@@ -1,5 +1,5 @@
 import type { Means } from "@/core/profiles/payer";
-import type { Variable } from "@/protocol/worker";
+import type { Variable } from "@/protocol/job";
 import type { Workers } from "../worker/workers";
 import { type Catalog, fingerprintOf } from "./catalog";
 

@@ -3,7 +3,7 @@ import { isModelCredential } from "@/core/agents";
 import { mergeFiles } from "@/core/project/files";
 import { listSome } from "@/core/text";
 import { trialSchema } from "@/protocol/inputs";
-import type { ChecksJob } from "@/protocol/worker";
+import type { ChecksJob } from "@/protocol/job";
 import { recordAudit } from "../audit/record";
 import { mergeVariables, openProjectVariables } from "../engine/load";
 import { describeSandbox } from "../job/describe";

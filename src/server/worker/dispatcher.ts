@@ -1,4 +1,4 @@
-import type { JobSpec } from "@/protocol/worker";
+import type { JobSpec } from "@/protocol/job";
 import { claimJob, NotQualified } from "../job/claim";
 import { finishJob } from "../job/finish";
 import type { Lane, TakenTicket } from "../queue/lane";

@@ -2,12 +2,12 @@ import type { Namespace } from "socket.io";
 import { z } from "zod";
 import { UserError } from "@/core/errors";
 import { blockedSchema } from "@/protocol/confinement";
+import type { JobSpec } from "@/protocol/job";
 import {
   appendLogsSchema,
   claimSchema,
   finishSchema,
   heartbeatSchema,
-  type JobSpec,
   pricesRequestSchema,
   type Reply,
 } from "@/protocol/worker";

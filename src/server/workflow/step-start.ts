@@ -2,7 +2,7 @@ import type { StoryState } from "@/core/engine/state";
 import { withChecklists } from "@/core/workflow/boxes";
 import { placeholdersOf } from "@/core/workflow/placeholders";
 import { keepsChanges, stepOf, type Workflow } from "@/core/workflow/schema";
-import type { LoopSpec } from "@/protocol/worker";
+import type { LoopSpec } from "@/protocol/job";
 import type { Database } from "../database/client";
 import type { Session } from "../engine/session";
 import { buildCommit } from "../hub/commit-builder";

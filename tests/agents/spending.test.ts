@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { readClaudeEvent } from "@/core/agents/claude-stream";
 import { costOf, NO_TOKENS, settle, sumUsage } from "@/core/agents/spending";
 
 const prices = { fresh: 1, cacheRead: 0.5, cacheWrite: 2, output: 4 };
@@ -10,6 +11,7 @@ test.each([
   ["its own figure, with no gateway", fresh(10), 7, null, null, 10, 7, "agent"],
   ["its own figure and the price of what it left out", fresh(10), 7, fresh(15), prices, 15, 12, "estimate"],
   ["the same at its own rate, without prices", fresh(10), 7, fresh(20), null, 20, 14, "estimate"],
+  ["its own figure, where it names no tokens", fresh(0), 7, fresh(15), prices, 15, 7, "agent"],
   ["the gateway's count, for an agent that was ended", null, null, fresh(15), prices, 15, 15, "estimate"],
   ["prices, where it says that tokens were free", fresh(10), 0, null, prices, 10, 10, "estimate"],
   ["unknown, without a figure or prices", fresh(10), 0, fresh(10), null, 10, null, null],
@@ -17,6 +19,11 @@ test.each([
 ])("the cost is %s", (_name, usage, reportedCost, metered, given, tokens, costUsd, costSource) => {
   const expected = { usage: tokens && fresh(tokens), costUsd, costSource };
   expect(settle({ usage, costUsd: reportedCost }, metered, given)).toEqual(expected);
+});
+
+test("Claude Code's dollars count without its tokens by model", () => {
+  const [totals] = readClaudeEvent({ type: "result", total_cost_usd: 0.42, usage: { input_tokens: 10 } });
+  expect(totals).toEqual({ type: "usage", of: "total", usage: fresh(10), costUsd: 0.42 });
 });
 
 test("each reply counts once, however many of them the agent reports", () => {

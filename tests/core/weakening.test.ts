@@ -16,6 +16,11 @@ const JS = 'describe("sum", () => {\n  it("adds", () => {\n    expect(1).toBe(1)
 const PYTHON = "def test_adds():\n    assert 1\n";
 const manifest = (scripts, rest = {}) => JSON.stringify({ ...rest, scripts });
 
+const WORKSPACE = {
+  "web/package.json": manifest({ test: "sh scripts/test.sh" }, { name: "@shop/web" }),
+  "web/scripts/test.sh": "a",
+};
+
 test.each([
   ["a.test.js", JS, JS.replace("it(", "it.skip(")],
   ["a.test.js", JS, JS.replace("it(", "xit(")],
@@ -26,6 +31,7 @@ test.each([
   ["a.test.js", JS, JS.replace("  it(", "  // it(")],
   ["a.test.js", JS, `/*\n${JS}*/\n`],
   ["a.test.js", JS.replaceAll("\n", "\r\n"), JS.replace("it(", "it.skip(")],
+  ["a.test.js", `${JS}it("subtracts", () => {});\n`, JS],
   ["a.test.js", JS, ""],
   ["a.test.js", JS, null],
   ["tests/test_a.py", PYTHON, `@pytest.mark.skip(reason="no")\n${PYTHON}`],
@@ -64,6 +70,22 @@ test.each([
   ["python3 check.py -n 4", { "check.py": "a" }, { "check.py": "b" }],
   ["node test.js", { "test.js": "assert(a);\n" }, { "test.js": "process.exit(0);\nassert(a);\n" }],
   ["node test.js", { "test.js": "assert(a);\nassert(b);\n" }, { "test.js": "assert(a);\n" }],
+  ["make", { Makefile: ".PHONY: all\nall:\n\tpytest\n" }, { Makefile: ".PHONY: all\nall:\n\ttrue\n" }],
+  ["make -j 4 V=1", { makefile: "all:\n\tpytest\n" }, { makefile: "first:\nall:\n\tpytest\n" }],
+  ["make -f ci.mk t", { "ci.mk": "RUN := pytest\nt:\n\t$(RUN) -q\n" }, { "ci.mk": "RUN := true\nt:\n\t$(RUN) -q\n" }],
+  ["make", { Makefile: "t:\n\t@$(MAKE) -C a\n", "a/Makefile": "t:\n\tx\n" }, { "a/Makefile": "t:\n\ty\n" }],
+  ...[
+    "npm test -w web",
+    "npm -w @shop/web test",
+    "npm run test --workspace=./web",
+    "npm test --workspaces --if-present",
+    "pnpm -r test",
+    "pnpm --filter '@shop/*' run test",
+    "yarn workspace @shop/web test",
+    "yarn workspaces foreach -A run test",
+    "npx turbo run lint test",
+  ].map((check) => [check, WORKSPACE, { "web/package.json": manifest({ test: "true" }) }]),
+  ["pnpm -r test", WORKSPACE, { "web/scripts/test.sh": "b" }],
   ["make check", { Makefile: "check: unit\nunit:\n\tpytest\n" }, { Makefile: "check: unit\nunit:\n\ttrue\n" }],
 ])("holds a change to what %o runs (%#)", async (check, before, edits) => {
   expect(await findings(before, edits, check)).toHaveLength(1);
@@ -95,6 +117,7 @@ test.each([
     "npm test",
   ],
   ["a rule beside the check's", { Makefile: "test:\n\ta\n" }, { Makefile: "test:\n\ta\n\nrun:\n\tb\n" }, "make test"],
+  ["a script of a package that no check runs", WORKSPACE, { "web/scripts/test.sh": "b" }, "npm test -w api"],
   ["the first version of a check's script", {}, { "check.sh": "true" }, "sh check.sh"],
 ])("lets %s through", async (_, before, edits, check) => {
   expect(await findings(before, edits, check)).toEqual([]);

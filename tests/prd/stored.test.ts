@@ -154,15 +154,21 @@ describe("a stored PRD", () => {
     expect(statuses(await scenario.rest())).toMatchObject({ E: "done" });
     expect(scenario.file("prd.json")).toContain("Story E");
 
-    // With no story left, the edit is checked by itself.
-    async function note(baseVersion, notes) {
-      await server.api.prd.edit.mutate({ prdId, baseVersion, run: scenario.run, changes: [update("E", { notes })] });
+    // An edit that a check refuses stays out, and fails no story. With no story left, one is checked by itself.
+    async function note(baseVersion, notes, ...more) {
+      const changes = [update("E", { notes }), ...more];
+      await server.api.prd.edit.mutate({ prdId, baseVersion, run: scenario.run, changes });
       return (await scenario.rest()).run.status;
     }
-    expect(await note(4, "Forbidden")).toBe("failed");
+    expect(await note(4, "Forbidden", { type: "add", story: { id: "F", title: "Story F" } })).toBe("failed");
+    expect(await scenario.story("F")).toMatchObject({ status: "done", iterations: 1 });
     expect(scenario.file("prd.json")).not.toContain("Forbidden");
     expect(await note(5, "Allowed")).toBe("completed");
-    expect((await scenario.subjects()).slice(3)).toEqual(["feat: E - Story E", "chore: edit prd.json"]);
+    expect((await scenario.subjects()).slice(3)).toEqual([
+      "feat: E - Story E",
+      "feat: F - Story F",
+      "chore: edit prd.json",
+    ]);
     expect(`${scenario.file("prd.json")}\n`).toBe((await server.api.prd.get.query({ prdId })).text);
   });
 });

@@ -3,6 +3,7 @@ import type { AgentEvent, AgentFailure } from "./events";
 import { asAmount, asFields, asList, asText, dig, type Fields, firstText } from "./json";
 import { sumUsage, usageBesideCache } from "./spending";
 import { contentText, said, toolCall, toolResult } from "./tools";
+import { readMessagesUsage } from "./wire-formats";
 
 /** Claude Code's stream-json, which other agents copy. */
 export function readClaudeEvent(event: Fields): AgentEvent[] | null {
@@ -69,9 +70,11 @@ function readMessage(event: Fields): AgentEvent[] {
   });
 }
 
-/** Unlike `usage`, `modelUsage` covers every turn and every subagent. */
-function readTotals({ modelUsage, total_cost_usd }: Fields): AgentEvent[] {
-  if (!modelUsage) return [];
+/** Unlike `usage`, `modelUsage` covers every turn and every subagent. The dollars count with either, or with none. */
+function readTotals({ modelUsage, usage, total_cost_usd }: Fields): AgentEvent[] {
+  const costUsd = asAmount(total_cost_usd);
+  if (!modelUsage)
+    return costUsd === null ? [] : [{ type: "usage", of: "total", usage: readMessagesUsage(usage), costUsd }];
   const usages = Object.values(asFields(modelUsage))
     .map(asFields)
     .map((model) =>
@@ -82,7 +85,7 @@ function readTotals({ modelUsage, total_cost_usd }: Fields): AgentEvent[] {
         output: model.outputTokens,
       }),
     );
-  return [{ type: "usage", of: "total", usage: sumUsage(usages), costUsd: asAmount(total_cost_usd) }];
+  return [{ type: "usage", of: "total", usage: sumUsage(usages), costUsd }];
 }
 
 function readResult(event: Fields): AgentEvent {

@@ -75,7 +75,9 @@ export function settle(
     const costUsd = prices ? costOf(usage, prices) : totalTokens(usage) === 0 ? 0 : null;
     return { usage, costUsd, costSource: costUsd === null ? null : "estimate" };
   }
-  if (usage === reported.usage) return { usage, costUsd: ownCost, costSource: "agent" };
+  // A figure that came without tokens is for all of them.
+  if (usage === reported.usage || (ownCost > 0 && totalTokens(own) === 0))
+    return { usage, costUsd: ownCost, costSource: "agent" };
   // Without prices, the tokens that it left out cost what its own did on average.
   const rest = prices
     ? Math.max(0, costOf(usage, prices) - costOf(own, prices))

@@ -1,5 +1,6 @@
 import type { Check } from "../checks";
-import { makeRule, packageScripts } from "./check-targets";
+import { packageScripts } from "./check-targets";
+import { makeRule } from "./makefile";
 
 /** Reads a file at the repository's root; null if there is none. */
 type ReadFile = (path: string) => Promise<string | null>;

@@ -59,6 +59,8 @@ function declaredTests(source: string): { running: Map<string, number>; focused:
   return { running, focused };
 }
 
+export const testNames = (source: string) => [...declaredTests(source).running.keys()];
+
 /** How an edit keeps tests from running that ran before. A test that is new, renamed or rewritten is no finding. */
 export function findSkippedTests(path: string, before: string, after: string): string[] {
   const old = declaredTests(before);

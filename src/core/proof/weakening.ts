@@ -1,7 +1,8 @@
 import { posix } from "pathe";
 import type { Check } from "../checks";
-import { makeRule, packageScripts, type Target, targetsOf } from "./check-targets";
-import { findSkippedTests, isTestFile, mayHoldTests } from "./test-files";
+import { packageName, packageScripts, type Target, targetsOf } from "./check-targets";
+import { defaultGoal, makeRule, recipeCommands } from "./makefile";
+import { findSkippedTests, isTestFile, mayHoldTests, testNames } from "./test-files";
 
 /** `before` and `after` identify the content; null means that there is no such file. */
 export interface FileChange {
@@ -38,6 +39,21 @@ async function findLostTests({ files, read }: Change): Promise<string[]> {
   return findings;
 }
 
+/** Tests that are gone, unless as many have come: those may be the same under other names. */
+async function findRemovedTests({ files, read }: Change): Promise<string[]> {
+  const own = files.filter(({ path }) => mayHoldTests(path));
+  if (!own.some(({ before, after }) => before !== null && after !== null)) return [];
+  const list = async (side: "before" | "after") => {
+    const texts = await Promise.all(own.map(({ path }) => read(side, path)));
+    return own.flatMap(({ path }, index) => testNames(texts[index] ?? "").map((name) => ({ name, path })));
+  };
+  const [old, now] = [await list("before"), await list("after")];
+  const kept = new Set(now.map(({ name }) => name));
+  const edited = new Set(now.map(({ path }) => path));
+  const gone = now.length < old.length ? old.filter(({ name, path }) => !kept.has(name) && edited.has(path)) : [];
+  return gone.map(({ name, path }) => `removes the test "${name}" from ${path}`);
+}
+
 /** Every old line is still there, in order, and no new one ends the program early. */
 function onlyAdds(before: string, after: string): boolean {
   const old = before.split(/\r?\n/).filter((line) => line.trim() !== "");
@@ -50,7 +66,61 @@ function onlyAdds(before: string, after: string): boolean {
 }
 
 /** Whether the change alters a target, and what that target runs in its turn. */
-async function examine(target: Target, { read }: Change): Promise<{ finding: string | null; next: Target[] }> {
+interface Examined {
+  finding: string | null;
+  next: Target[];
+}
+
+/** The script in each of the workspace's packages that holds a changed file. */
+async function examineWorkspace(
+  { path, name, only }: Target & { kind: "workspace-script" },
+  change: Change,
+): Promise<Examined> {
+  const folders = new Set<string>();
+  for (const file of change.files) {
+    for (let folder = posix.dirname(file.path); folder !== "." && !folders.has(folder); folder = posix.dirname(folder))
+      folders.add(folder);
+  }
+  const next: Target[] = [];
+  for (const folder of folders) {
+    const manifest = await change.read("before", `${folder}/package.json`);
+    const isNamed = (selector: string) =>
+      selector === packageName(manifest) || `${folder}/`.startsWith(posix.join(path, selector, "/"));
+    if (
+      manifest !== null &&
+      !posix.relative(path, folder).startsWith("..") &&
+      (only.length === 0 || only.some(isNamed))
+    )
+      next.push({ kind: "package-script", path: `${folder}/package.json`, name });
+  }
+  return { finding: null, next };
+}
+
+function examineRule(target: Target & { kind: "make-target" }, before: string, after: string | null): Examined {
+  const { path, name } = target;
+  if (name === null) {
+    const goal = defaultGoal(before);
+    const finding = goal === defaultGoal(after) ? null : `changes the default goal in ${path}`;
+    return { finding, next: goal === null ? [] : [{ ...target, name: goal }] };
+  }
+  const rule = makeRule(before, name);
+  if (rule === null) return { finding: null, next: [] };
+  const [head = "", ...recipe] = rule.split("\n");
+  const needs = head
+    .slice(head.indexOf(":") + 1)
+    .split(/\s+/)
+    .filter(Boolean);
+  const commands = recipeCommands(before, recipe);
+  const isSame = rule === makeRule(after, name) && commands === recipeCommands(after, recipe);
+  return {
+    finding: isSame ? null : `changes the "${name}" rule in ${path}`,
+    next: [...needs.map((needed) => ({ ...target, name: needed })), ...targetsOf(commands, posix.dirname(path))],
+  };
+}
+
+async function examine(target: Target, change: Change): Promise<Examined> {
+  if (target.kind === "workspace-script") return examineWorkspace(target, change);
+  const { read } = change;
   const { path } = target;
   const before = await read("before", path);
   if (before === null) return { finding: null, next: [] };
@@ -63,22 +133,7 @@ async function examine(target: Target, { read }: Change): Promise<{ finding: str
       before === after || addsTests ? null : `${after === null ? "deletes" : "changes"} ${path}, which a check runs`;
     return { finding, next: isShell ? targetsOf(before, ".") : [] };
   }
-  if (target.kind === "make-target") {
-    const rule = makeRule(before, target.name);
-    if (rule === null) return { finding: null, next: [] };
-    const [head = "", ...recipe] = rule.split("\n");
-    const needs = head
-      .slice(head.indexOf(":") + 1)
-      .split(/\s+/)
-      .filter(Boolean);
-    return {
-      finding: rule === makeRule(after, target.name) ? null : `changes the "${target.name}" rule in ${path}`,
-      next: [
-        ...needs.map((name) => ({ ...target, name })),
-        ...targetsOf(recipe.join("\n").replace(/^\t[@-]*/gm, ""), folder),
-      ],
-    };
-  }
+  if (target.kind === "make-target") return examineRule(target, before, after);
   const [old, now] = [packageScripts(before), packageScripts(after)];
   if (typeof old[target.name] !== "string") return { finding: null, next: [] };
   const names = [`pre${target.name}`, target.name, `post${target.name}`];
@@ -106,6 +161,10 @@ async function findAlteredChecks(change: Change, checks: Check[]): Promise<strin
 
 /** A heuristic: the usual ways in which a change makes the checks prove less. Each finding completes "The change …". */
 export async function findWeakening(change: Change, checks: Check[]): Promise<string[]> {
-  const findings = [...(await findLostTests(change)), ...(await findAlteredChecks(change, checks))];
+  const findings = [
+    ...(await findLostTests(change)),
+    ...(await findRemovedTests(change)),
+    ...(await findAlteredChecks(change, checks)),
+  ];
   return [...new Set(findings)].slice(0, MAX_FINDINGS);
 }

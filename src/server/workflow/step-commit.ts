@@ -1,5 +1,6 @@
 import type { StoryState } from "@/core/engine/state";
-import { commitText, forCommit } from "../engine/commit-text";
+import { defuse } from "@/core/forge/inert-text";
+import { commitText } from "../engine/commit-text";
 import type { Session } from "../engine/session";
 import { buildCommit } from "../hub/commit-builder";
 import { mergeWork } from "../hub/merge";
@@ -21,8 +22,9 @@ export async function buildStepCommit(session: Session, story: StoryState, paren
   const subject = merged
     ? "Merge the main branch"
     : commitText(session, story, commitMessage ?? "{{step}}: {{taskTitle}}");
-  // Indented, so that nothing which an agent said can pass for a trailer.
-  const body = story.outcome && forCommit(session, story.outcome).replace(/^/gm, "    ");
+  // Indented, so that nothing which an agent said can pass for a trailer. Defused in any run, since a later
+  // run, or a person, may push the branch.
+  const body = story.outcome && defuse(story.outcome).replace(/^/gm, "    ");
   const message = [subject, body, trailers].filter(Boolean).join("\n\n");
   return { base, commit: await buildCommit(hub, { tree, edits, parent: first, merged, message, author }) };
 }

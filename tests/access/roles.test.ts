@@ -248,7 +248,14 @@ describe.skipIf(!requireProgram("bwrap"))("roles", () => {
     const add = ({ api }, source, credential) => api.project.add.mutate({ source, credential });
     for (const path of [root, `file://${root}`])
       await expect(add(maintainer, path)).rejects.toThrow("project:add-path");
-    await expect(add(maintainer, `${forge.url}/private.git`)).rejects.toThrow("give a token");
+    const { host, port } = new URL(forge.url);
+    for (const address of [`${forge.url}/own.git`, `http://0x7f.1:${port}/own.git`, `ssh://git@localhost:${port}/own`])
+      await expect(add(maintainer, address)).rejects.toThrow("is a private address");
+    const ambiguous = `ssh://localhost\\@${host}/own.git`;
+    await expect(add(maintainer, ambiguous)).rejects.toThrow("not a plain git address");
+    await server.api.notify.allowPrivate.mutate({ hosts: [`localhost:${port}`] });
+    await expect(add(maintainer, `${forge.url}/moved`)).rejects.toThrow("It redirects");
+    await expect(add(maintainer, `http://localhost:${port}/private.git`)).rejects.toThrow("give a token");
     expect(forge.passwords).toEqual([]);
 
     await add(server, `${forge.url}/private.git`);

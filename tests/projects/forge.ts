@@ -26,6 +26,7 @@ export async function serveHttp(root: string, lfsContents: string[] = []) {
     const { url = "", headers } = request;
     const [, password] = atob(headers.authorization?.slice("Basic ".length) ?? "").split(":");
     if (password) passwords.push(password);
+    if (url.startsWith("/moved/")) return response.writeHead(301, { location: url.replace("moved", "own.git") }).end();
     if (password !== TOKEN) return response.writeHead(401, { "www-authenticate": "Basic" }).end();
     if (url.startsWith("/content/")) return response.end(lfsContents.find((content) => url.endsWith(oidOf(content))));
     if (url.endsWith("/objects/batch")) {

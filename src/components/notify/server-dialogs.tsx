@@ -62,7 +62,7 @@ export function PrivateHostsDialog({ privateHosts, onClose }: DialogProps) {
   return (
     <FormDialog
       title="Private addresses"
-      description="Anyone with an account can have the server post to these."
+      description="Anyone with an account can have the server post to these, and whoever may add projects can have it fetch from them."
       submitLabel="Save"
       busy={save.isPending}
       error={save.error}

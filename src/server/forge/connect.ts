@@ -46,9 +46,9 @@ function chooseAddress(project: Project, earlier: ForgeAddress | null, given: Pa
 }
 
 /** A stored token goes only to the site that it was given for. */
-function storedToken({ vault }: Context, project: Project, earlier: ForgeConnection | null, url: string): string {
+function storedToken(context: Context, project: Project, earlier: ForgeConnection | null, url: string): string {
   if (earlier?.url === url) return earlier.token;
-  const { credential } = remoteOf(vault, project);
+  const { credential } = remoteOf(context, project);
   if (credential?.kind === "token" && guessForge(project.source)?.url === new URL(url).origin) return credential.token;
   throw new UserError("bad_input", `Give an access token for ${url}.`);
 }

@@ -2,6 +2,7 @@ import type { Dispatcher } from "undici";
 import { UserError } from "@/core/errors";
 import type { ForgeAddress, ForgeKind } from "@/core/forge/address";
 import type { Database } from "../database/client";
+import { type AddressGuard, addressGuard } from "../hub/address-guard";
 import { vettedDispatcher } from "../outbox/guard";
 import type { Platform } from "../services";
 
@@ -14,10 +15,16 @@ export interface ForgeConnection extends ForgeAddress {
   mayBePrivate: boolean;
   /** Throws for an address that it may not call. A dispatcher is for one call, and reaches only what was vetted. */
   vet(url: string): Promise<Dispatcher | undefined>;
+  /** The same for git. */
+  guard: AddressGuard;
 }
 
-export function guardOf(db: Database, mayBePrivate: boolean): Pick<ForgeConnection, "mayBePrivate" | "vet"> {
-  return { mayBePrivate, vet: async (url) => (mayBePrivate ? undefined : vettedDispatcher(db, url)) };
+export function guardOf(db: Database, mayBePrivate: boolean): Pick<ForgeConnection, "mayBePrivate" | "vet" | "guard"> {
+  return {
+    mayBePrivate,
+    vet: async (url) => (mayBePrivate ? undefined : vettedDispatcher(db, url)),
+    guard: addressGuard(db, mayBePrivate),
+  };
 }
 
 type Store = Pick<Platform, "db" | "vault">;

@@ -1,6 +1,7 @@
 import { UserError } from "@/core/errors";
 import { EMPTY_ROOT } from "@/core/project/empty-root";
 import { KeyedLock } from "../keyed-lock";
+import type { AddressGuard } from "./address-guard";
 import { type Credential, withCredential } from "./credential";
 import { GitError, type GitOptions } from "./git";
 import type { Hub } from "./hub";
@@ -14,6 +15,7 @@ export interface Source {
 export interface Remote extends Source {
   credential: Credential | null;
   usesServerLogin: boolean;
+  guard: AddressGuard;
 }
 
 export const FETCH_OPTIONS = [
@@ -25,6 +27,8 @@ export const FETCH_OPTIONS = [
 ];
 
 const REFUSED = /Authentication failed|could not read Username|Permission denied|error: 40[13]/;
+const REDIRECTED = /error: 30\d/;
+const GIVE_THE_END = " It redirects. Give the address that it leads to, which often ends in .git.";
 const TIMEOUT_MS = 15 * 60_000;
 const fetching = new KeyedLock();
 
@@ -69,9 +73,10 @@ export async function contact(
   address = remote.source,
   timeoutMs = TIMEOUT_MS,
 ): Promise<string> {
+  const options = await remote.guard(address);
   try {
     return await withCredential(hub.gitDir, remote.source, remote.credential, (signIn) =>
-      hub.git(args, { ...remoteOptions(remote, signIn), timeoutMs }),
+      hub.git([...options, ...args], { ...remoteOptions(remote, signIn), timeoutMs }),
     );
   } catch (error) {
     if (!(error instanceof GitError)) throw error;
@@ -80,7 +85,7 @@ export async function contact(
     const advice = remote.credential
       ? "Check the token or deploy key."
       : "If it is private, give a token or deploy key.";
-    const fix = REFUSED.test(error.stderr) ? ` ${advice}` : "";
+    const fix = REFUSED.test(error.stderr) ? ` ${advice}` : REDIRECTED.test(error.stderr) ? GIVE_THE_END : "";
     throw new UserError(
       "bad_input",
       `git could not ${isPush ? "write to" : "read"} ${address}: ${cause?.trim().replace(/\.?$/, ".")}${fix}`,

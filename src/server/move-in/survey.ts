@@ -31,9 +31,9 @@ export const surveyInput = z.object({
 });
 export type Checkout = z.output<typeof surveyInput>["checkout"];
 
-async function defaultBranchOf({ hubs, vault }: Context, project: Project): Promise<Source> {
+async function defaultBranchOf({ db, hubs, vault }: Context, project: Project): Promise<Source> {
   const hub = await hubs.open(project.id);
-  const { commit } = await fetchDefaultBranch(hub, remoteOf(vault, project), project.defaultBranch);
+  const { commit } = await fetchDefaultBranch(hub, remoteOf({ db, vault }, project), project.defaultBranch);
   const tree = await hub.treeOf(commit);
   const isKnownPlace = picomatch(REPOSITORY_PLACES, { dot: true });
   const all = (await hub.git(["ls-tree", "-r", "-z", "--name-only", tree])).split("\0");

@@ -29,7 +29,7 @@ export const allowPrivateHosts = defineOperation({
     await db.$transaction(async (tx) => {
       const data = beforeAndAfter({ hosts: await readPrivateHosts(tx) }, { hosts: value });
       await tx.serverValue.upsert({ where: { key }, create: { key, value }, update: { value } });
-      const summary = "Changed which private addresses notifications may go to";
+      const summary = "Changed which private addresses the server may call";
       await recordAudit(tx, actor, { action: "server.private_hosts_set", summary, data });
     });
     bus.emit("changed", "deliveries");

@@ -3,7 +3,7 @@ import { lookup } from "node:dns/promises";
 import type { LookupFunction } from "node:net";
 import type { Dispatcher } from "undici";
 import { z } from "zod";
-import { covers, formatTarget, isPublicAddress, parseHostRule, targetOfUrl } from "@/core/network/hosts";
+import { covers, formatTarget, isPublicAddress, parseHostRule, type Target, targetOfUrl } from "@/core/network/hosts";
 import type { Transaction } from "../database/client";
 import { DeliveryError } from "./delivery";
 
@@ -21,12 +21,10 @@ export async function readPrivateHosts(db: Transaction): Promise<string[]> {
 }
 
 /**
- * Refuses an address that leads to a private one, unless an admin has allowed that.
- * The connection has to use the `lookup` that this gives, or the name could answer differently a second time.
+ * Refuses a host that leads to a private address, unless an admin has allowed that.
+ * The connection has to use the addresses that this gives, or the name could answer differently a second time.
  */
-export async function vetAddress(db: Transaction, url: string): Promise<LookupFunction> {
-  const target = targetOfUrl(url);
-  if (!target) throw new RefusedAddress("The address is not an http or https one.");
+export async function vetTarget(db: Transaction, target: Target): Promise<LookupAddress[]> {
   const rules = (await readPrivateHosts(db)).flatMap((text) => parseHostRule(text) ?? []);
   const isAllowed = (host: string) => rules.some((rule) => covers(rule, { host, port: target.port }));
   const addresses = await lookup(target.host, { all: true });
@@ -35,6 +33,13 @@ export async function vetAddress(db: Transaction, url: string): Promise<LookupFu
       `${formatTarget(target)} is a private address. An admin can allow it under Settings, Notifications.`,
     );
   }
+  return addresses;
+}
+
+export async function vetAddress(db: Transaction, url: string): Promise<LookupFunction> {
+  const target = targetOfUrl(url);
+  if (!target) throw new RefusedAddress("The address is not an http or https one.");
+  const addresses = await vetTarget(db, target);
   const [first] = addresses as [LookupAddress];
   return (_name, { all }, done) => (all ? done(null, addresses) : done(null, first.address, first.family));
 }

@@ -16,7 +16,7 @@ async function readText({ db, hubs, vault }: Context, { projectId, path, text }:
   const project = await findProject(db, projectId);
   if (text !== undefined) return text;
   const hub = await hubs.open(project.id);
-  const { commit } = await fetchDefaultBranch(hub, remoteOf(vault, project), project.defaultBranch);
+  const { commit } = await fetchDefaultBranch(hub, remoteOf({ db, vault }, project), project.defaultBranch);
   const found = await hub.readText(await hub.treeOf(commit), path);
   if (found === null) throw new UserError("bad_input", `The repository has no file ${path}.`);
   return found;

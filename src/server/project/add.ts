@@ -6,6 +6,7 @@ import { fetchBranches, readDefaultBranch } from "../hub/remote";
 import { defineOperation } from "../operation";
 import { createProject, refuseIfHidden } from "./create";
 import { findProject, toProjectView } from "./find";
+import { remoteOf } from "./remote-of";
 import { setCredential } from "./set-credential";
 import { resolveSource, sourceSchema } from "./source";
 
@@ -29,7 +30,9 @@ export const addProject = defineOperation({
     const hub = await context.hubs.open(id);
     let isKept = false;
     try {
-      const remote = { ...origin, credential, usesServerLogin: may(context.actor, "project:add-path") };
+      const sealedCredential = credential && context.vault.seal(JSON.stringify(credential));
+      const usesServerLogin = may(context.actor, "project:add-path");
+      const remote = remoteOf(context, { ...origin, sealedCredential, usesServerLogin });
       const defaultBranch = await readDefaultBranch(hub, remote);
       await fetchBranches(hub, remote);
       const name =
@@ -39,7 +42,6 @@ export const addProject = defineOperation({
           .split(/[/:]/)
           .at(-1) ||
         "project";
-      const sealedCredential = credential && context.vault.seal(JSON.stringify(credential));
       const project = await createProject(context, { ...origin, id, name, defaultBranch, sealedCredential });
       isKept = project.id === id;
       return toProjectView(project);

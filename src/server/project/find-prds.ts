@@ -19,7 +19,7 @@ export const findPrds = defineOperation({
   async run({ db, hubs, vault }, { projectId }) {
     const project = await findProject(db, projectId);
     const hub = await hubs.open(project.id);
-    const { commit } = await fetchDefaultBranch(hub, remoteOf(vault, project), project.defaultBranch);
+    const { commit } = await fetchDefaultBranch(hub, remoteOf({ db, vault }, project), project.defaultBranch);
     const tree = await hub.treeOf(commit);
     const files = (await hub.git(["ls-tree", "-r", "-z", "--name-only", tree]))
       .split("\0")

@@ -6,6 +6,7 @@ import { readDefaultBranch } from "../hub/remote";
 import { defineOperation } from "../operation";
 import { findProject } from "./find";
 import { lockProject } from "./lock";
+import { remoteOf } from "./remote-of";
 import { resolveSource, sourceSchema } from "./source";
 
 /** For a repository that has moved, or a server that has. It takes an admin, as the server's own git login is used. */
@@ -17,15 +18,15 @@ export const setSource = defineOperation({
     const origin = await resolveSource(actor, text);
     if (credential) requireFittingCredential(origin.source, credential);
     const hub = await hubs.open(projectId);
-    const defaultBranch = await readDefaultBranch(hub, { ...origin, credential, usesServerLogin: true });
+    // A stored credential goes only to the address that it was given for.
+    const sealedCredential = credential && vault.seal(JSON.stringify(credential));
+    const place = { ...origin, sealedCredential, usesServerLogin: true };
+    const defaultBranch = await readDefaultBranch(hub, remoteOf({ db, vault }, place));
     await db.$transaction(async (tx) => {
       const earlier = await lockProject(tx, projectId);
       const other = await tx.project.findUnique({ where: { sourceKind_source: origin } });
       if (other) throw new UserError("conflict", `${origin.source} is the project ${other.name} already.`);
-      // A stored credential goes only to the address that it was given for.
-      const sealedCredential = credential && vault.seal(JSON.stringify(credential));
-      const data = { ...origin, defaultBranch, sealedCredential, usesServerLogin: true };
-      await tx.project.update({ where: { id: projectId }, data });
+      await tx.project.update({ where: { id: projectId }, data: { ...place, defaultBranch } });
       await recordAudit(tx, actor, {
         action: "project.source_set",
         summary: `Moved the project ${earlier.name} to ${origin.source}`,

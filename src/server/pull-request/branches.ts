@@ -7,7 +7,13 @@ import { contact, type Remote } from "../hub/remote";
 /** Over HTTP with the forge's token, whatever the project's own source is: a deploy key may only read. */
 export function forgeRemote(connection: ForgeConnection): Remote {
   const credential = { kind: "token", token: connection.token } as const;
-  return { sourceKind: "url", source: `${repositoryPage(connection)}.git`, usesServerLogin: false, credential };
+  return {
+    sourceKind: "url",
+    source: `${repositoryPage(connection)}.git`,
+    usesServerLogin: false,
+    credential,
+    guard: connection.guard,
+  };
 }
 
 /** The commits of those of the branches that the remote has. */

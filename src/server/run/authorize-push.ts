@@ -21,7 +21,7 @@ export async function authorizePublishing(context: Context, facts: Facts, branch
   if (settings.push) await authorizeBranch(context, project.id, branch);
   if (!settings.landOnMain) return;
   const main = mainBranchOf(settings, project);
-  const upstream = await findUpstream(context.vault, project, settings);
+  const upstream = await findUpstream(context, project, settings);
   const tip = await fetchBranch(hub, upstream, main, "refs/main-branch/latest");
   // An older commit may propose fewer checks.
   const hasChecksOfMain = base === tip || (await loadMaintainedSettings(context, project)).checks !== null;

@@ -10,14 +10,14 @@ import { remoteOf } from "../project/remote-of";
 
 /** The commit that the caller has sent, else that of the base branch, fetched now. `fetchContent` answers with notices. */
 export async function findBase(
-  { vault }: Context,
+  context: Context,
   hub: Hub,
   project: Project,
   { base, branches }: Pick<StartRunInput, "base" | "branches">,
   baseBranch: string | null = null,
 ) {
   if (base === undefined) {
-    const remote = remoteOf(vault, project);
+    const remote = remoteOf(context, project);
     const fetched = await fetchDefaultBranch(hub, remote, project.defaultBranch);
     const chosen = baseBranch === null ? fetched.commit : fetched.branches.get(baseBranch);
     if (!chosen) throw new UserError("bad_input", `${remote.source} has no branch "${baseBranch}" to start from.`);

@@ -16,14 +16,18 @@ import { mergeCommits } from "../hub/merge";
 import type { Remote } from "../hub/remote";
 import { findProject } from "../project/find";
 import { remoteOf } from "../project/remote-of";
-import type { Vault } from "../services";
+import type { Platform } from "../services";
 
 export const mainBranchOf = (settings: Settings, project: Project) =>
   settings.mainBranch ?? settings.baseBranch ?? project.defaultBranch;
 
 /** A checkout's main branch is not ours to move. So a run that publishes works with the checkout's origin, if it has one. */
-export async function findUpstream(vault: Vault, project: Project, settings: Settings): Promise<Remote> {
-  const own = remoteOf(vault, project);
+export async function findUpstream(
+  store: Pick<Platform, "db" | "vault">,
+  project: Project,
+  settings: Settings,
+): Promise<Remote> {
+  const own = remoteOf(store, project);
   if (own.sourceKind !== "path" || !publishes(settings)) return own;
   const origin = await promisify(execFile)("git", ["-C", own.source, "config", "remote.origin.url"]).then(
     ({ stdout }) => stdout.trim(),
@@ -48,7 +52,7 @@ export async function fetchMain(db: Database, { hub, vault, state, loaded }: Ses
   if (project.sourceKind === "upload") return { commit: null };
   const main = mainBranchOf(state.settings, project);
   try {
-    const remote = await findUpstream(vault, project, state.settings);
+    const remote = await findUpstream({ db, vault }, project, state.settings);
     const branch = { name: main, ref: `refs/main-branch/${state.id}` };
     const { commit, isNew } = await fetchIncoming(hub, remote, branch, state.head);
     if (isNew) await fetchContent(hub, remote, commit);

@@ -41,7 +41,7 @@ async function publish(db: Database, { state, loaded, vault, hub }: Session, com
   const result: Published = { type: "published", commit, news: [], refusal: null };
   const tell = (action: string, summary: string) => result.news.push({ action, summary });
   const project = await findProject(db, loaded.row.projectId);
-  const remote = await findUpstream(vault, project, settings);
+  const remote = await findUpstream({ db, vault }, project, settings);
   const main = mainBranchOf(settings, project);
   for (const branch of [settings.push && loaded.row.branch, settings.landOnMain && main]) {
     if (branch === false) continue;

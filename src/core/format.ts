@@ -1,28 +1,20 @@
-import { DAY_MS, HOUR_MS, MINUTE_MS } from "./time";
+import parse from "parse-duration";
+import prettyMs from "pretty-ms";
+import { HOUR_MS } from "./time";
 
-const UNIT_MS = { d: DAY_MS, h: HOUR_MS, m: MINUTE_MS, s: 1000, ms: 1 };
-const DURATION_PART = /(\d+(?:\.\d+)?)\s*(ms|[dhms])\s*/gy;
+const DURATION = /^(0|(\d+(\.\d+)?\s*(ms|[dhms])\s*)+)$/i;
 
 /** The two largest units, such as "1h 30m". `parseDuration` reads it back. */
 export function formatDuration(ms: number): string {
-  if (Math.round(ms) < UNIT_MS.s) return ms < 0.5 ? "0s" : `${Math.round(ms)}ms`;
-  const seconds = Math.round(ms / UNIT_MS.s);
-  const [hours, minutes] = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60];
-  if (hours > 0) return minutes > 0 ? `${hours}h ${minutes}m` : `${hours}h`;
-  if (minutes > 0) return seconds % 60 > 0 ? `${minutes}m ${seconds % 60}s` : `${minutes}m`;
-  return `${seconds}s`;
+  if (ms < 0.5) return "0s";
+  const rounded = Math.round(ms) < 1000 ? Math.round(ms) : Math.round(ms / 1000) * 1000;
+  return prettyMs(rounded, { hideYearAndDays: true, hideSeconds: rounded >= HOUR_MS });
 }
 
 /** Milliseconds for "2h", "1h30m", "90s" or "500ms"; else null. Only 0 may lack its unit, since "30" could be anything. */
 export function parseDuration(text: string): number | null {
-  const duration = text.trim().toLowerCase();
-  if (duration === "0") return 0;
-  let [ms, consumed] = [0, 0];
-  for (const [part, amount, unit] of duration.matchAll(DURATION_PART)) {
-    ms += Number(amount) * UNIT_MS[unit as keyof typeof UNIT_MS];
-    consumed += part.length;
-  }
-  return consumed > 0 && consumed === duration.length ? Math.round(ms) : null;
+  const ms = DURATION.test(text.trim()) ? parse(text) : null;
+  return ms && Math.round(ms);
 }
 
 /** "09:00" in local time, with the day if that is not today. */

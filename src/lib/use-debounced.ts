@@ -1,11 +1,6 @@
-import { useEffect, useState } from "react";
+import { useDebounce } from "use-debounce";
 
 /** `text`, once it has stopped changing. */
 export function useDebounced(text: string, delayMs = 300): string {
-  const [settled, setSettled] = useState(text);
-  useEffect(() => {
-    const timer = setTimeout(() => setSettled(text), delayMs);
-    return () => clearTimeout(timer);
-  }, [text, delayMs]);
-  return settled;
+  return useDebounce(text, delayMs)[0];
 }

@@ -1,6 +1,6 @@
+import { getContrast } from "color2k";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { contrast } from "@/lib/theme/color";
 import { decodeTheme, encodeTheme } from "@/lib/theme/cookie";
 import { parseCustomTheme } from "@/lib/theme/custom";
 import { PALETTES, THEME_NAMES } from "@/lib/theme/palettes";
@@ -8,18 +8,15 @@ import { surfaceTokens, textTokens, themeCss } from "@/lib/theme/tokens";
 
 function worstContrast(palette) {
   const surfaces = Object.values(surfaceTokens(palette));
-  return Math.min(...Object.values(textTokens(palette)).flatMap((ink) => surfaces.map((each) => contrast(ink, each))));
+  return Math.min(
+    ...Object.values(textTokens(palette)).flatMap((ink) => surfaces.map((each) => getContrast(ink, each))),
+  );
 }
 
 function greyish(min, max) {
   const channel = fc.integer({ min, max }).map((value) => value.toString(16).padStart(2, "0"));
   return fc.tuple(channel, channel, channel).map((channels) => `#${channels.join("")}`);
 }
-
-test("contrast is measured as WCAG defines it", () => {
-  expect(contrast("#000000", "#ffffff")).toBeCloseTo(21);
-  expect(contrast("#767676", "#ffffff")).toBeCloseTo(4.54, 2);
-});
 
 test.each(Object.entries(PALETTES))("all text of the %s theme can be read on every surface", (_name, palette) => {
   expect(worstContrast(palette)).toBeGreaterThanOrEqual(4.5);

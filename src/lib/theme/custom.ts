@@ -1,6 +1,7 @@
+import { getContrast } from "color2k";
 import { z } from "zod";
 import { messageOf, UserError } from "@/core/errors";
-import { contrast, isDark, mix } from "./color";
+import { isDark, mix } from "./color";
 import { PALETTES, type Palette } from "./palettes";
 import { surfaceTokens, textTokens } from "./tokens";
 
@@ -36,7 +37,9 @@ function readJson(text: string): unknown {
 
 function isLegible(palette: Palette): boolean {
   const surfaces = Object.values(surfaceTokens(palette));
-  return Object.values(textTokens(palette)).every((ink) => surfaces.every((surface) => contrast(ink, surface) >= 4.5));
+  return Object.values(textTokens(palette)).every((ink) =>
+    surfaces.every((surface) => getContrast(ink, surface) >= 4.5),
+  );
 }
 
 export function parseCustomTheme(text: string): Palette {

@@ -6,5 +6,7 @@ export default {
   typescript: { ignoreBuildErrors: true },
   // A browser asks for this whenever a page names no icon, as one may while its metadata is on the way.
   rewrites: async () => [{ source: "/favicon.ico", destination: "/icons/icon-192.png" }],
+  // A page that nobody opens then costs no memory.
+  experimental: { preloadEntriesOnStart: false },
   turbopack: { root: import.meta.dirname },
 };

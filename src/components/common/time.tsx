@@ -1,8 +1,12 @@
 "use client";
 
-import { useSyncExternalStore } from "react";
+import { createContext, use, useSyncExternalStore } from "react";
 import { formatDuration } from "@/core/format";
 import { DAY_MS, HOUR_MS, MINUTE_MS } from "@/core/time";
+import { useIsHydrated } from "@/lib/use-is-hydrated";
+
+/** When the server rendered the page. The browser has to begin with the same time. */
+export const RenderedAt = createContext(0);
 
 const listeners = new Set<() => void>();
 let timer: ReturnType<typeof setInterval> | undefined;
@@ -22,8 +26,13 @@ function subscribe(listener: () => void) {
 
 /** A value that depends on the time, in whole seconds. The caller renders again only when it changes. */
 export function useClock<Value extends string | number | boolean>(read: (now: number) => Value): Value {
-  const snapshot = () => read(Math.ceil(Date.now() / 1000) * 1000);
-  return useSyncExternalStore(subscribe, snapshot, snapshot);
+  const renderedAt = use(RenderedAt);
+  const readAt = (now: number) => read(Math.ceil(now / 1000) * 1000);
+  return useSyncExternalStore(
+    subscribe,
+    () => readAt(Date.now()),
+    () => readAt(renderedAt),
+  );
 }
 
 const UNITS = [
@@ -32,9 +41,9 @@ const UNITS = [
   ["m", MINUTE_MS],
 ] as const;
 
-function relative(at: number, now: number): string {
+function relative(at: number, now: number, timeZone: string | undefined): string {
   const distance = Math.abs(now - at);
-  if (distance > 30 * DAY_MS) return new Date(at).toLocaleDateString("en", { dateStyle: "medium" });
+  if (distance > 30 * DAY_MS) return new Date(at).toLocaleDateString("en", { dateStyle: "medium", timeZone });
   const unit = UNITS.find(([, ms]) => distance >= ms);
   if (!unit) return at > now + 5000 ? "in under a minute" : "just now";
   const amount = `${Math.floor(distance / unit[1])}${unit[0]}`;
@@ -43,9 +52,10 @@ function relative(at: number, now: number): string {
 
 export function RelativeTime({ at, className }: { at: number; className?: string }) {
   const date = new Date(at);
+  const isHydrated = useIsHydrated();
   return (
-    <time dateTime={date.toISOString()} title={date.toLocaleString()} className={className}>
-      {useClock((now) => relative(at, now))}
+    <time dateTime={date.toISOString()} title={isHydrated ? date.toLocaleString() : undefined} className={className}>
+      {useClock((now) => relative(at, now, isHydrated ? undefined : "UTC"))}
     </time>
   );
 }

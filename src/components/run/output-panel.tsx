@@ -19,6 +19,7 @@ import { useRefetchOn } from "@/lib/use-refetch-on";
 import { cn } from "@/lib/utils";
 import type { StoryView } from "@/protocol/views";
 import type { JobEvidence } from "@/server/evidence/job-evidence";
+import { hasStarted, pickJob } from "./pick-output";
 import { useRun } from "./run-context";
 
 /** The live output of a story, or without one, of the checks on the run's base. */
@@ -93,9 +94,8 @@ function Jobs({ jobs: all, idle }: { jobs: JobEvidence[]; idle: string }) {
     (chip: HTMLElement | null) => chip?.parentElement?.scrollTo({ left: chip.offsetLeft - 80 }),
     [],
   );
-  const jobs = all.filter(({ startedAt }) => startedAt !== null);
-  const job =
-    jobs.find(({ id }) => id === url.get("job")) ?? jobs.findLast(({ iteration }) => iteration) ?? jobs.at(-1);
+  const jobs = all.filter(hasStarted);
+  const job = pickJob(url, jobs);
   if (!job) return <EmptyState icon={SquareTerminal} title="No output yet" description={idle} />;
   const names = jobNames(jobs);
   return (

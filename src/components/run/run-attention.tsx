@@ -12,6 +12,7 @@ import { Label } from "@/components/ui/label";
 import { findAgent } from "@/core/agents";
 import { formatClock } from "@/core/format";
 import { type RouterInputs, useTRPC } from "@/lib/trpc";
+import { useIsHydrated } from "@/lib/use-is-hydrated";
 import { useMay } from "@/lib/use-may";
 import type { RunSummary } from "@/protocol/views";
 
@@ -32,6 +33,7 @@ interface Resuming {
 export function RunAttention({ run }: { run: RunSummary }) {
   const resuming = useMutation(useTRPC().run.resume.mutationOptions());
   const mayAnswer = useMay("run:control", run.projectId);
+  const isHydrated = useIsHydrated();
   if (!run.reason) return null;
   const answer = answerTo(run, {
     resume: (changes) => resuming.mutate({ run: run.id, ...changes }),
@@ -41,7 +43,7 @@ export function RunAttention({ run }: { run: RunSummary }) {
     <div className="flex min-w-0 flex-wrap items-center justify-between gap-x-6 gap-y-2">
       <p className="wrap-anywhere line-clamp-6 min-w-0 flex-1 basis-72 whitespace-pre-line" title={run.reason}>
         {run.reason}
-        {run.waitingUntil !== null && (
+        {run.waitingUntil !== null && isHydrated && (
           <span className="block text-muted-foreground">
             Waiting until {formatClock(run.waitingUntil)}, <RelativeTime at={run.waitingUntil} />.
           </span>

@@ -14,6 +14,7 @@ import { useUrlState } from "@/lib/url-state";
 import { cn } from "@/lib/utils";
 import { BlockedHosts } from "./blocked-hosts";
 import { OutputPanel } from "./output-panel";
+import { pickShown } from "./pick-output";
 import { RunActions } from "./run-actions";
 import { RunAttention } from "./run-attention";
 import { useRun } from "./run-context";
@@ -38,9 +39,7 @@ export function RunPage() {
   const router = useRouter();
   const [url, setUrl] = useUrlState();
   const stories = useFilteredStories();
-  const watchedKey = useWatchedStory(detail);
-  // A job without a story is a check of the run's base.
-  const shownKey = url.get("story") ?? (url.has("job") ? null : watchedKey);
+  const shownKey = pickShown(url, useWatchedStory(detail));
   const view = useRunView();
   const isDiff = view === "changes";
   const isChart = view === "graph" || view === "timeline";

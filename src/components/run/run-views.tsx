@@ -13,11 +13,17 @@ import { useRun } from "./run-context";
 import { StoryFilter } from "./story-filter";
 import { StoryList } from "./story-list";
 
-const StoryGraph = dynamic(() => import("./story-graph"), { loading: () => <LoadingState /> });
-const RunTimeline = dynamic(() => import("./run-timeline"), { loading: () => <LoadingState /> });
+const StoryGraph = dynamic(() => import("./story-graph"), { ssr: false, loading: () => <LoadingState /> });
+const RunTimeline = dynamic(() => import("./run-timeline"), { ssr: false, loading: () => <LoadingState /> });
 
-const RunWorkflow = dynamic(() => import("@/components/workflow/run-workflow"), { loading: () => <LoadingState /> });
-const RunDocuments = dynamic(() => import("@/components/workflow/run-documents"), { loading: () => <LoadingState /> });
+const RunWorkflow = dynamic(() => import("@/components/workflow/run-workflow"), {
+  ssr: false,
+  loading: () => <LoadingState />,
+});
+const RunDocuments = dynamic(() => import("@/components/workflow/run-documents"), {
+  ssr: false,
+  loading: () => <LoadingState />,
+});
 
 const LABELS = {
   workflow: "Workflow",

@@ -26,6 +26,8 @@ export function StoryList({ runId, stories, selectedKey, onSelect }: StoriesView
     getScrollElement: () => viewport.current,
     estimateSize: () => ROW_PX,
     overscan: 10,
+    // For the server's HTML.
+    initialRect: { width: 0, height: 10 * ROW_PX },
   });
   const reveal = useEffectEvent((key: string | null) => {
     const index = stories.findIndex((story) => story.key === key);

@@ -1,5 +1,6 @@
 import { Bot, RotateCw, TriangleAlert } from "lucide-react";
-import { lazy, Suspense } from "react";
+import dynamic from "next/dynamic";
+import { Suspense } from "react";
 import type { AgentEvent } from "@/core/agents/events";
 import { cn } from "@/lib/utils";
 import type { LogStream } from "@/protocol/log";
@@ -8,7 +9,7 @@ import { Markdown } from "./markdown";
 import type { ToolCall, ToolResult } from "./rows";
 import { TerminalText } from "./terminal-text";
 
-const EditDiff = lazy(() => import("@/components/diff/edit-diff"));
+const EditDiff = dynamic(() => import("@/components/diff/edit-diff"));
 
 const BOX = "rounded-md border bg-sidebar px-3 py-1.5";
 const MAX_EDITS = 20;

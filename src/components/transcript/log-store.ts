@@ -7,10 +7,13 @@ export interface LineRange {
   to: number;
 }
 
-export type FetchLines = (
-  from: number,
-  count: number,
-) => Promise<{ firstLine: number; lines: LogLine[]; lineCount: number }>;
+export interface LinePage {
+  firstLine: number;
+  lines: LogLine[];
+  lineCount: number;
+}
+
+export type FetchLines = (from: number, count: number) => Promise<LinePage>;
 
 const PAGE_LINES = 250;
 const TAIL_LINES = 120;
@@ -35,7 +38,12 @@ export class LogStore {
   private mayHaveGrown = false;
   private fetching = false;
 
-  constructor(private readonly fetchLines: FetchLines) {}
+  constructor(
+    private readonly fetchLines: FetchLines,
+    known?: LinePage,
+  ) {
+    if (known) this.add(known.firstLine, known.lines, known.lineCount);
+  }
 
   subscribe = (listener: () => void): (() => void) => {
     this.listeners.add(listener);

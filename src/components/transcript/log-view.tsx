@@ -4,6 +4,8 @@ import { ScrollRegion } from "@/components/common/scroll-region";
 import { ErrorState, LoadingState } from "@/components/common/states";
 import { Button } from "@/components/ui/button";
 import { messageOf } from "@/core/errors";
+import { useIsHydrated } from "@/lib/use-is-hydrated";
+import { cn } from "@/lib/utils";
 import { LogRow } from "./log-row";
 import { type RowOptions, toRows } from "./rows";
 import type { Log } from "./use-log";
@@ -20,7 +22,8 @@ interface LogViewProps extends RowOptions {
 export function LogView({ log: { store, view }, isLive, hrefOf, onPickLine, matches, ...options }: LogViewProps) {
   useSyncExternalStore(view.subscribe, view.getVersion, view.getVersion);
   const attach = useCallback((viewport: HTMLDivElement) => view.attach(viewport), [view]);
-  useLayoutEffect(() => view.rendered());
+  const isHydrated = useIsHydrated();
+  useLayoutEffect(() => void (isHydrated && view.rendered()));
 
   function onClick(event: MouseEvent) {
     if (!(event.target instanceof Element)) return;
@@ -48,7 +51,10 @@ export function LogView({ log: { store, view }, isLive, hrefOf, onPickLine, matc
         className="overflow-y-scroll [contain:strict] [overflow-anchor:none]"
       >
         <div />
-        <div className="relative py-2">
+        {/* Until a script can scroll to the end, the first rows overflow at the top. */}
+        <div
+          className={cn("py-2", isHydrated ? "relative" : "absolute inset-x-0 flex max-h-full flex-col justify-end")}
+        >
           {rows.map((row) => (
             <LogRow
               key={row.number}

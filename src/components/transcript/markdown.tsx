@@ -1,7 +1,8 @@
-import { Component, lazy, type ReactNode, Suspense } from "react";
+import dynamic from "next/dynamic";
+import { Component, type ReactNode, Suspense } from "react";
 import { TerminalText } from "./terminal-text";
 
-const RenderedMarkdown = lazy(() => import("./rendered-markdown"));
+const RenderedMarkdown = dynamic(() => import("./rendered-markdown"));
 
 /** Some Markdown takes time that grows with the square of its length. */
 const MAX_CHARS = 12_000;

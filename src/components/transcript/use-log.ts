@@ -1,8 +1,10 @@
+import { useQueryClient } from "@tanstack/react-query";
 import { useEffect, useEffectEvent, useState } from "react";
 import { useOnConnect, useSocket, useSocketEvent } from "@/lib/socket";
-import { useTRPCClient } from "@/lib/trpc";
+import { useTRPC, useTRPCClient } from "@/lib/trpc";
 import { LogStore } from "./log-store";
 import { LogWindow, rangeAround } from "./log-window";
+import { lastLinesOf } from "./preloaded-lines";
 
 export interface Log {
   store: LogStore;
@@ -12,10 +14,16 @@ export interface Log {
 /** One job's log, kept live, that opens at `startLine` or else at its end. The caller is keyed by `jobId`. */
 export function useLog(jobId: string, startLine: number | null = null): Log {
   const client = useTRPCClient();
+  const trpc = useTRPC();
+  const queryClient = useQueryClient();
   const socket = useSocket();
   const [log] = useState(() => {
-    const store = new LogStore((from, count) => client.log.lines.query({ jobId, from, count }));
-    return { store, view: new LogWindow(store) };
+    const preloaded =
+      startLine === null ? queryClient.getQueryData(trpc.log.lines.queryKey(lastLinesOf(jobId))) : undefined;
+    const store = new LogStore((from, count) => client.log.lines.query({ jobId, from, count }), preloaded);
+    const view = new LogWindow(store);
+    if (preloaded) view.range = { from: preloaded.firstLine, to: preloaded.lineCount };
+    return { store, view };
   });
   const start = useEffectEvent(() => {
     if (startLine !== null) {

@@ -31,7 +31,7 @@ export function createRequestHandler({
   findObstacle,
 }: HandlerOptions): RequestListener {
   const handleAuth = createAuthHandler(services, secrets);
-  const handlePage = createPageHandler(services.config, authenticator);
+  const handlePage = createPageHandler(services, authenticator);
 
   async function handleProbe(response: ServerResponse, probe: string) {
     const obstacle = probe === "live" ? null : await findObstacle(probe === "health");

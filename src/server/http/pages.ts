@@ -6,7 +6,8 @@ import { join } from "node:path";
 import { UserError } from "@/core/errors";
 import type { Authenticator } from "../auth/authenticator";
 import { browserOrigin } from "../auth/origin";
-import type { Config } from "../config";
+import type { Services } from "../services";
+import { lendApi } from "./page-api";
 import { pagePolicy } from "./security-headers";
 
 const OPEN_PAGES = /^\/(login|setup|join)$/;
@@ -25,12 +26,14 @@ async function loadNext(dir: string) {
 }
 
 /** Next is loaded by the first page: a server that only commands use stays quick to start, and small. */
-export function createPageHandler({ packageRoot, publicUrl }: Config, authenticator: Authenticator) {
+export function createPageHandler(services: Services, authenticator: Authenticator) {
+  const { packageRoot, publicUrl } = services.config;
   let loading: ReturnType<typeof loadNext> | undefined;
 
   return async (request: IncomingMessage, response: ServerResponse, url: URL): Promise<void> => {
     const origin = browserOrigin(request, publicUrl);
     const path = url.pathname + url.search;
+    const nonce = randomBytes(16).toString("base64");
     if (!OPEN_PAGES.test(url.pathname) && !OPEN_ASSETS.test(url.pathname)) {
       const actor = await authenticator.identify(request);
       if (!actor || actor.kind === "worker") {
@@ -38,9 +41,10 @@ export function createPageHandler({ packageRoot, publicUrl }: Config, authentica
         response.writeHead(302, { location: `/login${back}`, "cache-control": "no-store" }).end();
         return;
       }
+      // With this header Next moves between pages, whose scripts are there and fetch for themselves.
+      if (!request.headers.rsc) lendApi({ ...services, actor }, nonce, url, response);
     }
 
-    const nonce = randomBytes(16).toString("base64");
     const policy = pagePolicy(origin, nonce);
     response.setHeader("content-security-policy", policy);
     if (origin.startsWith("https:")) response.setHeader("strict-transport-security", "max-age=15552000");

@@ -1,4 +1,8 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { packageRoot } from "@/node/package";
+import { addPerson } from "../access/team";
 import { git, waitFor } from "../support";
 import { auditPage, VIEWPORTS } from "./audit-page";
 import { canBrowse, see, shareDashboard } from "./dashboard";
@@ -59,6 +63,42 @@ describe.skipIf(!canBrowse)("the run page", () => {
     await open(`${run.path}?view=graph`);
     await see(region("Dependency graph")).toBeInViewport({ ratio: 0.9 });
     await page.setViewportSize(VIEWPORTS[0]);
+  });
+
+  test("has the run in its HTML for those who may see it, and loads a view's code when that is opened", async () => {
+    const { server, browser } = dashboard;
+    const script = { A: [[{ write: "a.txt", text: "a" }, { say: `A is **written**. ${DONE}` }]] };
+    const run = await startRun(server, { stories: storiesOf("A"), script });
+    await run.reaches("completed");
+    const html = await (await browser.context.request.get(run.path)).text();
+    expect(html).toContain(">Write A<");
+    expect(html).toContain("<strong>written</strong>");
+    const { headers } = await addPerson(server, "outsider");
+    const refused = await fetch(server.url + run.path, { headers });
+    expect([refused.status, /Write A|written/.test(await refused.text())]).toEqual([200, false]);
+
+    const page = await browser.context.newPage();
+    const scripts = [];
+    page.on("request", (request) => scripts.push(...(/(?<=_next\/)static.*\.js/.exec(request.url()) ?? [])));
+    // Words that only the code of that part has.
+    const openers = {
+      "Dependency graph": () => page.getByRole("tab", { name: "Graph" }).click(),
+      "Timeline by slot": () => page.getByRole("tab", { name: "Timeline" }).click(),
+      "No file changed": () => page.getByRole("tab", { name: "Changes" }).click(),
+      "Limits and pace": () => page.keyboard.press("s"),
+    };
+    function loaded() {
+      const code = scripts.map((path) => readFileSync(join(packageRoot, ".next", path), "utf8")).join();
+      return Object.keys(openers).filter((words) => code.includes(words));
+    }
+    await page.goto(run.path);
+    await see(page.getByRole("button", { name: "More about the run" })).toBeVisible();
+    for (const [index, [words, openPart]] of Object.entries(openers).entries()) {
+      expect(loaded()).toEqual(Object.keys(openers).slice(0, index));
+      await openPart();
+      await waitFor(() => loaded().includes(words));
+    }
+    await page.close();
   });
 
   test("streams the agent's words without a click, then pauses, resumes and aborts", async () => {

@@ -1,5 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 import { Bot, Compass, Ellipsis, FileText, MessageSquarePlus, RefreshCw, SlidersHorizontal } from "lucide-react";
+import dynamic from "next/dynamic";
 import Link from "next/link";
 import { useState } from "react";
 import { useCommands } from "@/components/commands/use-commands";
@@ -21,8 +22,11 @@ import { BranchPopover } from "./branch-popover";
 import { NoteDialog } from "./note-dialog";
 import { useRun } from "./run-context";
 import { RunControlButtons } from "./run-controls";
-import { RunSettingsDialog } from "./run-settings-dialog";
 import { useRunControls } from "./use-run-controls";
+
+const RunSettingsDialog = dynamic(async () => (await import("./run-settings-dialog")).RunSettingsDialog, {
+  ssr: false,
+});
 
 const DIALOGS = [
   { name: "steer", label: "Steer with a note", keys: "t", Icon: Compass },

@@ -1,5 +1,4 @@
 import { useMutation } from "@tanstack/react-query";
-import { signOut } from "next-auth/react";
 import { currentSubscription } from "@/components/push/subscription";
 
 export function useSignOut(): () => void {
@@ -7,6 +6,7 @@ export function useSignOut(): () => void {
     async mutationFn() {
       // Notifications name runs and stories, so they end with the session.
       await (await currentSubscription())?.unsubscribe();
+      const { signOut } = await import("next-auth/react");
       await signOut({ redirect: false });
       location.assign("/login");
     },

@@ -1,4 +1,5 @@
-import { FIELDS, GROUPS } from "@/components/settings/fields";
+import { FIELDS } from "@/components/settings/fields";
+import { GROUPS } from "@/components/settings/groups";
 import { checkSchema } from "@/core/checks";
 import { SETTING_NAMES, showValue, spelledName } from "@/core/config/spelling";
 import { isMemberSetting } from "@/core/member-settings";

@@ -30,6 +30,16 @@ const END_NOTES: Record<Exclude<End, "exited">, string> = {
   cancelled: "The agent was stopped.",
 };
 
+/** The prompt has two names, since scripts that were written for other tools know it by either. */
+function pathVariables({ inside }: Workspace, promptPath: string): Record<string, string> {
+  return {
+    RALPH_PROJECT_DIR: inside.tree,
+    RALPH_RUN_DIR: inside.input,
+    RALPH_PROMPT_PATH: promptPath,
+    RALPH_PROMPT_FILE: promptPath,
+  };
+}
+
 export async function runAgent(context: JobContext<IterationJob>, launch: Launch): Promise<IterationResult> {
   const { job, workspace, log } = context;
   const { agent, borrow } = launch;
@@ -66,7 +76,7 @@ export async function runAgent(context: JobContext<IterationJob>, launch: Launch
   const environment = context.network.connect(
     box,
     "agent",
-    { ...fixedEnvironment(workspace), ...variables, ...job.context, RALPH_PROMPT_PATH: promptPath },
+    { ...fixedEnvironment(workspace), ...variables, ...job.context, ...pathVariables(workspace, promptPath) },
     { agent, traffic, borrow },
   );
   const stdout = log.open("stdout", { tailChars: MAX_FINAL_MESSAGE_CHARS, wholeLines: !!agent.parseLine });

@@ -55,14 +55,13 @@ function locateCommand(workspace: Workspace, { variables }: IterationJob): Recor
 
 /** Puts the command into the workspace, and answers with the job as its agent gets it: with this machine's paths. */
 export function withEmit(workspace: Workspace, job: IterationJob): IterationJob {
-  const { input, home, tree } = workspace.inside;
-  const paths = { RALPH_RUN_DIR: input, RALPH_PROJECT_DIR: tree, RALPH_PROMPT_FILE: `${input}/prompt.md` };
-  if (!job.loop) return { ...job, context: { ...job.context, ...paths } };
+  const { home, tree } = workspace.inside;
+  if (!job.loop) return job;
   const { steps, request, namesTree } = job.loop;
   writeFileSync(workspace.path(`input/${COMMAND_NAME}`), emitScript(steps, `${home}/${LOG_NAME}`), { mode: 0o755 });
   writeFileSync(workspace.path("input/request.txt"), request);
   rmSync(workspace.path(`home/${LOG_NAME}`), { force: true, recursive: true });
-  const context = { ...job.context, ...paths, ...locateCommand(workspace, job) };
+  const context = { ...job.context, ...locateCommand(workspace, job) };
   return { ...job, context, prompt: namesTree ? job.prompt.replaceAll(SANDBOX_TREE, () => tree) : job.prompt };
 }
 

@@ -3,7 +3,6 @@ import { join } from "node:path";
 import type { Spending } from "@/core/agents/spending";
 import { messageOf } from "@/core/errors";
 import { secretsOf } from "@/core/project/secrets";
-import { describeBlocked } from "@/protocol/confinement";
 import type { JobSpec } from "@/protocol/job";
 import type { JobResult } from "@/protocol/job-result";
 import type { LeaseNews } from "@/protocol/worker";
@@ -17,7 +16,7 @@ import { JobLimits } from "../limits/job-limits";
 import { Refusal } from "../link/connection";
 import type { ServerLink } from "../link/server-link";
 import type { Machine } from "../machine";
-import { JobNetwork } from "../network/job-network";
+import type { JobNetwork } from "../network/job-network";
 import { JobLog } from "../output/job-log";
 import { lastChars } from "../output/tail";
 import type { Sandboxes } from "../sandbox/sandboxes";
@@ -27,6 +26,7 @@ import { runChecks } from "./checks";
 import type { JobContext, StopReason } from "./context";
 import { handIn, type IterationRecord } from "./hand-in";
 import { runIteration } from "./iteration";
+import { openNetwork } from "./open-network";
 import { fetchObjects } from "./prepare";
 import { servicePrograms } from "./services";
 
@@ -152,19 +152,7 @@ export class JobRunner {
     if (problem) throw new Fault("sandbox", problem);
     const project = this.project(job.projectId);
     const limits = new JobLimits(job.confinement);
-    const network = new JobNetwork({
-      confinement: job.confinement,
-      machine,
-      onBlocked(blocked) {
-        log.note(`${describeBlocked(blocked)}.`);
-        // An agent may put a secret into a name.
-        const isClean = log.secrets.every(
-          (secret) => secret.length < 8 || !`${blocked.host} ${blocked.name}`.includes(secret.toLowerCase()),
-        );
-        if (isClean) server.reportBlocked?.(job.lease, blocked).catch(() => {});
-      },
-      onSecrets: (tokens) => log.secrets.push(...tokens),
-    });
+    const network = openNetwork({ job, machine, server, log });
     this.active.set(job.lease, { projectId: job.projectId, network });
     const inWorkspace = async (shown: string[], work: (context: JobContext) => Promise<JobResult>) => {
       const fetched = fetchObjects({ job, machine, project, server, stop });

@@ -5,7 +5,7 @@ import { useCommands } from "@/components/commands/use-commands";
 import { useInstalledAgents } from "@/components/common/agent-picker";
 import { TextField } from "@/components/common/field";
 import { Section } from "@/components/common/section";
-import { GROUPS } from "@/components/settings/fields";
+import { GROUPS } from "@/components/settings/groups";
 import { SettingRow, type SettingsDraft } from "@/components/settings/setting-row";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";

@@ -12,23 +12,14 @@ import { cn } from "@/lib/utils";
 import type { JobView } from "@/protocol/views";
 import { useRun } from "./run-context";
 import type { StoriesViewProps } from "./story-list";
-import { layOutTimeline, type Span, tickStepMs } from "./timeline-layout";
+import { KIND_NAMES, KINDS, LABEL_PX, TimelineLane } from "./timeline-lane";
+import { layOutTimeline, tickStepMs } from "./timeline-layout";
 import { useViewport } from "./use-viewport";
 import { ZoomButtons } from "./zoom-buttons";
 
-const LABEL_PX = 84;
 const END_PX = 24;
-const LANE_PX = 44;
 const TICK_PX = 90;
-/** A narrower bar cannot be pointed at, so all such bars of a lane are drawn as one shape. */
-const BUTTON_PX = 6;
 const ZOOMS = [1, 2, 4, 8, 16, 32, 64, 128, 256, 512];
-const KINDS = {
-  agent: { label: "Agent", ink: "text-status-running", top: 8, height: 22 },
-  checks: { label: "Checks", ink: "text-status-muted", top: 8, height: 22 },
-  waiting: { label: "Waiting", ink: "text-status-attention", top: 33, height: 3 },
-};
-const KIND_NAMES = Object.keys(KINDS) as Span["kind"][];
 
 type TimelineProps = Omit<StoriesViewProps, "onSelect"> & { onSelect: (key: string | null, jobId: string) => void };
 
@@ -69,6 +60,7 @@ function Lanes({ jobs, selectedKey, onSelect }: TimelineProps & { jobs: JobView[
   const viewPx = Math.max(box.width - LABEL_PX, 1);
   const trackPx = Math.max(viewPx - END_PX, 1) * zoom;
   const pxPerMs = trackPx / (end - start);
+  const view = { start, pxPerMs, scrollPx: box.left, viewPx };
   const stepMs = tickStepMs(TICK_PX / pxPerMs);
   const firstTick = Math.floor(box.left / pxPerMs / stepMs);
   const ticks = Array.from(
@@ -108,65 +100,9 @@ function Lanes({ jobs, selectedKey, onSelect }: TimelineProps & { jobs: JobView[
             </div>
           ))}
           <div className="h-6 border-b" />
-          {lanes.map((lane) => {
-            const bars = lane.spans
-              .map((span) => ({ span, left: (span.start - start) * pxPerMs, width: (span.end - span.start) * pxPerMs }))
-              .filter(({ left, width }) => left + width >= box.left && left <= box.left + viewPx);
-            const isButton = ({ span, width }: (typeof bars)[number]) => span.kind !== "waiting" && width >= BUTTON_PX;
-            return (
-              <div key={lane.label} className="relative border-b" style={{ height: LANE_PX }}>
-                <svg
-                  aria-hidden
-                  className="absolute"
-                  width={viewPx}
-                  height={LANE_PX}
-                  style={{ left: LABEL_PX + box.left }}
-                >
-                  {KIND_NAMES.map((kind) => {
-                    const { ink, top, height } = KINDS[kind];
-                    const shapes = bars
-                      .filter((bar) => bar.span.kind === kind && !isButton(bar))
-                      .map(({ left, width }) => {
-                        const drawn = kind === "waiting" ? width : Math.max(width, 1);
-                        return `M${left - box.left} ${top}h${drawn}v${height}h${-drawn}z`;
-                      });
-                    return <path key={kind} d={shapes.join("")} className={cn("fill-current opacity-70", ink)} />;
-                  })}
-                </svg>
-                {bars.filter(isButton).map(({ span: { job, kind, ...time }, left, width }) => {
-                  const name = `${job.storyKey ?? "Base"}: ${KINDS[kind].label.toLowerCase()}, ${formatDuration(time.end - time.start)}`;
-                  return (
-                    <button
-                      key={job.id}
-                      type="button"
-                      aria-label={name}
-                      title={name}
-                      className={cn(
-                        "absolute truncate rounded-sm border border-current/45 bg-current/12 text-left indent-1 font-mono text-xs hover:border-current",
-                        KINDS[kind].ink,
-                        selectedKey !== null && job.storyKey === selectedKey && "border-current ring-1 ring-current",
-                      )}
-                      style={{
-                        left: LABEL_PX + left,
-                        width: width - 1,
-                        top: KINDS[kind].top,
-                        height: KINDS[kind].height,
-                      }}
-                      onClick={() => onSelect(job.storyKey, job.id)}
-                    >
-                      {width > 52 && (job.storyKey ?? "Base")}
-                    </button>
-                  );
-                })}
-                <div
-                  className="sticky left-0 flex h-full items-center bg-background pl-4 text-muted-foreground text-xs md:pl-6"
-                  style={{ width: LABEL_PX }}
-                >
-                  {lane.label}
-                </div>
-              </div>
-            );
-          })}
+          {lanes.map((lane) => (
+            <TimelineLane key={lane.label} lane={lane} view={view} selectedKey={selectedKey} onSelect={onSelect} />
+          ))}
         </div>
       </ScrollRegion>
       <ZoomButtons zoom={zoom} levels={ZOOMS} onZoom={zoomTo} />

@@ -1,43 +1,16 @@
-import { Fragment, memo, type ReactNode, useEffect, useEffectEvent, useMemo, useState } from "react";
+import { Fragment, type ReactNode, useEffect, useEffectEvent, useMemo, useState } from "react";
 import { flushSync } from "react-dom";
 import { ScrollRegion } from "@/components/common/scroll-region";
-import { StoryStatusIcon, storyLook } from "@/components/common/status";
-import { cn } from "@/lib/utils";
-import type { StoryView } from "@/protocol/views";
-import { type GraphPlace, layOutGraph } from "./graph-layout";
+import { CELL, linkPath, measureGraph, NODE, xOf, yOf } from "./graph-geometry";
+import type { GraphPlace } from "./graph-layout";
 import type { StoriesViewProps } from "./story-list";
+import { type GraphStory, StoryNode } from "./story-node";
 import { useViewport } from "./use-viewport";
 import { ZoomButtons } from "./zoom-buttons";
 
-const NODE = { width: 148, height: 64 };
-const CELL = { width: NODE.width + 32, height: NODE.height + 16 };
-const PADDING = 24;
 const ZOOMS = [0.35, 0.5, 0.75, 1];
 /** A graph opens at the width of the view, unless that takes less than this. */
 const MIN_LEGIBLE_ZOOM = 0.75;
-const BORDERS = {
-  success: "",
-  muted: "",
-  running: "border-status-running/60",
-  attention: "border-status-attention/60",
-  danger: "border-status-danger/60",
-};
-
-const xOf = ({ column }: GraphPlace) => PADDING + column * CELL.width;
-const yOf = ({ row }: GraphPlace) => PADDING + row * CELL.height;
-
-/** A link that skips columns runs in the gap between two rows, so that it passes behind no story. */
-function linkPath(from: GraphPlace, to: GraphPlace): string {
-  const gap = CELL.width - NODE.width;
-  const bend = (x: number, y0: number, y1: number) => `C${x + gap / 2} ${y0} ${x + gap / 2} ${y1} ${x + gap} ${y1}`;
-  const [x0, y0, y1] = [xOf(from) + NODE.width, yOf(from) + NODE.height / 2, yOf(to) + NODE.height / 2];
-  if (to.column === from.column + 1) return `M${x0} ${y0}${bend(x0, y0, y1)}`;
-  const lane = y0 + (y1 < y0 ? -1 : 1) * (CELL.height / 2);
-  const x1 = xOf(to) - gap;
-  return `M${x0} ${y0}${bend(x0, y0, lane)}H${x1}${bend(x1, lane, y1)}`;
-}
-
-type GraphStory = Pick<StoryView, "key" | "title" | "dependsOn" | "status" | "proof">;
 
 /** Where a story's links leave it, in the graph's own pixels. */
 export interface NodeBox {
@@ -58,18 +31,7 @@ interface StoryGraphProps extends Pick<StoriesViewProps, "selectedKey" | "onSele
 export default function StoryGraph({ stories, selectedKey, onSelect, classOf, beside }: StoryGraphProps) {
   const { ref, element, box } = useViewport();
   const [chosenZoom, setZoom] = useState<number | null>(null);
-  const { places, links, width, height } = useMemo(() => {
-    const places = layOutGraph(stories);
-    const links = stories.flatMap(({ key, dependsOn }) =>
-      dependsOn.flatMap((needed) => {
-        const [from, to] = [places.get(needed), places.get(key)];
-        return from && to ? [{ from, to }] : [];
-      }),
-    );
-    const extent = (edge: (place: GraphPlace) => number) =>
-      [...places.values()].reduce((most, place) => Math.max(most, edge(place)), 0) + PADDING;
-    return { places, links, width: extent(xOf) + NODE.width, height: extent(yOf) + NODE.height };
-  }, [stories]);
+  const { places, links, width, height } = useMemo(() => measureGraph(stories), [stories]);
   const fit = Math.floor((100 * box.width) / width) / 100;
   const zoom = chosenZoom ?? (fit >= MIN_LEGIBLE_ZOOM ? Math.min(fit, 1) : 1);
 
@@ -139,7 +101,7 @@ export default function StoryGraph({ stories, selectedKey, onSelect, classOf, be
               if (!place || !touchesView(place)) return null;
               return (
                 <Fragment key={story.key}>
-                  <Node
+                  <StoryNode
                     className={classOf?.(story.key)}
                     story={story}
                     x={xOf(place)}
@@ -163,36 +125,3 @@ export default function StoryGraph({ stories, selectedKey, onSelect, classOf, be
     </div>
   );
 }
-
-type NodeProps = Pick<StoriesViewProps, "onSelect"> & {
-  story: GraphStory;
-  className?: string | false;
-  x: number;
-  y: number;
-  selected: boolean;
-};
-
-const Node = memo(function Node({ story, x, y, selected, className, onSelect }: NodeProps) {
-  return (
-    <button
-      type="button"
-      data-story={story.key}
-      aria-current={selected}
-      title={story.dependsOn.length > 0 ? `${story.title}\nNeeds ${story.dependsOn.join(", ")}` : story.title}
-      className={cn(
-        "absolute flex flex-col gap-0.5 rounded-lg border bg-card px-2.5 py-1.5 text-left text-xs shadow-xs hover:border-muted-foreground",
-        BORDERS[storyLook(story.status, story.proof).tone],
-        selected && "border-foreground ring-1 ring-foreground hover:border-foreground",
-        className,
-      )}
-      style={{ left: x, top: y, ...NODE }}
-      onClick={() => onSelect(story.key)}
-    >
-      <span className="flex w-full items-center gap-1.5">
-        <StoryStatusIcon status={story.status} proof={story.proof} className="size-3.5" />
-        <span className="truncate font-mono text-muted-foreground">{story.key}</span>
-      </span>
-      <span className="wrap-anywhere line-clamp-2">{story.title}</span>
-    </button>
-  );
-});

@@ -8,7 +8,7 @@ export interface Span {
   end: number;
 }
 
-interface Lane {
+export interface Lane {
   label: string;
   spans: Span[];
 }

@@ -11,7 +11,7 @@ import { resolveSettings, type SettingName, type SettingsLayer } from "@/core/se
 import { submitWith } from "@/lib/form";
 import { type RouterOutputs, useTRPC, useTRPCClient } from "@/lib/trpc";
 import { useMay } from "@/lib/use-may";
-import { GROUPS } from "./fields";
+import { GROUPS } from "./groups";
 import { SettingRow, type SettingsDraft } from "./setting-row";
 
 interface Whose {

@@ -1,10 +1,8 @@
-import { randomUUID } from "node:crypto";
 import { z } from "zod";
 import { beforeAndAfter } from "@/core/before-and-after";
-import { messageOf, UserError } from "@/core/errors";
+import { UserError } from "@/core/errors";
 import { CHANNEL_KINDS, CHANNEL_LABELS, type ChannelKind } from "@/core/notify/channels";
 import { TOPICS } from "@/core/notify/news";
-import { oneLine, storable } from "@/core/text";
 import { recordAudit } from "../audit/record";
 import { tokenIdOf, visibleProjects } from "../auth/actor";
 import type { Channel } from "../database/generated/client";
@@ -12,15 +10,12 @@ import { type Context, defineOperation } from "../operation";
 import { RefusedAddress, vetAddress } from "../outbox/guard";
 import { newWebhookSecret } from "../outbox/signature";
 import { accountOf } from "./account";
-import { findAddressProblem, openDestination } from "./destination";
+import { findAddressProblem } from "./destination";
 import { NO_MAIL_SERVER, readMailServer } from "./mail";
-import { notification } from "./notification";
-import { sendMessage } from "./send";
-import { testLimit } from "./test-limit";
 
 const MAX_CHANNELS = 50;
 
-const idSchema = z.object({ id: z.string() });
+export const idSchema = z.object({ id: z.string() });
 const choiceSchema = z.object({
   name: z.string().trim().max(60).default(""),
   /** Empty: every project of theirs. */
@@ -37,7 +32,7 @@ const describe = ({ id, name, kind, target, projectIds, topics }: Channel) => ({
   kind: kind as ChannelKind,
 });
 
-async function findOwn(context: Context, id: string): Promise<Channel> {
+export async function findOwn(context: Context, id: string): Promise<Channel> {
   const channel = await context.db.channel.findFirst({ where: { id, userId: await accountOf(context) } });
   if (!channel) throw new UserError("not_found", "You have no such channel.");
   return channel;
@@ -149,30 +144,5 @@ export const removeChannel = defineOperation({
       });
     });
     context.bus.emit("changed", "deliveries");
-  },
-});
-
-/** Tried once, while the person waits, and then put in their log. */
-export const testChannel = defineOperation({
-  permission: "account:manage",
-  input: idSchema,
-  async run(context, { id: channelId }) {
-    const channel = await findOwn(context, channelId);
-    await testLimit.spend(channel.userId);
-    const [id, now] = [randomUUID(), new Date()];
-    const message = {
-      ...{ type: "test", timestamp: now.toISOString(), path: "/", projectId: null, runId: null, storyKey: null },
-      title: "Notifications work",
-      body: "This is how Ralph Fleet will reach you.",
-    };
-    const lastError = await sendMessage(context, openDestination(context.vault, channel), id, message).then(
-      () => null,
-      (error) => storable(oneLine(messageOf(error))),
-    );
-    const envelope = { key: id, summary: `${channel.name}: a test`, userId: channel.userId };
-    const result = { id, attempts: 1, triedAt: now, lastError, status: lastError === null ? "delivered" : "failed" };
-    await context.db.delivery.create({ data: { ...notification.of({ channelId, message }, envelope), ...result } });
-    context.bus.emit("changed", "deliveries");
-    if (lastError !== null) throw new UserError("conflict", lastError);
   },
 });

@@ -1,6 +1,7 @@
 import { mutation, query, router } from "../trpc/procedures";
-import { addChannel, editChannel, listChannels, removeChannel, testChannel } from "./channels";
+import { addChannel, editChannel, listChannels, removeChannel } from "./channels";
 import { allowPrivateHosts, getServerSettings, setMailServer } from "./server-settings";
+import { testChannel } from "./test-channel";
 
 export const notifyRouter = router({
   list: query(listChannels),

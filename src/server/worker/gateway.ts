@@ -3,20 +3,13 @@ import { z } from "zod";
 import { UserError } from "@/core/errors";
 import { blockedSchema } from "@/protocol/confinement";
 import type { JobSpec } from "@/protocol/job";
-import {
-  appendLogsSchema,
-  claimSchema,
-  finishSchema,
-  heartbeatSchema,
-  pricesRequestSchema,
-  type Reply,
-} from "@/protocol/worker";
+import { appendLogsSchema, claimSchema, finishSchema, heartbeatSchema, pricesRequestSchema } from "@/protocol/worker";
 import { finishJob } from "../job/finish";
 import { LogWriter } from "../log/writer";
 import { recordBlocked } from "../network/blocked";
 import { hasForwardTurn } from "../network/forward-turn";
-import { parseInput } from "../operation";
 import type { Services } from "../services";
+import { callHandlers } from "./call-handler";
 import { Dispatcher } from "./dispatcher";
 import type { Lease } from "./leases";
 import { greetingSchema, readHello, renewLeases, watchOver, welcome } from "./presence";
@@ -26,6 +19,7 @@ const HEARTBEATS_PER_LEASE = 6;
 
 function serveWorker(socket: WorkerSocket, services: Services, dispatcher: Dispatcher, writer: LogWriter): void {
   const { leases, workers, logger, db } = services;
+  const handler = callHandlers(logger);
   let self: ConnectedWorker | null = null;
 
   function introduced(): ConnectedWorker {
@@ -37,25 +31,6 @@ function serveWorker(socket: WorkerSocket, services: Services, dispatcher: Dispa
     const lease = leases.find(name);
     if (lease?.workerId !== introduced().id) throw new UserError("conflict", "This worker no longer holds that job.");
     return lease;
-  }
-
-  function handler<Schema extends z.ZodType, Value>(
-    schema: Schema,
-    handle: (input: z.output<Schema>) => Promise<Value>,
-  ) {
-    return async (input: unknown, acknowledge: (reply: Reply<Value>) => void) => {
-      if (typeof acknowledge !== "function") return;
-      try {
-        acknowledge({ ok: true, value: await handle(parseInput(schema, input)) });
-      } catch (error) {
-        if (error instanceof UserError) {
-          acknowledge({ ok: false, error: error.code === "conflict" ? "stale" : "refused", message: error.message });
-        } else {
-          logger.error({ err: error }, "A worker's call failed");
-          acknowledge({ ok: false, error: "failed", message: "The server could not store that." });
-        }
-      }
-    };
   }
 
   socket.on(

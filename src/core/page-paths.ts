@@ -1,6 +1,20 @@
 /** Browsers resolve "." and ".." in a path, even when encoded, so such a key gets a tilde in front. */
 const DOT_SEGMENT = /^~*\.{1,2}$/;
 
+/** Empty values are left out. */
+export function withQuery(path: string, values: Record<string, string | undefined>): string {
+  const query = new URLSearchParams(Object.entries(values).flatMap(([name, value]) => (value ? [[name, value]] : [])));
+  return query.size > 0 ? `${path}?${query}` : path;
+}
+
+export function projectPath(projectId: string, tab?: string): string {
+  return withQuery(`/projects/${projectId}`, { tab });
+}
+
+export function newRunPath(choice: { project?: string; prd?: string; workflow?: string }): string {
+  return withQuery("/new", choice);
+}
+
 export function runPath(runId: string): string {
   return `/runs/${runId}`;
 }
@@ -26,9 +40,13 @@ export function subjectPath(runId: string, storyKey: string | null): string {
 
 /** With a run, the edits that are made there go to that run even if it has ended. */
 export function prdPath(prdId: string, runId?: string): string {
-  return `/prds/${prdId}${runId ? `?run=${runId}` : ""}`;
+  return withQuery(`/prds/${prdId}`, { run: runId });
 }
 
 export function chatPath(runId: string): string {
   return `/chats/${runId}`;
+}
+
+export function auditExportPath(format: string, filter: Record<string, string | undefined>): string {
+  return withQuery(`/api/audit.${format}`, filter);
 }

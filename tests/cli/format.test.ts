@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { formatCost, formatDuration, parseDuration, pluralise } from "@/core/format";
-import { looksSecret } from "@/core/secret-names";
+import { looksSecret } from "@/core/secrets/looks-secret";
 
 test("durations are read with their units, and never guessed", () => {
   const read = ["2h", "1h30m", "1H 30M", "90s", "500ms", "1.5m", "0"].map(parseDuration);

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { maskSecrets } from "@/core/mask-secrets";
+import { maskSecrets } from "@/core/secrets/mask";
 
 test.each([
   ["API_KEY=abcdef agent", "API_KEY=[redacted] agent"],

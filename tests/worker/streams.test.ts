@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { ClaimDetector, isClaim, COMPLETION_MARKER as MARKER } from "@/core/claim";
-import { REDACTED, Redactor, redactText } from "@/core/redact";
+import { REDACTED, Redactor, redactText } from "@/core/secrets/redact";
 import { logChunkSchema } from "@/protocol/log";
 import { countLines, LineChunker } from "../../worker/output/chunker";
 import { JobLog } from "../../worker/output/job-log";

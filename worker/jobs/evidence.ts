@@ -4,7 +4,7 @@ import { Readable } from "node:stream";
 import picomatch from "picomatch";
 import type { CheckResult } from "@/core/checks";
 import { messageOf } from "@/core/errors";
-import { Redactor } from "@/core/redact";
+import { Redactor } from "@/core/secrets/redact";
 import { MAX_EVIDENCE_BYTES, MAX_EVIDENCE_FILES } from "@/protocol/worker";
 import { ifPresent, realPath } from "../files";
 import { ancestorsOf } from "../workspace/setup-inputs";

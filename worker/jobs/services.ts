@@ -1,5 +1,5 @@
 import type { Readable } from "node:stream";
-import { Redactor } from "@/core/redact";
+import { Redactor } from "@/core/secrets/redact";
 import type { JobSpec } from "@/protocol/job";
 import { Fault } from "../fault";
 import type { Machine } from "../machine";

@@ -1,7 +1,7 @@
 import type { IncomingMessage } from "node:http";
 import { pipeline, type Readable } from "node:stream";
 import { createUnzip } from "node:zlib";
-import { Redactor, redactText } from "@/core/redact";
+import { Redactor, redactText } from "@/core/secrets/redact";
 import type { ReplyReader } from "./reply-reader";
 
 interface Watch {

@@ -1,4 +1,4 @@
-import { Redactor, redactText } from "@/core/redact";
+import { Redactor, redactText } from "@/core/secrets/redact";
 import type { LogChunk, LogStream } from "@/protocol/log";
 import { countLines, LineChunker, NEWLINE } from "./chunker";
 import { noteSpentBytes } from "./garbage";

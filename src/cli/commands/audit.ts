@@ -1,4 +1,4 @@
-import { auditExportPath } from "@/core/audit-export-path";
+import { auditExportPath } from "@/core/page-paths";
 import type { AuditEntryView, AuditFilter } from "@/protocol/audit";
 import type { Api } from "../connection/api";
 import { connect } from "../connection/connect";

@@ -1,5 +1,5 @@
 import { isModelCredential } from "@/core/agents";
-import { looksSecret } from "@/core/secret-names";
+import { looksSecret } from "@/core/secrets/looks-secret";
 import type { Variable } from "@/protocol/job";
 import { badInput } from "../failures";
 

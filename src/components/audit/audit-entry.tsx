@@ -3,7 +3,7 @@ import Link from "next/link";
 import { type ReactNode, useState } from "react";
 import { RelativeTime } from "@/components/common/time";
 import { isRecord } from "@/core/collections";
-import { subjectPath } from "@/core/page-paths";
+import { projectPath, subjectPath } from "@/core/page-paths";
 import { cn } from "@/lib/utils";
 import type { AuditEntryView } from "@/protocol/audit";
 
@@ -62,7 +62,7 @@ function Details({ entry }: { entry: AuditEntryView }) {
     ["Action", entry.action],
     ["Token", entry.tokenName],
     ["From", entry.address],
-    ["Project", projectId && link(`/projects/${projectId}`, projectName ?? projectId)],
+    ["Project", projectId && link(projectPath(projectId), projectName ?? projectId)],
     ["Run", runId && link(subjectPath(runId, storyKey), [runId, storyKey].filter(Boolean).join(", "))],
     ...Object.entries(rest).map(([name, value]): [string, ReactNode] => [name, <Value key={name} value={value} />]),
   ];

@@ -12,7 +12,7 @@ import {
   DropdownMenuTrigger,
 } from "@/components/ui/dropdown-menu";
 import { Input } from "@/components/ui/input";
-import { auditExportPath } from "@/core/audit-export-path";
+import { auditExportPath } from "@/core/page-paths";
 import { useTRPC } from "@/lib/trpc";
 import { useUrlState } from "@/lib/url-state";
 import type { AuditEntryView, AuditFilter } from "@/protocol/audit";

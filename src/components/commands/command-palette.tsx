@@ -5,7 +5,7 @@ import { useEffect, useRef, useState } from "react";
 import { RunStatusIcon } from "@/components/common/status";
 import { Command, CommandEmpty, CommandGroup, CommandInput, CommandItem, CommandList } from "@/components/ui/command";
 import { Dialog, DialogContent, DialogTitle } from "@/components/ui/dialog";
-import { runPath } from "@/core/page-paths";
+import { projectPath, runPath } from "@/core/page-paths";
 import { splitList } from "@/lib/form";
 import { useTRPC } from "@/lib/trpc";
 import { useDebounced } from "@/lib/use-debounced";
@@ -68,7 +68,7 @@ function Results({ choose }: { choose: (action: () => void) => void }) {
         {projects.length > 0 && (
           <CommandGroup heading="Projects">
             {projects.slice(0, MAX_RESULTS).map(({ id, name }) => (
-              <CommandItem key={id} value={id} onSelect={open(`/projects/${id}`)}>
+              <CommandItem key={id} value={id} onSelect={open(projectPath(id))}>
                 <FolderGit2 className="text-muted-foreground" />
                 <span className="truncate">{name}</span>
               </CommandItem>

@@ -6,6 +6,7 @@ import { CopyCommand } from "@/components/common/copy";
 import { AddProjectForm } from "@/components/project/add-project";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
+import { newRunPath } from "@/core/page-paths";
 import { cn } from "@/lib/utils";
 import { SampleButton } from "./sample-button";
 
@@ -80,7 +81,7 @@ export function FirstSteps({ project }: Progress) {
           <p className="text-muted-foreground">You see the order, the checks and the limits before anything runs.</p>
           {project && (
             <Button className="w-fit" asChild>
-              <Link href={`/new?project=${project.id}`}>Set up the run</Link>
+              <Link href={newRunPath({ project: project.id })}>Set up the run</Link>
             </Button>
           )}
         </Step>

@@ -12,6 +12,7 @@ import {
   DropdownMenuTrigger,
 } from "@/components/ui/dropdown-menu";
 import { pluralise } from "@/core/format";
+import { newRunPath, projectPath } from "@/core/page-paths";
 import { exportJson, exportMarkdown } from "@/core/prd/export";
 import { useTRPC } from "@/lib/trpc";
 import { usePermissions } from "@/lib/use-may";
@@ -29,7 +30,7 @@ export function PrdActions({ prd }: { prd: StoredPrd }) {
   const [dialog, setDialog] = useState<"import" | "reset" | "delete" | null>(null);
   const [may, router, edit] = [usePermissions(), useRouter(), usePrdEdit(prd)];
   const removing = useMutation(
-    useTRPC().prd.remove.mutationOptions({ onSuccess: () => router.push(`/projects/${projectId}?tab=prds`) }),
+    useTRPC().prd.remove.mutationOptions({ onSuccess: () => router.push(projectPath(projectId, "prds")) }),
   );
   const done = prd.stories.filter(({ passes }) => passes);
   const mayEdit = may("prd:edit", projectId);
@@ -46,7 +47,7 @@ export function PrdActions({ prd }: { prd: StoredPrd }) {
     <>
       {may("run:start", projectId) && (
         <Button asChild>
-          <Link href={`/new?${new URLSearchParams({ project: projectId, prd: prdId })}`}>
+          <Link href={newRunPath({ project: projectId, prd: prdId })}>
             <Play />
             Run
           </Link>

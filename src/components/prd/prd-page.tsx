@@ -8,6 +8,7 @@ import { PageTabs } from "@/components/common/page-tabs";
 import { LoadingState, QueryBoundary } from "@/components/common/states";
 import { FindParallel } from "@/components/writing/find-parallel";
 import { pluralise } from "@/core/format";
+import { projectPath } from "@/core/page-paths";
 import { useTRPC } from "@/lib/trpc";
 import { useMay } from "@/lib/use-may";
 import { PrdActions } from "./prd-actions";
@@ -46,7 +47,7 @@ function Editor({ prd }: { prd: StoredPrd }) {
 export function PrdPage() {
   const query = useQuery(useTRPC().prd.get.queryOptions({ prdId: useParams<{ id: string }>().id }));
   const prd = query.data;
-  const project = prd ? [{ label: prd.projectName, href: `/projects/${prd.projectId}?tab=prds` }] : [];
+  const project = prd ? [{ label: prd.projectName, href: projectPath(prd.projectId, "prds") }] : [];
   return (
     <>
       <PageHeader

@@ -13,6 +13,7 @@ import {
   DialogTitle,
   DialogTrigger,
 } from "@/components/ui/dialog";
+import { projectPath } from "@/core/page-paths";
 import { submitWith } from "@/lib/form";
 import { useTRPC } from "@/lib/trpc";
 import { useMay } from "@/lib/use-may";
@@ -79,7 +80,7 @@ export function AddProjectDialog() {
             <DialogTitle>Add a project</DialogTitle>
             <DialogDescription>The server keeps its own copy. Your checkout is never touched.</DialogDescription>
           </DialogHeader>
-          <AddProjectForm onAdded={(id) => router.push(`/projects/${id}?tab=prds`)} />
+          <AddProjectForm onAdded={(id) => router.push(projectPath(id, "prds"))} />
         </DialogContent>
       </Dialog>
     </IfMay>

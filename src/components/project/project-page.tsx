@@ -18,6 +18,7 @@ import { TemplateEditor } from "@/components/template/template-editor";
 import { Automation } from "@/components/trigger/triggers";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
+import { newRunPath } from "@/core/page-paths";
 import { useTRPC } from "@/lib/trpc";
 import { ProjectScope, useMay } from "@/lib/use-may";
 import { Budget } from "./budget";
@@ -36,7 +37,7 @@ export function ProjectPage() {
   const newRun = !project.data?.isArchived && (
     <IfMay permission="run:start" projectId={projectId}>
       <Button asChild>
-        <Link href={`/new?project=${projectId}`}>
+        <Link href={newRunPath({ project: projectId })}>
           <Plus />
           New run
         </Link>

@@ -10,6 +10,7 @@ import { RelativeTime } from "@/components/common/time";
 import { SampleButton } from "@/components/home/sample-button";
 import { Card } from "@/components/ui/card";
 import { pluralise } from "@/core/format";
+import { projectPath } from "@/core/page-paths";
 import { type RouterOutputs, useTRPC } from "@/lib/trpc";
 import { AddProjectDialog } from "./add-project";
 import { NoProjects } from "./no-projects";
@@ -21,7 +22,7 @@ function ProjectCard({ project }: { project: Figures }) {
   return (
     <Card className="relative flex flex-col transition-colors hover:border-muted-foreground/50">
       <div className="flex-1 p-4">
-        <Link href={`/projects/${id}`} className="block truncate font-semibold text-base after:absolute after:inset-0">
+        <Link href={projectPath(id)} className="block truncate font-semibold text-base after:absolute after:inset-0">
           {name}
         </Link>
         <p className="truncate pt-0.5 font-mono text-muted-foreground text-xs">{source}</p>

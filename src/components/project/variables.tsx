@@ -15,7 +15,7 @@ import { Label } from "@/components/ui/label";
 import { Switch } from "@/components/ui/switch";
 import { Textarea } from "@/components/ui/textarea";
 import { isModelCredential } from "@/core/agents";
-import { looksSecret } from "@/core/secret-names";
+import { looksSecret } from "@/core/secrets/looks-secret";
 import { type RouterOutputs, useTRPC } from "@/lib/trpc";
 
 type Variable = RouterOutputs["variable"]["list"][number];

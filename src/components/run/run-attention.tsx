@@ -11,6 +11,7 @@ import { Input } from "@/components/ui/input";
 import { Label } from "@/components/ui/label";
 import { findAgent } from "@/core/agents";
 import { formatClock } from "@/core/format";
+import { projectPath } from "@/core/page-paths";
 import { type RouterInputs, useTRPC } from "@/lib/trpc";
 import { useIsHydrated } from "@/lib/use-is-hydrated";
 import { useMay } from "@/lib/use-may";
@@ -75,7 +76,7 @@ function answerTo(run: RunSummary, resuming: Resuming): ReactNode {
     case "monthly_budget":
       return (
         <>
-          {link(`/projects/${run.projectId}?tab=budget`, "See the budget")}
+          {link(projectPath(run.projectId, "budget"), "See the budget")}
           {again("Go on")}
         </>
       );

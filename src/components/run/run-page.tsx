@@ -9,7 +9,7 @@ import { RUN_LOOKS, RunStatusBadge, RunStatusIcon, UnverifiedBadge } from "@/com
 import { RunPullRequest } from "@/components/forge/run-pull-request";
 import { HookResults } from "@/components/steering/hook-results";
 import { SteeringNotes } from "@/components/steering/steering-notes";
-import { storyPath } from "@/core/page-paths";
+import { projectPath, storyPath } from "@/core/page-paths";
 import { useUrlState } from "@/lib/url-state";
 import { cn } from "@/lib/utils";
 import { BlockedHosts } from "./blocked-hosts";
@@ -67,7 +67,7 @@ export function RunPage() {
     <>
       <title>{`${run.name} · ${RUN_LOOKS[run.status].label} · Ralph Fleet`}</title>
       <PageHeader
-        breadcrumbs={[{ label: run.projectName, href: `/projects/${run.projectId}` }]}
+        breadcrumbs={[{ label: run.projectName, href: projectPath(run.projectId) }]}
         title={run.name}
         actions={<RunActions />}
       >

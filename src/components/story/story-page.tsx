@@ -11,7 +11,7 @@ import { useRun } from "@/components/run/run-context";
 import { useStoryKeys } from "@/components/run/use-story-keys";
 import { SteeringNotes } from "@/components/steering/steering-notes";
 import { Button } from "@/components/ui/button";
-import { runPath, storyPath } from "@/core/page-paths";
+import { projectPath, runPath, storyPath } from "@/core/page-paths";
 import { cn } from "@/lib/utils";
 import type { StoryView } from "@/protocol/views";
 import { needsAnswer, StoryAttention } from "./story-attention";
@@ -30,7 +30,7 @@ export function StoryPage({ storyKey }: { storyKey: string }) {
       <title>{`${storyKey} · ${run.name} · Ralph Fleet`}</title>
       <PageHeader
         breadcrumbs={[
-          { label: run.projectName, href: `/projects/${run.projectId}` },
+          { label: run.projectName, href: projectPath(run.projectId) },
           { label: run.name, href: runPath(run.id) },
         ]}
         title={storyKey}

@@ -9,11 +9,12 @@ import { PageBody, PageHeader } from "@/components/common/page-header";
 import { Section } from "@/components/common/section";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
+import { newRunPath } from "@/core/page-paths";
 import { describeOrigin, starterWorkflow } from "@/core/workflow/describe";
 import { type RouterOutputs, useTRPC, useTRPCClient } from "@/lib/trpc";
 import { useDebounced } from "@/lib/use-debounced";
 import { useMay } from "@/lib/use-may";
-import { runWorkflowPath, workflowPath } from "./paths";
+import { workflowPath } from "./paths";
 import { WorkflowDiagram } from "./workflow-diagram";
 import { WorkflowVersions } from "./workflow-versions";
 import { YamlEditor } from "./yaml-editor";
@@ -95,7 +96,7 @@ export function WorkflowEditor({ projectId, saved }: WorkflowEditorProps) {
       )}
       {saved && mayRun && !draft && (
         <Button variant="outline" asChild>
-          <Link href={runWorkflowPath(projectId, saved.workflow.id)} prefetch={false}>
+          <Link href={newRunPath({ project: projectId, workflow: saved.workflow.id })} prefetch={false}>
             <Play />
             Run
           </Link>

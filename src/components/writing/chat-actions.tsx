@@ -4,7 +4,7 @@ import { useRouter } from "next/navigation";
 import { ConfirmDialog } from "@/components/common/confirm-dialog";
 import { useRun } from "@/components/run/run-context";
 import { Button } from "@/components/ui/button";
-import { prdPath } from "@/core/page-paths";
+import { prdPath, projectPath } from "@/core/page-paths";
 import { useTRPC } from "@/lib/trpc";
 import { useMay } from "@/lib/use-may";
 import type { DraftView } from "./use-draft";
@@ -18,7 +18,7 @@ export function ChatActions({ view: { review, messageCount, acceptedAs } }: { vi
     trpc.writing.accept.mutationOptions({ onSuccess: ({ prdId }) => router.push(prdPath(prdId)) }),
   );
   const discarding = useMutation(
-    trpc.writing.discard.mutationOptions({ onSuccess: () => router.push(`/projects/${run.projectId}`) }),
+    trpc.writing.discard.mutationOptions({ onSuccess: () => router.push(projectPath(run.projectId)) }),
   );
   if (acceptedAs) {
     return (

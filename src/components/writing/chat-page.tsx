@@ -11,6 +11,7 @@ import { RunAttention } from "@/components/run/run-attention";
 import { useRun } from "@/components/run/run-context";
 import { ToggleGroup, ToggleGroupItem } from "@/components/ui/toggle-group";
 import { pluralise } from "@/core/format";
+import { projectPath } from "@/core/page-paths";
 import { cn } from "@/lib/utils";
 import { ChatActions } from "./chat-actions";
 import { DraftPanel } from "./draft-panel";
@@ -76,7 +77,7 @@ export function ChatPage() {
     <>
       <title>{`${title} · Ralph Fleet`}</title>
       <PageHeader
-        breadcrumbs={[{ label: run.projectName, href: `/projects/${run.projectId}` }]}
+        breadcrumbs={[{ label: run.projectName, href: projectPath(run.projectId) }]}
         title={title}
         actions={query.data && <ChatActions view={query.data} />}
       >

@@ -11,7 +11,7 @@ import { QueryBoundary } from "@/components/common/states";
 import { MentionInput } from "@/components/conversation/mention-input";
 import { useUnsent } from "@/components/conversation/use-unsent";
 import { Button } from "@/components/ui/button";
-import { chatPath } from "@/core/page-paths";
+import { chatPath, projectPath } from "@/core/page-paths";
 import { useTRPC } from "@/lib/trpc";
 
 function IdeaForm({ projectId, commit, skills }: { projectId: string; commit: string; skills: string[] }) {
@@ -73,7 +73,7 @@ function IdeaForm({ projectId, commit, skills }: { projectId: string; commit: st
 export function NewChatPage() {
   const { id: projectId } = useParams<{ id: string }>();
   const query = useQuery(useTRPC().writing.prepare.queryOptions({ projectId }));
-  const project = { label: query.data?.projectName ?? "Project", href: `/projects/${projectId}` };
+  const project = { label: query.data?.projectName ?? "Project", href: projectPath(projectId) };
   return (
     <>
       <PageHeader breadcrumbs={[project]} title="Write a PRD" />

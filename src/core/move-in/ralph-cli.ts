@@ -1,4 +1,4 @@
-import { looksSecret } from "../secret-names";
+import { looksSecret } from "../secrets/looks-secret";
 import { shellWord } from "../shell";
 import { addAgent, chooseAgent, ourAgent, PROMPT_WORD, unknownAgent } from "./agents";
 import { ConfigTable } from "./config-table";

@@ -1,6 +1,6 @@
 import { isModelCredential } from "../agents";
-import { MIN_SECRET_CHARS } from "../redact";
-import { looksSecret } from "../secret-names";
+import { looksSecret } from "../secrets/looks-secret";
+import { MIN_SECRET_CHARS } from "../secrets/redact";
 import type { SecretFile } from "./files";
 
 export interface Secret {

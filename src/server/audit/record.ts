@@ -1,4 +1,4 @@
-import { maskSecrets } from "@/core/mask-secrets";
+import { maskSecrets } from "@/core/secrets/mask";
 import { storable, storableDeep } from "@/core/text";
 import type { Actor } from "../auth/actor";
 import type { Transaction } from "../database/client";

@@ -2,7 +2,7 @@ import { createReadStream } from "node:fs";
 import { mergeFiles } from "@/core/project/files";
 import { isPlaceholder, type Secret, secretsOf } from "@/core/project/secrets";
 import type { FileChange } from "@/core/proof/weakening";
-import { needlesOf, redactText } from "@/core/redact";
+import { needlesOf, redactText } from "@/core/secrets/redact";
 import { lfsPath } from "@/node/lfs";
 import { diffTrees } from "../hub/diff-trees";
 import { gitExit } from "../hub/git";

@@ -1,5 +1,5 @@
-import { REDACTED } from "@/core/redact";
-import { looksSecret } from "@/core/secret-names";
+import { looksSecret } from "@/core/secrets/looks-secret";
+import { REDACTED } from "@/core/secrets/redact";
 import type { Variable } from "../database/generated/client";
 import type { Vault } from "../services";
 

@@ -1,5 +1,5 @@
+import { looksSecret } from "./looks-secret";
 import { REDACTED } from "./redact";
-import { looksSecret } from "./secret-names";
 
 const WORD = /(?:bearer[ \t]+)?[^\s"'`]+(?:(?<==)(?:"[^"]*"|'[^']*'))?/gi;
 /** `NAME=value` and `--name=value`. A value that starts with $ only names a variable. */

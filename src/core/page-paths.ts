@@ -4,14 +4,14 @@ const DOT_SEGMENT = /^~*\.{1,2}$/;
 /** Empty values are left out. */
 export function withQuery(path: string, values: Record<string, string | undefined>): string {
   const query = new URLSearchParams(Object.entries(values).flatMap(([name, value]) => (value ? [[name, value]] : [])));
-  return query.size > 0 ? `${path}?${query}` : path;
+  return String(query) ? `${path}?${query}` : path;
 }
 
 export function projectPath(projectId: string, tab?: string): string {
   return withQuery(`/projects/${projectId}`, { tab });
 }
 
-export function newRunPath(choice: { project?: string; prd?: string; workflow?: string }): string {
+export function newRunPath(choice: { project?: string; prd?: string; path?: string; workflow?: string }): string {
   return withQuery("/new", choice);
 }
 

@@ -11,7 +11,7 @@ import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { ProjectChats } from "@/components/writing/project-chats";
 import { pluralise } from "@/core/format";
-import { prdPath } from "@/core/page-paths";
+import { newRunPath, prdPath } from "@/core/page-paths";
 import { useTRPC } from "@/lib/trpc";
 import { useMay } from "@/lib/use-may";
 import { useFoundPrds } from "./use-found-prds";
@@ -35,7 +35,7 @@ function RunLink({ name, query }: { name: string; query: { project: string; path
   return (
     useMay("run:start", query.project) && (
       <Button variant="outline" size="sm" asChild>
-        <Link href={`/new?${new URLSearchParams(query)}`} aria-label={`Run ${name}`}>
+        <Link href={newRunPath(query)} aria-label={`Run ${name}`}>
           Run
         </Link>
       </Button>

@@ -1,11 +1,8 @@
-// How fast the run pages are in Chromium, against real runs. docs/benchmarks.md has the method.
-import { rmSync } from "node:fs";
-import { loadavg } from "node:os";
 import type { Locator, Page } from "@playwright/test";
 import { jobPath } from "@/core/page-paths";
 import { DONE, startRun } from "../tests/browser/run-fixtures/runs";
-import { openBrowser, type TestServer, temporaryFolder } from "../tests/support";
-import { withServer } from "./engine/fleet";
+import { openBrowser, type TestServer } from "../tests/support";
+import { choose, inScratch, percentile, report, startTable, withServer } from "./harness";
 
 const ROUNDS = 5;
 const FRAMES = 240;
@@ -14,15 +11,8 @@ const RUN_TIMEOUT_MS = 30 * 60_000;
 const WORKED_STORIES = Number(process.env.WORKED_STORIES ?? 200);
 const ONE_STORY = [{ id: "A", title: "Print" }];
 
-function percentile(figures: number[], share: number): string {
-  const sorted = figures.toSorted((a, b) => a - b);
-  return `${sorted[Math.ceil(sorted.length * share) - 1]?.toFixed(0)} ms`;
-}
-
-function report(what: string, figures: number[]): void {
-  console.log(
-    `| ${what} | ${[0.5, 0.95, 1].map((share) => percentile(figures, share)).join(" | ")} | ${figures.length} |`,
-  );
+function reportTimes(what: string, figures: number[]): void {
+  report(what, ...[0.5, 0.95, 1].map((share) => `${percentile(figures, share).toFixed(0)} ms`), figures.length);
 }
 
 /** From the start of a full page load until `selector` matches, by the page's own clock. */
@@ -81,7 +71,7 @@ const BENCHMARKS: Record<string, (server: TestServer, page: Page) => Promise<voi
       return [...seen.values()];
     });
     await run.abort();
-    report("A line, from the agent to the page", delays);
+    reportTimes("A line, from the agent to the page", delays);
   },
 
   async transcript(server, page) {
@@ -90,12 +80,12 @@ const BENCHMARKS: Record<string, (server: TestServer, page: Page) => Promise<voi
     await run.reaches("stopped", RUN_TIMEOUT_MS);
     const jobId = await run.firstIteration("A");
     const row = (line: number) => `[data-line="${line}"]:not([data-missing])`;
-    report("1,000,000 lines: open at the end", await timeOpening(page, jobPath(run.id, jobId), row(999_999)));
-    report(
+    reportTimes("1,000,000 lines: open at the end", await timeOpening(page, jobPath(run.id, jobId), row(999_999)));
+    reportTimes(
       "1,000,000 lines: open at line 500,000",
       await timeOpening(page, jobPath(run.id, jobId, 499_999), row(499_999)),
     );
-    report("1,000,000 lines: a frame, scrolling 60 px", await timeScrolling(page.getByRole("log"), 0, -60));
+    reportTimes("1,000,000 lines: a frame, scrolling 60 px", await timeScrolling(page.getByRole("log"), 0, -60));
     const searches = [];
     for (let round = 0; round < ROUNDS; round++) {
       const started = performance.now();
@@ -103,7 +93,7 @@ const BENCHMARKS: Record<string, (server: TestServer, page: Page) => Promise<voi
       await page.locator(`${row(998_999 + round)}[aria-current]`).waitFor();
       searches.push(performance.now() - started);
     }
-    report("1,000,000 lines: find one near the end", searches);
+    reportTimes("1,000,000 lines: find one near the end", searches);
   },
 
   async stories(server, page) {
@@ -125,43 +115,35 @@ const BENCHMARKS: Record<string, (server: TestServer, page: Page) => Promise<voi
     const graph = '[aria-label="Dependency graph"]';
     const timeline = '[aria-label="Timeline by slot"]';
 
-    report("2,000 stories: open the list", await timeOpening(page, `${run.path}?story=US-0`, `${list} li`));
-    report("2,000 stories: a frame of the list", await timeScrolling(page.locator(list).locator(".."), 0, 60));
-    report(
+    reportTimes("2,000 stories: open the list", await timeOpening(page, `${run.path}?story=US-0`, `${list} li`));
+    reportTimes("2,000 stories: a frame of the list", await timeScrolling(page.locator(list).locator(".."), 0, 60));
+    reportTimes(
       "2,000 stories: open the graph",
       await timeOpening(page, `${run.path}?story=US-0&view=graph`, `${graph} button`),
     );
-    report("2,000 stories: a frame of the graph", await timeScrolling(page.locator(graph), 30, 10));
-    report(
+    reportTimes("2,000 stories: a frame of the graph", await timeScrolling(page.locator(graph), 30, 10));
+    reportTimes(
       `2,000 stories, ${done} landed: open the timeline`,
       await timeOpening(page, `${run.path}?view=timeline`, `${timeline} path`),
     );
     for (let step = 0; step < 6; step++) await page.getByRole("button", { name: "Zoom in" }).click();
-    report(
+    reportTimes(
       `2,000 stories, ${done} landed: a frame of the timeline`,
       await timeScrolling(page.locator(timeline), 30, 0),
     );
   },
 };
 
-const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
-const scratch = temporaryFolder("ralph-bench");
-process.env.RALPH_TEST_ROOT = scratch;
-try {
-  const unknown = names.find((name) => !(name in BENCHMARKS));
-  if (unknown)
-    throw new Error(`There is no benchmark "${unknown}". Choose from ${Object.keys(BENCHMARKS).join(", ")}.`);
-  console.log("| Work | Median | p95 | Worst | Samples |\n|---|---|---|---|---|");
-  await withServer(4, async (server) => {
+const parts = choose(BENCHMARKS, process.argv.slice(2));
+startTable("Work", "Median", "p95", "Worst", "Samples");
+await inScratch(() =>
+  withServer(4, async (server) => {
     const { page, errors, close } = await openBrowser(server);
     try {
-      for (const name of names) await BENCHMARKS[name]?.(server, page);
+      for (const part of parts) await part(server, page);
       if (errors.length > 0) throw new Error(`The console has errors:\n${errors.join("\n")}`);
     } finally {
       await close();
     }
-  });
-  console.log(`\nLoad average at the end: ${loadavg()[0]?.toFixed(1)}`);
-} finally {
-  rmSync(scratch, { recursive: true, force: true });
-}
+  }),
+);

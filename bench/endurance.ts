@@ -4,9 +4,9 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { descendantsOf, git, makeRepository, type TestServer } from "../tests/support";
-import { withServer } from "./engine/fleet";
+
 import { usageByProgram } from "./footprint/usage";
-import { inScratch, median, report, startTable } from "./harness";
+import { inScratch, median, report, startTable, withServer } from "./harness";
 
 const ITERATIONS = Number(process.argv[2] ?? 5_000);
 const SAMPLES = 10;

@@ -1,24 +1,23 @@
-// Ralph Fleet beside ralph-tui, on the same scripted agent. docs/benchmarks.md has the method.
-import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { COMPLETION_MARKER } from "@/core/claim";
 import { temporaryFolder, writeFiles } from "../tests/support";
-import { countStoredBytes, runFleet, withServer } from "./engine/fleet";
+import { countStoredBytes, runFleet } from "./engine/fleet";
 import { installPeer, PEER_VERSION, runPeer } from "./engine/ralph-tui";
 import { AGENT, chains, independent, OUTPUT_LINE, type Workload } from "./engine/workloads";
+import { choose, inScratch, median, report, startTable, withServer } from "./harness";
 
 const { values, positionals } = parseArgs({
   options: { rounds: { type: "string", default: "3" }, alone: { type: "boolean" } },
   allowPositionals: true,
 });
-const scratch = temporaryFolder("ralph-bench");
-process.env.RALPH_TEST_ROOT = scratch;
-writeFiles(scratch, { claude: AGENT });
 
-const median = (figures: number[]) => figures.toSorted((a, b) => a - b)[Math.floor(figures.length / 2)] ?? Number.NaN;
-const peer = async (workload: Workload, tuned = true) =>
-  values.alone ? null : runPeer(join(scratch, "claude"), workload, { tuned });
+async function peer(workload: Workload, tuned = true) {
+  if (values.alone) return null;
+  const folder = temporaryFolder("agent");
+  writeFiles(folder, { claude: AGENT });
+  return runPeer(join(folder, "claude"), workload, { tuned });
+}
 
 async function repeat(measure: () => Promise<number | undefined>): Promise<number[]> {
   const figures = [];
@@ -26,8 +25,8 @@ async function repeat(measure: () => Promise<number | undefined>): Promise<numbe
   return figures;
 }
 
-function report(work: string, ours: string, theirs: string, verdict: string): void {
-  console.log(`| ${work} | ${ours} | ${theirs} | ${verdict} |`.replace(/NaN[^|]*/g, "- "));
+function compare(...cells: string[]): void {
+  report(...cells.map((cell) => cell.replace(/NaN.*/, "-")));
 }
 
 async function race(work: string, workload: Workload, target: string): Promise<void> {
@@ -36,7 +35,7 @@ async function race(work: string, workload: Workload, target: string): Promise<v
   );
   const theirs = median(await repeat(async () => (await peer(workload))?.seconds));
   const all = ours.map((seconds) => seconds.toFixed(2)).join(", ");
-  report(
+  compare(
     work,
     `${median(ours).toFixed(2)} s (${all})`,
     `${theirs.toFixed(2)} s`,
@@ -77,7 +76,7 @@ const BENCHMARKS: Record<string, () => Promise<void>> = {
       medianGap((await peer(inOrder(20)))?.times),
     ];
     const theirs = `${byDefault.toFixed(0)} ms by default, ${tuned.toFixed(0)} ms tuned`;
-    report(
+    compare(
       "gap between agents, 20 stories",
       `${ours.toFixed(0)} ms`,
       theirs,
@@ -89,7 +88,7 @@ const BENCHMARKS: Record<string, () => Promise<void>> = {
     const { times } = await withServer(1, (server) => runFleet(server, inOrder(2_000)));
     const [all, last] = [medianGap(times), medianGap(times.slice(-100))];
     const verdict = `${(all / short).toFixed(2)} (last 100: ${(last / short).toFixed(2)}) of ${short.toFixed(0)} ms at 20; target 1.5 at most`;
-    report(
+    compare(
       "gap between agents, 2,000 stories",
       `${all.toFixed(0)} ms (last 100: ${last.toFixed(0)} ms)`,
       "not run",
@@ -105,7 +104,7 @@ const BENCHMARKS: Record<string, () => Promise<void>> = {
     });
     const lost = lines * OUTPUT_LINE.length + COMPLETION_MARKER.length + 1 - stored;
     const theirs = `${((await peer(workload))?.megabytes ?? Number.NaN).toFixed(0)} MB at its peak`;
-    report(
+    compare(
       "200 MB of output",
       `grew by ${ours.megabytes.toFixed(0)} MB, in ${ours.seconds.toFixed(1)} s`,
       theirs,
@@ -114,14 +113,9 @@ const BENCHMARKS: Record<string, () => Promise<void>> = {
   },
 };
 
-try {
-  const unknown = positionals.find((name) => !(name in BENCHMARKS));
-  if (unknown)
-    throw new Error(`There is no benchmark "${unknown}". Choose from ${Object.keys(BENCHMARKS).join(", ")}.`);
-  if (!values.alone) installPeer();
-  console.log(`| Work | Ralph Fleet | ralph-tui ${PEER_VERSION} | Ratio |\n|---|---|---|---|`);
-  for (const [name, run] of Object.entries(BENCHMARKS))
-    if (positionals.length === 0 || positionals.includes(name)) await run();
-} finally {
-  rmSync(scratch, { recursive: true, force: true });
-}
+const parts = choose(BENCHMARKS, positionals);
+if (!values.alone) installPeer();
+startTable("Work", "Ralph Fleet", `ralph-tui ${PEER_VERSION}`, "Ratio");
+await inScratch(async () => {
+  for (const part of parts) await part();
+});

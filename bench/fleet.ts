@@ -1,13 +1,13 @@
-// npm run bench:fleet -- [--slots N] [--seconds N]. See docs/benchmarks.md.
+// npm run bench -- fleet [--slots N] [--seconds N]. See docs/benchmarks.md.
 import assert from "node:assert/strict";
 import { execFileSync, fork } from "node:child_process";
 import { once } from "node:events";
-import { rmSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
 import { prdOf } from "../tests/engine/scenario";
-import { makeRepository, startServer, type TestServer, temporaryFolder } from "../tests/support";
+import { makeRepository, type TestServer } from "../tests/support";
 import { LINES_PER_SECOND } from "./fleet/simulated-worker";
+import { inScratch, percentile, withServer } from "./harness";
 
 const option = (byDefault: string) => ({ type: "string", default: byDefault }) as const;
 const { values } = parseArgs({ options: { slots: option("500"), seconds: option("30") } });
@@ -18,9 +18,8 @@ const perRun = slots / VIEWERS;
 assert.ok(Number.isInteger(perRun) && perRun > 0, `--slots takes a multiple of ${VIEWERS}.`);
 
 function summarise(samples: number[]): string {
-  const sorted = samples.toSorted((a, b) => a - b);
-  const at = (share: number) => Math.round(sorted[Math.ceil(share * sorted.length) - 1] ?? Number.NaN);
-  return `median ${at(0.5)} ms, p95 ${at(0.95)} ms, p99 ${at(0.99)} ms, slowest ${at(1)} ms, of ${sorted.length}`;
+  const at = (share: number) => Math.round(percentile(samples, share));
+  return `median ${at(0.5)} ms, p95 ${at(0.95)} ms, p99 ${at(0.99)} ms, slowest ${at(1)} ms, of ${samples.length}`;
 }
 
 function usageOf(pid: number) {
@@ -113,12 +112,4 @@ async function measure(server: TestServer): Promise<void> {
   }
 }
 
-const root = temporaryFolder("ralph-bench");
-process.env.RALPH_TEST_ROOT = root;
-const server = await startServer({ slots: 0 });
-try {
-  await measure(server);
-} finally {
-  await server.stop();
-  rmSync(root, { recursive: true, force: true });
-}
+await inScratch(() => withServer(0, measure));

@@ -1,6 +1,6 @@
 import { rmSync } from "node:fs";
 import { loadavg } from "node:os";
-import { temporaryFolder } from "../tests/support";
+import { startServer, type TestServer, temporaryFolder } from "../tests/support";
 
 export function percentile(figures: number[], share: number): number {
   return figures.toSorted((a, b) => a - b)[Math.ceil(figures.length * share) - 1] ?? Number.NaN;
@@ -25,6 +25,19 @@ export async function inScratch(work: (scratch: string) => Promise<void>): Promi
     console.log(`\nLoad average at the end: ${loadavg()[0]?.toFixed(1)}`);
   } finally {
     rmSync(scratch, { recursive: true, force: true });
+  }
+}
+
+export async function withServer<Result>(
+  slots: number,
+  use: (server: TestServer) => Promise<Result>,
+  env: Record<string, string> = {},
+): Promise<Result> {
+  const server = await startServer({ slots, env });
+  try {
+    return await use(server);
+  } finally {
+    await server.stop();
   }
 }
 

@@ -1,19 +1,15 @@
 // What the set-up costs a job once it is cached, with this package's own node_modules as its output.
 import { execFileSync } from "node:child_process";
-import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { packageRoot } from "@/node/package";
 import { prdOf, WORK } from "../tests/engine/scenario";
-import { makeRepository, startServer, temporaryFolder } from "../tests/support";
+import { makeRepository, type TestServer } from "../tests/support";
+import { inScratch, median, withServer } from "./harness";
 
 const STORIES = Number(process.argv[2] ?? 100);
-const scratch = temporaryFolder("ralph-bench");
-process.env.RALPH_TEST_ROOT = scratch;
 const modules = join(packageRoot, "node_modules");
-// The sandbox shows a node_modules whose .bin is on the PATH.
-const server = await startServer({ slots: 2, env: { PATH: `${process.env.PATH}:${modules}/.bin` } });
 
-async function measure(label: string, setup: string | null): Promise<void> {
+async function measure(server: TestServer, label: string, setup: string | null): Promise<void> {
   const stories = Array.from({ length: STORIES }, (_, index) => `S-${index}`);
   const source = makeRepository({ "prd.json": prdOf(stories), ".gitignore": "node_modules\n" });
   const { id: projectId } = await server.api.project.add.mutate({ source });
@@ -25,15 +21,13 @@ async function measure(label: string, setup: string | null): Promise<void> {
   const [first = 0, ...later] = (await server.api.run.jobs.query({ run: run.id })).map(
     (job) => (job.endedAt ?? 0) - (job.startedAt ?? 0),
   );
-  const median = later.sort((a, b) => a - b)[later.length >> 1];
-  console.log(`${label}: first job ${first} ms, median of the other ${later.length} jobs ${median} ms`);
+  console.log(`${label}: first job ${first} ms, median of the other ${later.length} jobs ${median(later)} ms`);
 }
 
-try {
-  const size = execFileSync("sh", ["-c", "echo $(find . | wc -l) files, $(du -sm . | cut -f1) MB"], { cwd: modules });
-  await measure("No set-up", null);
-  await measure(size.toString().trim(), `cp -a ${modules} .`);
-} finally {
-  await server.stop();
-  rmSync(scratch, { recursive: true, force: true });
+const size = execFileSync("sh", ["-c", "echo $(find . | wc -l) files, $(du -sm . | cut -f1) MB"], { cwd: modules });
+async function compare(server: TestServer): Promise<void> {
+  await measure(server, "No set-up", null);
+  await measure(server, size.toString().trim(), `cp -a ${modules} .`);
 }
+// The sandbox shows a node_modules whose .bin is on the PATH.
+await inScratch(() => withServer(2, compare, { PATH: `${process.env.PATH}:${modules}/.bin` }));

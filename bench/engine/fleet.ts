@@ -1,15 +1,6 @@
-import { findDescendant, startServer, type TestServer } from "../../tests/support";
+import { findDescendant, type TestServer } from "../../tests/support";
 import { watchMemory } from "./memory";
 import { AGENT, readTimes, repositoryFor, type Workload } from "./workloads";
-
-export async function withServer<Result>(slots: number, use: (server: TestServer) => Promise<Result>): Promise<Result> {
-  const server = await startServer({ slots });
-  try {
-    return await use(server);
-  } finally {
-    await server.stop();
-  }
-}
 
 /** Times `ralph-fleet run`, from its start until it has delivered the branch and exited. */
 export async function runFleet(server: TestServer, workload: Workload) {

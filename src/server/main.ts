@@ -1,12 +1,12 @@
 import { messageOf, UserError } from "@/core/errors";
 import { dataFolder, homePaths, prepareDataFolder, readServerFile } from "@/node/home";
 import { shortPathTo } from "@/node/short-path";
-import { setupLink } from "./account/first-admin";
 import { readEnvironment } from "./environment";
 import { type Answer, lockFolder, type Wish } from "./lifecycle/folder-lock";
 import { Lifetime } from "./lifecycle/lifetime";
 import { fileOutput, type Output, terminalOutput } from "./lifecycle/output";
-import { type ServeOptions, startServer } from "./lifecycle/start-server";
+import type { ServeOptions } from "./lifecycle/serve-options";
+import { startServer } from "./lifecycle/start-server";
 import { tuneV8 } from "./lifecycle/tune-v8";
 import type { Usage } from "./lifecycle/usage";
 
@@ -55,10 +55,10 @@ export async function serve(options: ServeOptions): Promise<void> {
   async function start(): Promise<void> {
     const started = await startServer(options, { ...output, home, shortHome, environment, lifetime });
     usage = started.usage;
-    const link = await setupLink(started.services);
+    const link = started.setupLink;
     if (lifetime.isEnding) return;
     const invitation = link ? `\nCreate the admin account with this one-time link: ${link}` : "";
-    say(`Ralph Fleet is running at ${started.services.config.publicUrl}${invitation}`);
+    say(`Ralph Fleet is running at ${started.publicUrl}${invitation}`);
     if (options.background) usage.whenUnusedFor(environment.RALPH_FLEET_IDLE_EXIT_MS, () => lifetime.end());
   }
 

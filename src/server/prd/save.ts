@@ -4,6 +4,7 @@ import type { EditedPrd } from "@/core/prd/edit/apply";
 import { listSome } from "@/core/text";
 import { sha256 } from "@/node/hash";
 import { recordAudit } from "../audit/record";
+import type { Transaction } from "../database/client";
 import { toJson } from "../engine/rows";
 import { KeyedLock } from "../keyed-lock";
 import type { Context } from "../operation";
@@ -20,6 +21,8 @@ export interface Revision extends EditedPrd {
   /** Ids, beyond those whose state differs in the text: a failed story that is reset was open all along. */
   done?: string[];
   reset?: string[];
+  /** What else changes with it. */
+  alsoStore?(tx: Transaction): Promise<void>;
 }
 
 export interface Saved {
@@ -94,6 +97,7 @@ async function store(
         createdAt: readAt,
       },
     });
+    await revision.alsoStore?.(tx);
     await recordAudit(tx, actor, {
       action,
       summary: `${prd.name}: ${summary}`,

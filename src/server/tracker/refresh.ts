@@ -24,11 +24,12 @@ async function takeIn(context: Context, run: string, prdId: string, reading: Rea
     const link = linkOf(row);
     const { edited, ...rest } = addNewStories(document, reading.prd, { retired: row.retiredIds, tracked: link?.ids });
     outcome = rest;
-    if (link && rest.added.length > 0) {
-      // First, since a story can start as soon as the run has it.
-      await linkPrd(context.db, { id: prdId }, { ...link, ids: rest.added });
-    }
-    return { ...edited, action: "prd.imported", summary: `Refreshed, which added ${listSome(rest.added)}` };
+    return {
+      ...edited,
+      action: "prd.imported",
+      summary: `Refreshed, which added ${listSome(rest.added)}`,
+      alsoStore: link ? (tx) => linkPrd(tx, { id: prdId }, { ...link, ids: rest.added }) : undefined,
+    };
   });
   return outcome;
 }

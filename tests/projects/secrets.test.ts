@@ -33,6 +33,16 @@ describe.skipIf(!requireProgram("bwrap"))("secrets", () => {
     expect(JSON.stringify(await server.api.run.activity.query({ run: run.run }))).not.toContain(SECRET);
   });
 
+  test("the diff of refused work does not show it", async () => {
+    const agent = leaking('echo "key = $SHOP_KEY" >leak');
+    const scenario = await startScenario(server, { stories: ["A"], agent, variables });
+    await scenario.rest();
+    const [{ id }] = await scenario.iterations("A");
+    const after = scenario.hub("rev-parse", `refs/snapshots/${id}:leak`);
+    const { hunks } = await server.api.diff.file.query({ run: scenario.run, before: null, after });
+    expect(hunks).toMatchObject([{ lines: ["+key = [redacted]"] }]);
+  });
+
   test("learnings lose it, and a file that had it before may still be changed", async () => {
     const agent = `printf '## Learnings\\n- The key is %s\\n' "$SHOP_KEY" >>progress.txt; echo more >>old.txt; ${DONE}`;
     const run = await startScenario(server, { stories: ["A"], agent, variables, files: { "old.txt": `${SECRET}\n` } });

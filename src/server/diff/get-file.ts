@@ -1,8 +1,11 @@
+import { redactText } from "@/core/redact";
 import { runInputSchema } from "@/protocol/inputs";
 import { commitSchema } from "@/protocol/worker";
 import { defineOperation } from "../operation";
+import { findRun } from "../run/find";
 import { openHubWith } from "./open-hub";
 import { PLAIN_DIFF, readGit } from "./read-git";
+import { readSecretValues } from "./secrets";
 
 const MAX_BYTES = 1024 * 1024;
 const MAX_LINES = 5_000;
@@ -25,10 +28,11 @@ export const getFileDiff = defineOperation({
     .refine(({ before, after }) => before || after, "Name the file before or after the change"),
   async run(context, { run, before, after }): Promise<{ hunks: Hunk[]; cut: boolean }> {
     const hub = await openHubWith(context, run, "blob", [before, after]);
+    const secrets = await readSecretValues(context, (await findRun(context.db, run)).id);
     const blobs = [before, after].filter((blob) => blob !== null);
     const command = before && after ? ["diff", ...PLAIN_DIFF] : ["cat-file", "blob"];
     const output = await readGit(hub, [...command, ...blobs], MAX_BYTES);
-    const all = output.bytes.toString().split(/\r?\n/);
+    const all = redactText(output.bytes.toString(), secrets).split(/\r?\n/);
     if (all.at(-1) === "") all.pop();
     const lines = all.slice(0, MAX_LINES);
     const hunks = before && after ? parseHunks(lines) : wholeFile(lines, after ? "+" : "-");

@@ -23,6 +23,10 @@ export function openVariables(vault: Vault, sealed: string): Variable[] {
   return JSON.parse(vault.open(sealed));
 }
 
+export function openRunFiles(vault: Vault, sealed: string | null): SecretFile[] {
+  return sealed === null ? [] : JSON.parse(vault.open(sealed));
+}
+
 export function openProjectVariables(vault: Vault, rows: { name: string; sealed: string; isSecret: boolean }[]) {
   return rows.map(({ name, sealed, isSecret }): Variable => ({ name, isSecret, value: vault.open(sealed) }));
 }
@@ -63,7 +67,7 @@ export async function loadRun({ db, vault }: Platform, id: string): Promise<Load
     state: toRunState(row, stories),
     prds: prds.map(describePrd),
     projectFiles: openFiles(vault, project.secretFiles),
-    runFiles: row.sealedFiles === null ? [] : JSON.parse(vault.open(row.sealedFiles)),
+    runFiles: openRunFiles(vault, row.sealedFiles),
     projectVariables: openProjectVariables(vault, project.variables),
   };
 }

@@ -56,6 +56,16 @@ test.each([
   expect(targets.map((target) => reaches(policy(purpose, network), target))).toEqual(expected);
 });
 
+test("a set-up that is given hosts reaches those and the registries, where they are public", () => {
+  const given = { ...surroundings, setupHosts: [parseTarget("cdn.example:443")] };
+  const [setup, check] = ["setup", "check"].map((purpose) =>
+    policyFor(purpose, { network: "restricted", allowedHosts: [] }, given),
+  );
+  const targets = ["cdn.example:443", "pypi.org:443", "other.example:443"];
+  expect(targets.map((target) => reaches(setup, target))).toEqual([true, true, false]);
+  expect([reaches(setup, "cdn.example:443", "10.0.0.1"), reaches(check, "cdn.example:443")]).toEqual([false, false]);
+});
+
 test("a name is judged by where it leads", () => {
   const listed = policy("agent", "restricted", ["*.corp.example", "10.1.0.0/16"]);
   expect(reaches(listed, "a.corp.example:443", "10.1.2.3")).toBe(true);

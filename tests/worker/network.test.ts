@@ -29,6 +29,24 @@ describe.skipIf(!requireProgram("curl"))("a sandbox's network", () => {
     expect(listener.connections).toBe(0);
   });
 
+  test("gives a set-up with secrets, on an agent's changes, only the hosts that it used before", async () => {
+    const [used, other] = [await startListener(), await startListener()];
+    const rig = makeRig();
+    const setUp = (keepsCaches, ...listeners) => {
+      const command = listeners.map(({ port }) => ask.byProxy(`http://localhost:${port}`)).join("; ");
+      const secret = { name: "SHOP_KEY", value: "key-of-the-shop", isSecret: true };
+      return rig.checks(["true"], {
+        variables: [secret],
+        setup: { command, inputs: null, timeoutMs: 60_000, keepsCaches },
+      });
+    };
+    await setUp(true, used);
+    // A name that is allowed is looked up, and is then refused for its address. Any other is refused by name.
+    const notes = (await setUp(false, used, other)).output("note");
+    expect(notes).toMatch(new RegExp(`leads to the internal address \\S+:${used.port}`));
+    expect(notes).toContain(`blocked localhost:${other.port}`);
+  });
+
   test("reaches a listed listener in every way, and no other port", async () => {
     const [listed, other] = [await startListener(), await startListener()];
     const confinement = { allowedHosts: [`localhost:${listed.port}`] };

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { isProjectSecret } from "@/core/project/secrets";
 import type { JobSpec, Submodule } from "@/protocol/job";
 import { copyCaches, keepPnpmStoreAtHome } from "../workspace/package-caches";
 import { undoSubmoduleRewrites } from "../workspace/rewrites";
@@ -31,7 +32,7 @@ export interface SetupOutcome {
 
 /** Brings the set-up's output into a fresh checkout, from the cache if it can. */
 export async function provideSetup(context: JobContext, setup: Setup): Promise<SetupOutcome> {
-  const { job, project, workspace, log, stop } = context;
+  const { job, project, workspace, log, network, stop } = context;
   const files = await trackedFiles(workspace);
   const inputs = inputsAmong(files, setup.inputs);
   const variables = Object.entries(withoutModelCredentials(job.variables)).sort();
@@ -56,7 +57,11 @@ export async function provideSetup(context: JobContext, setup: Setup): Promise<S
       const skipped = placeFiles(workspace, job.files);
       const isWatched = setup.inputs === null && (await workspace.shell.text(WATCH_READS)) === "watching";
       log.note(`Set-up: ${setup.command}`);
+      // An agent may have edited an install script, which could then send the secrets anywhere.
+      const holdsSecrets = job.files.length > 0 || job.variables.some(isProjectSecret);
+      if (holdsSecrets && !setup.keepsCaches) network.setupHosts = project.setupCache.knownHosts();
       const ran = await runProjectCommand(context, "setup", setup);
+      if (setup.keepsCaches) project.setupCache.learnHosts(network.askedBySetup);
       const used = setup.inputs === null ? await usedFiles(workspace, files, isWatched) : { read: [], listed: [] };
       // Or they would count as its output, and lie in the cache.
       await removeFiles(

@@ -23,6 +23,7 @@ export interface ExitOptions {
   /** Asked for each connection, since a host may be allowed while a job runs. */
   policy(): Policy;
   onBlocked(blocked: BlockedHost): void;
+  onAllowed?(target: Target): void;
   /** Ends every connection. */
   closed: AbortSignal;
 }
@@ -59,6 +60,7 @@ export class Exit {
   private async route(target: Target): Promise<Route> {
     const policy = this.options.policy();
     if (!mayLookUp(policy, target)) throw this.block({ host: formatTarget(target), name: null });
+    this.options.onAllowed?.(target);
     const proxy = upstreamFor(target, this.options.machine);
     const found = await lookup(target.host, { all: true }).catch((error) => {
       if (!proxy) throw error;

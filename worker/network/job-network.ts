@@ -5,7 +5,7 @@ import { slotHostsIn } from "@/core/agents/credentials";
 import { endpointsIn, modelHostsIn } from "@/core/agents/providers";
 import { formatTarget, isLoopback, type Target } from "@/core/network/hosts";
 import { type Policy, type Purpose, policyFor } from "@/core/network/policy";
-import { type Confinement, FIRST_FREE_PORT, parseForwards } from "@/core/network/settings";
+import { type Confinement, FIRST_FREE_PORT, MAX_ALLOWED_HOSTS, parseForwards } from "@/core/network/settings";
 import { type BlockedHost, MAX_BLOCKED_HOSTS } from "@/protocol/confinement";
 import type { Machine } from "../machine";
 import type { Box } from "../sandbox/sandbox";
@@ -29,6 +29,10 @@ export interface JobNetworkOptions {
 /** What one job's boxes may reach, and their way there. */
 export class JobNetwork {
   readonly blocked: BlockedHost[] = [];
+  /** What the set-up has asked for and was allowed, by "host:port". */
+  readonly askedBySetup = new Map<string, Target>();
+  /** See `Surroundings`. */
+  setupHosts: Target[] | undefined;
   private readonly allowedHosts: string[];
 
   constructor(private readonly options: JobNetworkOptions) {
@@ -60,7 +64,7 @@ export class JobNetwork {
     if (gateway) onSecrets?.(gateway.tokens);
     const endpoints = endpointsIn(variables).map(({ target }) => target);
     const modelHosts = model ? [...modelHostsIn(variables), ...slotHostsIn(model.agent, variables)] : [];
-    const surroundings = { modelHosts, endpoints, mirrors: mirrors.targets };
+    const surroundings = { modelHosts, endpoints, mirrors: mirrors.targets, setupHosts: this.setupHosts };
     const policy = () => policyFor(purpose, { network, allowedHosts: this.allowedHosts }, surroundings);
 
     const closing = new AbortController();
@@ -69,7 +73,12 @@ export class JobNetwork {
     const onBlocked = (blocked: BlockedHost) => {
       if (!model?.agent.needlessHosts.some((host) => blocked.host === `${host}:443`)) this.report(blocked);
     };
-    const exitFor = (policy: () => Policy) => new Exit({ machine, policy, closed: closing.signal, onBlocked });
+    const onAllowed = (target: Target) => {
+      if (purpose === "setup" && this.askedBySetup.size < MAX_ALLOWED_HOSTS)
+        this.askedBySetup.set(formatTarget(target), target);
+    };
+    const exitFor = (policy: () => Policy) =>
+      new Exit({ machine, policy, closed: closing.signal, onBlocked, onAllowed });
     const exitTo = (trusted: Target[]) => exitFor(() => ({ trusted, hosts: [], listed: [], isInternetOpen: false }));
 
     const direct: RequestListener = (request, response) =>

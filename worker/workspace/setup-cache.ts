@@ -2,6 +2,8 @@ import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { mkdirSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { formatTarget, type Target } from "@/core/network/hosts";
+import { MAX_ALLOWED_HOSTS } from "@/core/network/settings";
 import { quote } from "@/core/shell";
 import { listFolder, readRecord, writeRecord } from "../files";
 import type { Launcher } from "../sandbox/launcher";
@@ -11,6 +13,7 @@ import { type Footprint, footprintDigest, type TrackedFile } from "./setup-input
 
 const MAX_ENTRIES = 6;
 const DONOR_RECORD = "donor.json";
+const HOSTS_RECORD = "hosts.json";
 
 /** Its folder holds `home`, and each of the roots under its number. */
 export interface CacheEntry extends Footprint {
@@ -86,6 +89,17 @@ export class SetupCache {
     writeRecord(join(this.folder, DONOR_RECORD), id);
   }
 
+  /** Where set-ups that no agent had a hand in have downloaded from. */
+  knownHosts(): Target[] {
+    return readRecord<Target[]>(join(this.folder, HOSTS_RECORD)) ?? [];
+  }
+
+  /** Earlier ones are kept, since a set-up asks no host for what it finds in the caches. */
+  learnHosts(asked: Map<string, Target>): void {
+    const known = this.knownHosts().filter((target) => !asked.has(formatTarget(target)));
+    writeRecord(join(this.folder, HOSTS_RECORD), [...asked.values(), ...known].slice(0, MAX_ALLOWED_HOSTS));
+  }
+
   async useCaches(copy: (entry: CacheEntry) => Promise<void>): Promise<void> {
     const entry = this.entries.find(({ id }) => id === this.donor);
     if (entry) await this.use(entry, copy);
@@ -108,7 +122,11 @@ export class SetupCache {
   /** In the background. Without its record an entry is never used, and what is left of it goes next time. */
   private removeUnlisted(): void {
     for (const id of listFolder(this.folder)) {
-      if (id.startsWith(DONOR_RECORD) || this.entries.some((entry) => entry.id === id)) continue;
+      if (
+        [DONOR_RECORD, HOSTS_RECORD].some((name) => id.startsWith(name)) ||
+        this.entries.some((entry) => entry.id === id)
+      )
+        continue;
       rmSync(join(this.folder, id, "entry.json"), { force: true });
       this.shell.run(`${REMOVE}\nremove ${quote(join(this.folder, id))}`).catch(() => {});
     }

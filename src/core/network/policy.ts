@@ -28,22 +28,25 @@ export interface Surroundings {
   endpoints: Target[];
   /** The worker's package mirrors. */
   mirrors: Target[];
+  /** If given, the set-up reaches these in place of the whole internet. */
+  setupHosts?: Target[];
 }
 
 export function policyFor(
   purpose: Purpose,
   { network, allowedHosts }: Pick<Confinement, "network" | "allowedHosts">,
-  { modelHosts, endpoints, mirrors }: Surroundings,
+  { modelHosts, endpoints, mirrors, setupHosts }: Surroundings,
 ): Policy {
   const overHttps = (hosts: string[]) => hosts.map((host) => ({ host, port: 443 }));
   const model = purpose === "agent" ? { trusted: endpoints, hosts: overHttps(modelHosts) } : { trusted: [], hosts: [] };
   if (network === "none") return { ...model, listed: [], isInternetOpen: false };
   const listed = allowedHosts.flatMap((text) => parseHostRule(text) ?? []);
+  const isSetup = purpose === "setup";
   return {
     trusted: [...model.trusted, ...mirrors],
-    hosts: [...model.hosts, ...overHttps(REGISTRIES), ...listed],
+    hosts: [...model.hosts, ...overHttps(REGISTRIES), ...listed, ...((isSetup && setupHosts) || [])],
     listed,
-    isInternetOpen: network === "open" || purpose === "setup",
+    isInternetOpen: network === "open" || (isSetup && !setupHosts),
   };
 }
 

@@ -9,8 +9,8 @@ export default defineConfig({
     include: ["tests/**/*.test.ts"],
     globalSetup: "tests/support/global-setup.ts",
     reporters: process.env.CI ? ["default", "./tests/support/no-skips-reporter.ts"] : ["default"],
-    // A test file runs a server, a database, a worker and often a browser.
-    maxWorkers: Math.max(2, Math.floor(availableParallelism() / 2)),
+    // A test file runs a server, a database, a worker and often a browser. Some mostly wait, so two cores take three.
+    maxWorkers: Math.max(3, Math.floor(availableParallelism() / 2)),
     sequence: { sequencer: LongestFirst },
     testTimeout: 120_000,
     hookTimeout: 120_000,

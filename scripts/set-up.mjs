@@ -11,5 +11,7 @@ const forTests = process.argv.includes("--tests")
   : [];
 
 await installMissingPrograms(["git", ...forSandbox, ...forTests]);
-installWhenStale();
-await import("./build.mjs");
+if (!process.argv.includes("--programs-only")) {
+  installWhenStale();
+  await import("./build.mjs");
+}

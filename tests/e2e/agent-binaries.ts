@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from "node:fs"
 import { dirname, join } from "node:path";
 import envPaths from "env-paths";
 
-const CLAUDE_CODE_VERSION = "2.1.358";
+export const CLAUDE_CODE_VERSION = "2.1.358";
 
 /** The folder with the real `claude`. The package for this platform holds the program itself. */
 export function installClaudeCode(): string | null {

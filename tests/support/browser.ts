@@ -1,4 +1,4 @@
-import { type BrowserContextOptions, chromium } from "@playwright/test";
+import type { BrowserContextOptions } from "@playwright/test";
 import { createAdmin, signIn } from "./account";
 import { cleanEnvironment, findProgram } from "./programs";
 import type { TestServer } from "./server";
@@ -18,6 +18,8 @@ export async function openBrowser(
   if (!executablePath) throw new Error('Chromium is not installed. Guard the suite with requireProgram("chromium").');
   // Without a GPU, Chromium would emulate one.
   const args = ["--disable-quic", ...(light ? ["--disable-gpu"] : [])];
+  // Only now: it takes most of a second to load, and most files that import this module open no browser.
+  const { chromium } = await import("@playwright/test");
   const browser = await chromium.launch({ executablePath, env: cleanEnvironment(), args });
   const context = await browser.newContext({ baseURL: server.url, viewport: { width: 1440, height: 900 }, ...options });
   const errors: string[] = [];

@@ -1,6 +1,5 @@
 import { spawnSync } from "node:child_process";
 import { chmodSync, mkdtempSync, symlinkSync } from "node:fs";
-import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { root as checkout, whenStale } from "../../scripts/lib/steps.mjs";
@@ -26,5 +25,6 @@ export default async function setUp() {
   chmodSync(root, 0o755);
   symlinkSync(join(checkout, KEPT_DATABASE), join(root, "empty-database"));
   process.env.RALPH_TEST_ROOT = root;
-  return () => rm(root, { recursive: true, force: true, maxRetries: 10 });
+  // It ends up with whole installations and many databases, which `rm` removes faster than Node does.
+  return () => void spawnSync("rm", ["-rf", root], { stdio: "inherit" });
 }

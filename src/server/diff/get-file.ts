@@ -1,4 +1,4 @@
-import { redactText } from "@/core/redact";
+import { redactText } from "@/core/secrets/redact";
 import { runInputSchema } from "@/protocol/inputs";
 import { commitSchema } from "@/protocol/worker";
 import { defineOperation } from "../operation";

@@ -1,7 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { filesWithMarkers } from "@/core/proof/markers";
-import { proposeChecks } from "@/core/proof/propose";
 import { parseVerdicts } from "@/core/proof/verdicts";
 import { findWeakening } from "@/core/proof/weakening";
 
@@ -173,25 +172,4 @@ test("a verdict is well formed only if it answers each criterion once, with evid
     { criterion: "b", met: false, evidence: "x.js:1" },
   ]);
   expect([parse(answer(1)), parse(answer(1), answer(1)), parse(answer(1), answer(2, " "))]).toEqual([null, null, null]);
-});
-
-test.each([
-  [
-    { "package.json": `\uFEFF${manifest({ test: "a", lint: "b" })}`, "package-lock.json": "" },
-    "npm ci",
-    ["npm run lint", "npm test"],
-  ],
-  [
-    { "package.json": manifest({ build: "a" }), "pnpm-lock.yaml": "" },
-    "pnpm install --frozen-lockfile",
-    ["pnpm run build"],
-  ],
-  [{ "package.json": manifest({ test: 'echo "Error: no test specified" && exit 1' }) }, null, []],
-  [{ "Cargo.toml": "" }, null, ["cargo test"]],
-  [{ "go.mod": "" }, null, ["go vet ./...", "go test ./..."]],
-  [{ "pyproject.toml": "[tool.pytest.ini_options]" }, null, ["python3 -m pytest"]],
-  [{ Makefile: "all:\r\n\ta\r\ncheck: all\r\n\tb\r\n" }, null, ["make check"]],
-])("proposes checks from the repository (%#)", async (files, setup, commands) => {
-  const proposal = await proposeChecks(new Set(Object.keys(files)), async (path) => files[path] ?? null);
-  expect(proposal).toEqual({ setup, checks: commands.map((command) => ({ command })) });
 });

@@ -1,26 +1,16 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
-import { RUN_STATUSES } from "@/core/statuses";
-import type { RunDetail, RunSummary } from "@/protocol/views";
+import { UserError } from "@/core/errors";
+import { isAtRest, RUN_STATUSES } from "@/core/statuses";
+import { describe, summarise } from "./describe-run";
 import { readOutput } from "./output";
-import { defineTool, findOrigin, findProjectId, inProject } from "./tool";
+import { defineTool, findOrigin, findProjectId, inProject, ofRun, story } from "./tool";
 
-const ofRun = z.object({ run: z.string().describe("A run's id or name") });
-const story = z.string().describe("A story's id");
+const POLL_MS = 1_000;
+/** Clients give up on a call after a minute. */
+const MAX_WAIT_SECONDS = 50;
 
-function summarise({ id, name, projectName, status, reason, branch, iterations, costUsd, storyCounts }: RunSummary) {
-  return { id, name, project: projectName, status, reason, branch, iterations, costUsd, storyCounts };
-}
-
-function describe({ run, stories, notices }: RunDetail) {
-  return {
-    ...summarise(run),
-    notices,
-    stories: stories.map(({ key, title, status, detail, hold, iterations, commit, proof }) => ({
-      ...{ id: key, title, status, detail, hold },
-      ...{ iterations, commit, proof },
-    })),
-  };
-}
+const limits = { maxIterations: z.number().int().optional(), maxCostUsd: z.number().optional() };
 
 export const runTools = {
   ralph_list_projects: defineTool({
@@ -61,20 +51,28 @@ export const runTools = {
     },
   }),
   ralph_start_run: defineTool({
-    description: "Start a run of a stored PRD, of a committed PRD file, or of a workflow. It spends money.",
+    description: "Start a run of a PRD file, of a stored PRD, or of a workflow. It spends money.",
     input: inProject.extend({
       prdId: z.string().optional(),
-      prdPath: z.string().optional(),
+      prdPath: z
+        .string()
+        .optional()
+        .describe("On stdio it is read from disk, and found if left out; else it must be committed"),
       workflow: z.string().optional(),
       request: z.string().optional().describe("For a workflow"),
       name: z.string().optional(),
       agent: z.string().optional(),
       model: z.string().optional(),
       parallel: z.number().int().optional(),
-      maxCostUsd: z.number().optional(),
+      setup: z.string().optional().describe("The command that prepares a workspace. Left out: the project's"),
+      checks: z.array(z.string()).optional().describe("Commands that each story must pass. Left out: the project's"),
+      ...limits,
     }),
-    async run(place, { project, prdId, prdPath, workflow, request, name, ...settings }) {
-      const prds = [...(prdId ? [{ prdId }] : []), ...(prdPath ? [{ path: prdPath }] : [])];
+    async run(place, { project, prdId, prdPath, workflow, request, name, checks, ...chosen }) {
+      const checkout = project === undefined ? place.checkout : undefined;
+      const fromDisk = prdPath || !(prdId || workflow) ? await checkout?.readPrd(prdPath) : undefined;
+      const prds = [...(prdId ? [{ prdId }] : []), ...(fromDisk ? [fromDisk] : prdPath ? [{ path: prdPath }] : [])];
+      const settings = { ...chosen, checks: checks?.map((command) => ({ command })) };
       const input = { prds, name, settings, workflow: workflow ? { name: workflow, request } : undefined };
       return describe(await place.api.run.start.mutate({ ...(await findOrigin(place, project)), ...input }));
     },
@@ -87,15 +85,32 @@ export const runTools = {
   }),
   ralph_get_run: defineTool({
     description: "Show a run and its stories. A story's hold has the question or the change that waits for a person.",
-    input: ofRun,
+    input: ofRun.extend({
+      waitSeconds: z
+        .number()
+        .min(0)
+        .max(MAX_WAIT_SECONDS)
+        .default(0)
+        .describe("First wait up to this long for it to end or to need a person"),
+    }),
     isReadOnly: true,
-    run: async ({ api }, input) => describe(await api.run.get.query(input)),
+    async run({ api }, { run, waitSeconds }) {
+      const deadline = Date.now() + waitSeconds * 1_000;
+      let detail = await api.run.get.query({ run });
+      while (!isAtRest(detail.run.status) && Date.now() < deadline) {
+        await sleep(POLL_MS);
+        detail = await api.run.get.query({ run: detail.run.id });
+      }
+      return describe(detail);
+    },
   }),
   ralph_control_run: defineTool({
-    description: "Pause or resume a run, stop it after its current iterations, or abort it. Its work is kept.",
-    input: ofRun.extend({ action: z.enum(["pause", "resume", "stop", "abort"]) }),
-    async run({ api }, { run, action }) {
-      if (action === "pause" || action === "resume") return summarise(await api.run[action].mutate({ run }));
+    description:
+      "Pause or resume a run, stop it after its current iterations, or abort it. Its work is kept. A resume may raise the limits.",
+    input: ofRun.extend({ action: z.enum(["pause", "resume", "stop", "abort"]), ...limits }),
+    async run({ api }, { run, action, ...settings }) {
+      if (action === "pause") return summarise(await api.run.pause.mutate({ run }));
+      if (action === "resume") return summarise(await api.run.resume.mutate({ run, settings }));
       return summarise(await api.run.stop.mutate({ run, force: action === "abort" }));
     },
   }),
@@ -110,9 +125,13 @@ export const runTools = {
     isReadOnly: true,
     run: ({ api }, { jobs, ...input }) => readOutput(api, input, jobs),
   }),
-  ralph_answer_question: defineTool({
-    description: "Answer the question that a story's agent has asked, which lets the story go on.",
-    input: ofRun.extend({ story, text: z.string() }),
-    run: async ({ api }, input) => summarise(await api.conversation.answer.mutate(input)),
+  ralph_fetch_branch: defineTool({
+    description: "Bring a run's branch into this repository, on stdio. No working file changes.",
+    input: ofRun,
+    async run({ api, checkout }, input) {
+      const { run } = await api.run.get.query(input);
+      if (checkout) return checkout.fetch(run);
+      throw new UserError("bad_input", `This needs a checkout. In one, run: ralph-fleet fetch ${run.id}`);
+    },
   }),
 };

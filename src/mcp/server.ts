@@ -1,10 +1,11 @@
 import { McpServer } from "@modelcontextprotocol/server";
 import { packageVersion } from "@/node/package";
 import { runTools } from "./run-tools";
+import { storyTools } from "./story-tools";
 import { taskTools } from "./task-tools";
 import type { Place, Tool } from "./tool";
 
-export const TOOLS: Record<string, Tool> = { ...taskTools, ...runTools };
+export const TOOLS: Record<string, Tool> = { ...taskTools, ...runTools, ...storyTools };
 
 /** `reach` is called for each use of a tool, since a background server may have left meanwhile. */
 export function createMcpServer(reach: () => Promise<Place>): McpServer {

@@ -1,7 +1,9 @@
 import type { TRPCClient } from "@trpc/client";
 import { z } from "zod";
 import { UserError } from "@/core/errors";
+import type { PrdFile } from "@/core/prd/types";
 import { listSome } from "@/core/text";
+import type { RunSummary } from "@/protocol/views";
 import type { AppRouter } from "@/server/router";
 
 export type Api = TRPCClient<AppRouter>;
@@ -13,6 +15,10 @@ export interface Place {
     findProjectId(): Promise<string | undefined>;
     /** Makes or finds its project, and sends it HEAD. */
     send(): Promise<{ projectId: string; base: string }>;
+    /** As it is on disk. Without a path, the one in the usual places. */
+    readPrd(path: string | undefined): Promise<PrdFile>;
+    /** Brings the run's branch in, and says where it is. */
+    fetch(run: RunSummary): Promise<string>;
   };
 }
 
@@ -29,6 +35,9 @@ export const defineTool = <Input extends z.ZodObject>(tool: Tool<Input>): Tool<I
 export const inProject = z.object({
   project: z.string().optional().describe("A project's name or id. Left out: this repository's, or the only one"),
 });
+
+export const ofRun = z.object({ run: z.string().describe("A run's id or name") });
+export const story = z.string().describe("A story's id");
 
 export async function findProjectId({ api, checkout }: Place, project: string | undefined): Promise<string> {
   const own = project === undefined ? await checkout?.findProjectId() : undefined;

@@ -9,6 +9,7 @@ import { addPerson, addProjectWithRun, addToken } from "../access/team";
 import { DONE, prdOf } from "../engine/scenario";
 import {
   createAdmin,
+  git,
   makeRepository,
   requireProgram,
   runCli,
@@ -100,6 +101,25 @@ describe.skipIf(!requireProgram("bwrap"))("other programs", () => {
     await text("answer_question", { run, story: "P", text: "Blue, please" });
     await reaches("completed");
     expect(await text("read_output", { run, jobs: 1 })).toContain("## P, iteration 2 (finished)\nPainted");
+  });
+
+  test("run an uncommitted PRD, retry its story, read its changes and fetch them on stdio", async () => {
+    const checkout = makeRepository({ "colour.txt": "red\n" });
+    writeFiles(checkout, { "prd.json": prdOf(["P"], { branchName: "ralph/blue" }) });
+    const { text, json } = await onStdio(checkout);
+    const { id: run, checks } = await json("start_run", { checks: ["test -s colour.txt"], maxIterations: 1 });
+    expect(checks).toEqual(["test -s colour.txt"]);
+    const atRest = () => json("get_run", { run, waitSeconds: 50 });
+    await atRest();
+    await text("control_story", { run, story: "P", action: "skip" });
+    await text("control_story", { run, story: "P", action: "retry", note: "Blue, please" });
+    await text("control_run", { run, action: "resume", maxIterations: 2 });
+    expect(await atRest()).toMatchObject({ status: "completed", stories: [{ proof: "verified" }] });
+    expect(await text("read_changes", { run, story: "P" })).toContain(
+      "## colour.txt (modified, +1 -1)\n@@ line 1\n-red\n+blue",
+    );
+    expect(await text("fetch_branch", { run })).toBe("The work is on the branch ralph/blue.");
+    expect(git(checkout, "show", "ralph/blue:colour.txt")).toBe("blue");
   });
 
   test("have only their token's rights over HTTP", async () => {

@@ -4,9 +4,16 @@ import { createMcpServer } from "@/mcp/server";
 import type { Place } from "@/mcp/tool";
 import { connect } from "../connection/connect";
 import { EXIT } from "../exit";
+import { deliverBranch } from "../git/deliver";
 import { findCommit, findRepository, readBranches } from "../git/repository";
+import type { Part } from "../output/terminal";
 import { findProjectId } from "../project/find";
+import { requireCheckout } from "../run/checkout";
+import { loadPrds } from "../run/prds";
 import { sendRepository } from "../run/send";
+
+const plainText = (lines: Part[][]) =>
+  lines.map((parts) => parts.map((part) => (typeof part === "string" ? part : part[1])).join("")).join("\n");
 
 async function reach(): Promise<Place> {
   const [server, repository] = await Promise.all([connect(), findRepository()]);
@@ -20,6 +27,8 @@ async function reach(): Promise<Place> {
         const [head, { defaultBranch }] = await Promise.all([findCommit(root, "HEAD"), readBranches(root)]);
         return sendRepository(server, { ...repository, head, defaultBranch });
       },
+      readPrd: async (path) => (await loadPrds(repository.root, path === undefined ? [] : [path]))[0].file,
+      fetch: async (run) => plainText(await deliverBranch(await requireCheckout(run), server, run)),
     },
   };
 }

@@ -4,10 +4,11 @@ import { json } from "node:stream/consumers";
 import { messageOf } from "@/core/errors";
 import { badInput, Unreachable } from "../failures";
 import type { Address } from "./api";
+import { transportFor } from "./http";
 
 /** The body of a download, once the server has agreed to it. Unlike `fetch`, it waits for as long as that takes. */
 export async function download({ url, token }: Address, method: string, path: string): Promise<IncomingMessage> {
-  const { request } = url.startsWith("https:") ? await import("node:https") : await import("node:http");
+  const { request } = await transportFor(url);
   const sent = request(url + path, { method, headers: { authorization: `Bearer ${token}` } }).end();
   const response: IncomingMessage = await once(sent, "response").then(
     ([answer]) => answer,

@@ -8,12 +8,17 @@ interface Request {
   timeoutMs?: number;
 }
 
+/** Only the one in use is loaded, since TLS takes a while. */
+export function transportFor(url: string) {
+  return url.startsWith("https:") ? import("node:https") : import("node:http");
+}
+
 /** Not `fetch`, which takes longer to load than the rest of a command like `status` takes to run. */
 export async function requestJson(
   url: string,
   { method, headers, body, timeoutMs }: Request = {},
 ): Promise<{ status: number; json: unknown }> {
-  const { request } = url.startsWith("https:") ? await import("node:https") : await import("node:http");
+  const { request } = await transportFor(url);
   const signal = timeoutMs ? AbortSignal.timeout(timeoutMs) : undefined;
   return new Promise((resolve, reject) => {
     const fail = (reason: string, cause?: Error) =>

@@ -7,7 +7,6 @@ import { prdPath } from "@/core/page-paths";
 import { exportJson } from "@/core/prd/export";
 import { splitList } from "@/lib/form";
 import { useTRPC } from "@/lib/trpc";
-import { BLANK_STORY } from "./story-form";
 
 export function NewPrdDialog({ projectId, onClose }: { projectId: string; onClose: () => void }) {
   const router = useRouter();
@@ -19,7 +18,7 @@ export function NewPrdDialog({ projectId, onClose }: { projectId: string; onClos
   );
   function create(field: (name: string) => string) {
     const story = {
-      ...BLANK_STORY,
+      ...blankStory(),
       id: "US-001",
       priority: 1,
       title: field("title"),

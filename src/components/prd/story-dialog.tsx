@@ -9,9 +9,10 @@ import { Input } from "@/components/ui/input";
 import { Textarea } from "@/components/ui/textarea";
 import { pluralise } from "@/core/format";
 import { storyPath } from "@/core/page-paths";
+import { blankStory } from "@/core/prd/blank-story";
 import { errorCode } from "@/lib/trpc";
 import { Hints } from "./hints";
-import { BLANK_STORY, changedFields, type StoryForm, toForm } from "./story-form";
+import { changedFields, type StoryForm, toForm } from "./story-form";
 import { type Change, type StoredPrd, type StoredStory, usePrdEdit, useStanding } from "./use-prd-edit";
 
 interface BoxOptions {
@@ -52,7 +53,7 @@ interface StoryDialogProps {
 }
 
 export function StoryDialog({ prd, story, mayEdit, onClose }: StoryDialogProps) {
-  const [opened] = useState({ story: story ?? BLANK_STORY, version: prd.version });
+  const [opened] = useState({ story: story ?? blankStory(), version: prd.version });
   const [form, setForm] = useState(() => toForm(opened.story));
   const edit = usePrdEdit(prd, { inlineError: true });
   const standingOf = useStanding(prd);

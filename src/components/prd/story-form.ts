@@ -3,11 +3,6 @@ import type { PrdStory } from "@/core/prd/types";
 import { oneLine } from "@/core/text";
 import { splitList } from "@/lib/form";
 
-export const BLANK_STORY: PrdStory = {
-  ...{ id: "", title: "", description: "", acceptanceCriteria: [], priority: 0, passes: false },
-  ...{ dependsOn: [], notes: "", labels: [], checks: [] },
-};
-
 /** A story as the text of its form's boxes. */
 export function toForm(story: PrdStory) {
   return {

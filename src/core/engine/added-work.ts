@@ -1,4 +1,5 @@
 import { UserError } from "../errors";
+import { blankStory } from "../prd/blank-story";
 import { isSettled } from "../statuses";
 import { keepStart, listSome, oneLine } from "../text";
 import type { Draft } from "./draft";
@@ -26,22 +27,13 @@ export function addStory(
   while (draft.find(`${prefix}-${number}`)) number++;
   const key = `${prefix}-${number}`;
   const priority = stories.reduce((lowest, story) => Math.min(lowest, story.definition.priority), 0);
-  const blank = {
-    acceptanceCriteria: [],
-    dependsOn: [],
-    notes: "",
-    labels: [],
-    checks: [],
-    passes: false,
-    prdPath: null,
-  };
   draft.add({
     ...freshProgress(workflow),
     ...progress,
     key,
     position: stories.length,
     chain: 1,
-    definition: { ...blank, id: key, priority, ...definition },
+    definition: { ...blankStory({ id: key, priority }), prdPath: null, ...definition },
   });
   return key;
 }

@@ -53,3 +53,8 @@ export function countStories(stories: readonly StoryState[]): StoryCounts {
   for (const { status } of stories) counts[status]++;
   return counts;
 }
+
+/** How many of these stories will run one after another: the rounds that the slots need, or the longest chain. */
+export function roundsFor(run: RunState, open: readonly Pick<StoryState, "chain">[]): number {
+  return open.reduce((most, { chain }) => Math.max(most, chain), Math.ceil(open.length / parallelOf(run)));
+}

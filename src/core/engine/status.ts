@@ -5,7 +5,7 @@ import type { Draft } from "./draft";
 import { startClosingHook } from "./hooks";
 import { iterationLimit } from "./limits";
 import { nextBuild } from "./merge-queue";
-import { isHalted, isTest, parallelOf } from "./predicates";
+import { isHalted, isTest, roundsFor } from "./predicates";
 import { nextPublish } from "./publishing";
 import { readyStories } from "./schedule";
 import type { Reason, RunState, StoryState } from "./state";
@@ -66,7 +66,7 @@ function standing(draft: Draft): Standing {
   return { status: "needs_attention", reason: { code: "stories_held", text } };
 }
 
-/** From the mean time of the stories that landed, and whichever is longer: the rounds left or the longest chain. */
+/** From the mean time of the stories that landed. */
 function estimateEnd(run: RunState): number | null {
   const landed = run.stories.filter(({ commit, startedAt, walk }) => commit !== null && startedAt !== null && !walk);
   const open = run.stories.filter(
@@ -74,7 +74,7 @@ function estimateEnd(run: RunState): number | null {
   );
   if (landed.length === 0 || open.length === 0) return null;
   const meanMs = landed.reduce((sum, story) => sum + (story.endedAt ?? 0) - (story.startedAt ?? 0), 0) / landed.length;
-  const rounds = open.reduce((most, { chain }) => Math.max(most, chain), Math.ceil(open.length / parallelOf(run)));
+  const rounds = roundsFor(run, open);
   return meanMs * rounds;
 }
 

@@ -1,4 +1,5 @@
 import { UserError } from "../errors";
+import { blankStory } from "../prd/blank-story";
 import type { KeyedStory } from "../selection";
 import { cleanText, keepStart, oneLine, storable } from "../text";
 import type { Workflow } from "./schema";
@@ -22,17 +23,11 @@ export function chooseRequest({ id, request }: Workflow, given: string | undefin
 /** The one story of a run without a PRD. */
 export function standingStory(workflow: Workflow, request: string): KeyedStory {
   const [firstLine = workflow.title] = /[^\s#].*/.exec(request) ?? [];
-  const blank = {
-    acceptanceCriteria: [],
-    dependsOn: [],
-    notes: "",
-    labels: [],
-    checks: [],
-    passes: false,
-    priority: 1,
-  };
   const title = keepStart(oneLine(firstLine), 100);
-  return { key: STANDING_KEY, definition: { ...blank, id: STANDING_KEY, title, description: request, prdPath: null } };
+  return {
+    key: STANDING_KEY,
+    definition: { ...blankStory({ id: STANDING_KEY, title, description: request, priority: 1 }), prdPath: null },
+  };
 }
 
 /** What the run and its branch are named after, unless a person names them. */

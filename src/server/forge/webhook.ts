@@ -2,6 +2,7 @@ import { createHmac } from "node:crypto";
 import type { IncomingHttpHeaders } from "node:http";
 import { UserError } from "@/core/errors";
 import { isSameSecret } from "../auth/secrets";
+import { parseJsonBody } from "../http/request";
 import { hearOfPullRequests } from "../pull-request/hear";
 import type { Services } from "../services";
 import { type ForgeConnection, findConnection } from "./connection";
@@ -21,11 +22,7 @@ function isGenuine({ kind, webhookSecret }: ForgeConnection, headers: IncomingHt
 /** A webhook may be set to send a form, which GitHub does by default. */
 function readPayload(headers: IncomingHttpHeaders, body: Buffer): unknown {
   const isForm = headers["content-type"]?.startsWith("application/x-www-form-urlencoded");
-  try {
-    return JSON.parse(isForm ? (new URLSearchParams(body.toString()).get("payload") ?? "") : body.toString());
-  } catch (cause) {
-    throw new UserError("bad_input", "The body is not JSON.", { cause });
-  }
+  return parseJsonBody(isForm ? (new URLSearchParams(body.toString()).get("payload") ?? "") : body.toString());
 }
 
 export async function receiveForgeWebhook(

@@ -29,7 +29,10 @@ export async function readText(request: IncomingMessage, maxBytes = MAX_TEXT_BYT
 }
 
 export async function readJson(request: IncomingMessage, maxBytes?: number): Promise<unknown> {
-  const text = await readText(request, maxBytes);
+  return parseJsonBody(await readText(request, maxBytes));
+}
+
+export function parseJsonBody(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch (cause) {

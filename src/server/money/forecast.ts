@@ -1,4 +1,4 @@
-import { parallelOf } from "@/core/engine/predicates";
+import { roundsFor } from "@/core/engine/predicates";
 import type { RunState } from "@/core/engine/state";
 import { type Forecast, forecastRun, type PastStory } from "@/core/money/forecast";
 import { isSettled } from "@/core/statuses";
@@ -24,7 +24,7 @@ export async function forecastFor(db: Database, projectId: string, run: RunState
     ORDER BY s."endedAt" DESC LIMIT ${MAX_SAMPLES}`;
   const alike = past.filter(({ agent }) => agent === run.settings.agent);
   const open = run.stories.filter(({ status }) => !isSettled(status));
-  const rounds = open.reduce((most, { chain }) => Math.max(most, chain), Math.ceil(open.length / parallelOf(run)));
+  const rounds = roundsFor(run, open);
   return forecastRun(alike.length > 0 ? alike : past, open.length, rounds);
 }
 

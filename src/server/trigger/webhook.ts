@@ -3,6 +3,7 @@ import { z } from "zod";
 import { UserError } from "@/core/errors";
 import { storable } from "@/core/text";
 import { sha256 } from "@/node/hash";
+import { parseJsonBody } from "../http/request";
 import { parseInput } from "../operation";
 import { signerOf } from "../outbox/signature";
 import type { Services } from "../services";
@@ -26,12 +27,7 @@ async function isGenuine(secret: string, headers: IncomingHttpHeaders, body: Buf
 }
 
 function readAddition(body: Buffer): string | undefined {
-  let json: unknown;
-  try {
-    json = JSON.parse(new TextDecoder().decode(body).trim() || "{}");
-  } catch (cause) {
-    throw new UserError("bad_input", "The body is not JSON.", { cause });
-  }
+  const json = parseJsonBody(new TextDecoder().decode(body).trim() || "{}");
   const { request } = parseInput(bodySchema, json);
   return request && storable(request);
 }

@@ -1,3 +1,4 @@
+import { blankStory } from "../blank-story";
 import { exportJson, exportMarkdown } from "../export";
 import { isList } from "../json/find-stories";
 import { parseJsonTree } from "../json/tree";
@@ -13,8 +14,7 @@ type NewStory = Extract<StoryChange, { type: "add" }>["story"];
 
 /** The file with one bare story in it, if it is blank or its list of stories is empty. Else null. */
 function seed(file: PrdFile, name: string, id: string, title: string): string | null {
-  const blank = { description: "", acceptanceCriteria: [], priority: 1, passes: false, dependsOn: [], notes: "" };
-  const stories = [{ id, title, ...blank, labels: [], checks: [] }];
+  const stories = [blankStory({ id, title, priority: 1 })];
   const { text } = file;
   const isJson = jsonReaderOf(file) !== null;
   if (!text.trim()) return (isJson ? exportJson : exportMarkdown)({ name, description: "", branchName: null, stories });
@@ -24,7 +24,8 @@ function seed(file: PrdFile, name: string, id: string, title: string): string | 
   const [list] = lists;
   if (!list || lists.some(({ value }) => value.type !== "array" || value.items.length > 0)) return null;
   const indent = leadOf(text, list.keyOffset).replace(/[\r\n]/g, "");
-  const json = JSON.stringify([{ id, title, ...blank }], null, indent || 2).replaceAll("\n", newlineOf(text) + indent);
+  const usualFields = stories.map(({ labels, checks, ...usual }) => usual);
+  const json = JSON.stringify(usualFields, null, indent || 2).replaceAll("\n", newlineOf(text) + indent);
   return splice(text, [{ start: list.value.offset, end: list.value.end, text: json }]);
 }
 

@@ -1,6 +1,7 @@
 import { withoutUndefined } from "../../collections";
 import { UserError } from "../../errors";
 import { listSome } from "../../text";
+import { blankStory } from "../blank-story";
 import { describeCycle, findCycle, storyFinder } from "../graph";
 import { isMadeUpId, madeUpId } from "../made-up-ids";
 import type { PrdStory } from "../types";
@@ -11,8 +12,6 @@ export interface Planned extends Omit<PrdStory, "priority"> {
   priority: number | null;
   stage: number;
 }
-
-const BLANK = { description: "", acceptanceCriteria: [], dependsOn: [], notes: "", labels: [], checks: [] };
 
 /** The next id in the series of the last story that has one. `taken` has the ids that may not be used again. */
 function nextId(stories: readonly { id: string }[], title: string, taken: ReadonlySet<string>): string {
@@ -98,7 +97,7 @@ export function planChanges(current: Planned[], changes: StoryChange[], retiredI
       const { title, id = nextId(stories, title, taken) } = change.story;
       if (byId.has(id)) throw new UserError("conflict", `There is a story "${id}" already.`);
       const place = { priority: lastPriority(stories), stage: stories.at(-1)?.stage ?? 0 };
-      const story = { ...BLANK, ...place, ...withoutUndefined(change.story), id, title, passes: false };
+      const story = { ...blankStory(), ...place, ...withoutUndefined(change.story), id, title, passes: false };
       stories.push(story);
       byId.set(id, story);
       taken.add(id);

@@ -1,12 +1,11 @@
 // What Ralph Fleet costs to start, to keep running and to open on a phone. docs/benchmarks.md has the method.
-import { rmSync } from "node:fs";
-import { loadavg } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { checkout } from "../tests/browser/run-fixtures/checkout";
 import { startRun, startScriptedServer } from "../tests/browser/run-fixtures/runs";
 import { openBrowser, runProgram, startServer, type TestServer, temporaryFolder } from "../tests/support";
 import { openOnPhone, PHONE } from "./footprint/phone";
 import { total, usageByProgram } from "./footprint/usage";
+import { choose, inScratch, median, report, startTable } from "./harness";
 
 const ROUNDS = Number(process.env.ROUNDS ?? 5);
 const SETTLE_MS = 30_000;
@@ -15,9 +14,7 @@ const LONG_MESSAGE =
   "The totals were rounded once for each line, which loses a cent on **some carts**. I now round the sum in " +
   "`src/cart.js`, and will add a test with three items at a third of a dollar before I go on to the discounts.";
 
-const median = (figures: number[]) => figures.toSorted((a, b) => a - b)[Math.floor(figures.length / 2)] ?? Number.NaN;
 const spread = (figures: number[]) => `${median(figures).toFixed(0)} ms (worst ${Math.max(...figures).toFixed(0)})`;
-const report = (...cells: string[]) => console.log(`| ${cells.join(" | ")} |`);
 
 async function timed<Result>(work: () => Promise<Result>): Promise<[number, Result]> {
   const started = performance.now();
@@ -122,16 +119,8 @@ const BENCHMARKS: Record<string, () => Promise<void>> = {
     }),
 };
 
-const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
-const scratch = temporaryFolder("ralph-bench");
-process.env.RALPH_TEST_ROOT = scratch;
-try {
-  const unknown = names.find((name) => !(name in BENCHMARKS));
-  if (unknown)
-    throw new Error(`There is no benchmark "${unknown}". Choose from ${Object.keys(BENCHMARKS).join(", ")}.`);
-  console.log("| Work | Measured | Target |\n|---|---|---|");
-  for (const name of names) await BENCHMARKS[name]?.();
-  console.log(`\nLoad average at the end: ${loadavg()[0]?.toFixed(1)}`);
-} finally {
-  rmSync(scratch, { recursive: true, force: true });
-}
+const parts = choose(BENCHMARKS, process.argv.slice(2));
+await inScratch(async () => {
+  startTable("Work", "Measured", "Target");
+  for (const part of parts) await part();
+});

@@ -41,7 +41,8 @@ export async function connectBackend({ config, connection, logger }: Platform): 
   }
   // The queue holds nothing that the reconciler cannot put back, so it need not wait for the disk.
   const options = `${connection.options ?? ""} -c search_path=bullmq -c synchronous_commit=off`;
-  const pool = new pg.Pool({ ...connection, options, max: 5 }).on("error", complain);
+  // Idle connections outlast the pause between two looks for stalled jobs, or each look would start new ones.
+  const pool = new pg.Pool({ ...connection, options, max: 5, idleTimeoutMillis: 60_000 }).on("error", complain);
   pool.on("connect", (client) => client.on("error", complain));
   const client = await pool.connect();
   await runMigrations(client).finally(() => client.release());

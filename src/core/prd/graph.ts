@@ -51,7 +51,7 @@ export function storyFinder<Story extends { id: string; title: string }>(
       .normalize("NFC")
       .toLowerCase()
       .replace(/[\s_‐-―-]/g, "-");
-  const indexBy = (keyOf: (story: Story) => string | undefined) => {
+  const build = (keyOf: (story: Story) => string | undefined) => {
     const index = new Map<string, Story | undefined>();
     for (const story of stories) {
       const key = keyOf(story);
@@ -59,15 +59,23 @@ export function storyFinder<Story extends { id: string; title: string }>(
     }
     return index;
   };
+  // Built on first use, as most files need only the exact ids.
+  const indexBy = (keyOf: (story: Story) => string | undefined) => {
+    let index: ReturnType<typeof build> | undefined;
+    return (key: string) => {
+      index ??= build(keyOf);
+      return index.get(key);
+    };
+  };
   const byId = indexBy(({ id }) => id);
   const byFoldedId = indexBy(({ id }) => fold(id));
   const byNumber = indexBy(({ id }) => /^\D*0*(\d[\d.]*)$/.exec(id)?.[1]);
   const byTitle = indexBy(({ title }) => fold(title));
   return (reference) =>
-    byId.get(reference) ??
-    byFoldedId.get(fold(reference)) ??
-    byNumber.get(/^(?:#|task |story )?0{0,9}(\d[\d.]*)$/i.exec(reference)?.[1] ?? "") ??
-    byTitle.get(fold(reference));
+    byId(reference) ??
+    byFoldedId(fold(reference)) ??
+    byNumber(/^(?:#|task |story )?0{0,9}(\d[\d.]*)$/i.exec(reference)?.[1] ?? "") ??
+    byTitle(fold(reference));
 }
 
 /** A depth-first search with its own stack, since a chain may be 10,000 stories long. */

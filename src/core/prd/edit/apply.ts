@@ -44,10 +44,12 @@ function write(file: PrdFile, first: Draft, before: Planned[], after: Planned[])
   const [old, wanted] = [byId(before), byId(after)];
   let { text } = file;
   let draft: Draft | null = first;
+  let writer: Writer<Source> | null = null;
   function pass(edit: (writer: Writer<Source>, stories: DraftStory[]) => Splice[]): void {
     draft ??= readDraft({ ...file, text });
-    const splices = edit(writerFor(text, draft.stories), draft.stories);
-    if (splices.length > 0) [text, draft] = [splice(text, splices), null];
+    writer ??= writerFor(text, draft.stories);
+    const splices = edit(writer, draft.stories);
+    if (splices.length > 0) [text, draft, writer] = [splice(text, splices), null, null];
   }
 
   const added = after.filter(({ id }) => !old.has(id));

@@ -10,14 +10,26 @@ export type Fields<Name extends Table> = Partial<Record<Meaning<Name>, Property[
 export function fieldsOf<Name extends Table>(table: Name, node: JsonNode): Fields<Name> {
   const fields: Fields<Name> = {};
   if (node.type !== "object") return fields;
-  const known = new Map<string, { meaning: Meaning<Name>; rank: number; property: Property }>();
   for (const property of node.properties) {
+    const meaning = lookUp(table, property.key)?.meaning;
+    if (!meaning) continue;
+    // Ranking takes several times as long, and few objects need it.
+    if (fields[meaning]) return rankedFieldsOf(table, node.properties);
+    fields[meaning] = [property];
+  }
+  return fields;
+}
+
+function rankedFieldsOf<Name extends Table>(table: Name, properties: Property[]): Fields<Name> {
+  const fields: Fields<Name> = {};
+  const known = new Map<string, { meaning: Meaning<Name>; rank: number; property: Property }>();
+  for (const property of properties) {
     const spelling = lookUp(table, property.key);
     if (!spelling) continue;
     if (table === "story" && /^(id|title)$/.test(spelling.meaning) && known.has(property.key)) {
       throw new Refusal(property.keyOffset, `This story has ${quote(property.key)} twice. Is a "}, {" missing?`);
     }
-    known.set(property.key, { ...spelling, property });
+    known.set(property.key, { meaning: spelling.meaning, rank: spelling.rank, property });
   }
   for (const { meaning, property } of [...known.values()].sort((a, b) => a.rank - b.rank)) {
     fields[meaning] ??= [];

@@ -5,6 +5,7 @@ import type { Config } from "./config";
 import type { Database } from "./database/client";
 import type { Engine } from "./engine/engine";
 import type { Hubs } from "./hub/hubs";
+import type { Insights } from "./insights/caches";
 import type { Accounting } from "./money/accounting";
 import type { Outbox } from "./outbox/outbox";
 import type { JobQueue } from "./queue/job-queue";
@@ -46,6 +47,7 @@ export interface Services extends Platform {
   newerRelease(): string | null;
   engine: Engine;
   accounting: Accounting;
+  insights: Insights;
   leases: Leases;
   workers: Workers;
 }

@@ -3,6 +3,7 @@ import { keepAwake } from "@/node/keep-awake";
 import { Engine } from "./engine/engine";
 import { supervise } from "./engine/supervise";
 import { Hubs } from "./hub/hubs";
+import { cacheInsights } from "./insights/caches";
 import { loadAccounting } from "./money/accounting";
 import { logActivity } from "./monitoring/log-activity";
 import { collectMetrics } from "./monitoring/metrics";
@@ -41,6 +42,7 @@ export async function startServices(platform: Platform): Promise<{ services: Ser
     workers,
     engine,
     accounting,
+    insights: cacheInsights(platform),
   };
   notifyOfRuns(services);
   logActivity(platform);

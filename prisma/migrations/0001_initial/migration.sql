@@ -581,22 +581,31 @@ CREATE UNIQUE INDEX "Project_sourceKind_source_key" ON "Project"("sourceKind", "
 CREATE INDEX "PullRequest_state_idx" ON "PullRequest"("state");
 
 -- CreateIndex
+CREATE INDEX "Prd_projectId_updatedAt_idx" ON "Prd"("projectId", "updatedAt");
+
+-- CreateIndex
 CREATE UNIQUE INDEX "Prd_projectId_identity_key" ON "Prd"("projectId", "identity");
 
 -- CreateIndex
 CREATE INDEX "RunPrd_prdId_idx" ON "RunPrd"("prdId");
 
 -- CreateIndex
-CREATE INDEX "Run_createdAt_idx" ON "Run"("createdAt");
+CREATE INDEX "Run_search_idx" ON "Run"("createdAt", "id", "isHidden", "projectId", "name", "branch");
 
 -- CreateIndex
 CREATE INDEX "Run_projectId_createdAt_idx" ON "Run"("projectId", "createdAt");
 
 -- CreateIndex
+CREATE INDEX "Run_projectId_isHidden_createdAt_idx" ON "Run"("projectId", "isHidden", "createdAt");
+
+-- CreateIndex
 CREATE INDEX "Run_projectId_branch_idx" ON "Run"("projectId", "branch");
 
 -- CreateIndex
-CREATE INDEX "Run_status_idx" ON "Run"("status");
+CREATE INDEX "Run_status_isHidden_idx" ON "Run"("status", "isHidden");
+
+-- CreateIndex
+CREATE INDEX "Run_agent_createdAt_idx" ON "Run"("agent", "createdAt");
 
 -- CreateIndex
 CREATE INDEX "Run_name_idx" ON "Run"("name");
@@ -645,6 +654,9 @@ CREATE INDEX "AuditEntry_projectId_id_idx" ON "AuditEntry"("projectId", "id");
 
 -- CreateIndex
 CREATE INDEX "AuditEntry_at_idx" ON "AuditEntry"("at");
+
+-- CreateIndex
+CREATE INDEX "AuditEntry_action_idx" ON "AuditEntry"("action");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "Credential_workerId_agent_key" ON "Credential"("workerId", "agent");
@@ -784,3 +796,29 @@ CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON "AuditEntry"
 
 -- Or a session could switch it off with session_replication_role.
 ALTER TABLE "AuditEntry" ENABLE ALWAYS TRIGGER append_only;
+
+-- The words of a text, as the audit history is searched by them.
+CREATE FUNCTION audit_words(words text) RETURNS text[] LANGUAGE sql IMMUTABLE PARALLEL SAFE COST 1000
+RETURN ARRAY(
+    SELECT left(word, 200) FROM regexp_split_to_table(lower(left(words, 100000)), '[^[:alnum:]]+') AS word WHERE word <> ''
+);
+
+-- An entry's words, and keys for the filters. src/server/audit/terms.ts asks for them.
+CREATE FUNCTION audit_terms(e "AuditEntry") RETURNS tsvector LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN array_to_tsvector(
+    audit_words(array_to_string(ARRAY[
+        e.action, e."actorName", e."tokenName", e.address, e."runId", e."storyKey", e.summary,
+        replace(replace(replace(e.data::text, '\\', ' '), '\n', ' '), '\t', ' ')
+    ], ' ')) || ARRAY[
+        coalesce('=project ' || e."projectId", '=own ' || e."actorId", '=own'),
+        '=action ' || e.action, '=action ' || split_part(e.action, '.', 1), '=kind ' || e."actorKind",
+        '=run ' || coalesce(e."runId", ''),
+        '=block8 ' || (e.id >> 8), '=block12 ' || (e.id >> 12), '=block16 ' || (e.id >> 16)
+    ]
+);
+
+-- With fastupdate, one insert now and then would pay for all the others, between two iterations.
+CREATE INDEX "AuditEntry_terms_idx" ON "AuditEntry" USING gin (audit_terms("AuditEntry")) WITH (fastupdate = off);
+
+-- A run's workflow is large, and would be read whole for its id.
+CREATE INDEX "Run_workflow_idx" ON "Run" ((workflow ->> 'id'), "createdAt");

@@ -1,12 +1,15 @@
-import { ACTOR_KINDS, type AuditEntryView, type AuditFilter } from "@/protocol/audit";
+import type { AuditEntryView, AuditFilter } from "@/protocol/audit";
 import { type Actor, visibleProjectIds } from "../auth/actor";
 import { Prisma } from "../database/generated/client";
 import type { Context } from "../operation";
+import { isActorKind, planSearch, utc, wordsOf } from "./plan-search";
+import { readNewest } from "./terms";
 
 const { sql, join } = Prisma;
+const PROJECT_NAME = sql`(SELECT name FROM "Project" WHERE id = e."projectId")`;
 
 /** An admin sees all. Anyone else sees their projects' entries, and their own that belong to no project. */
-export function visibleEntries(actor: Actor): Prisma.Sql {
+function visibleEntries(actor: Actor): Prisma.Sql {
   const ids = visibleProjectIds(actor);
   if (ids === null) return sql`TRUE`;
   return sql`(e."projectId" = ANY(${ids}) OR (e."projectId" IS NULL AND e."actorId" = ${actor.id}))`;
@@ -17,20 +20,19 @@ function visibleAddress(actor: Actor): Prisma.Sql {
 }
 
 const holds = (columns: Prisma.Sql, text: string) => sql`strpos(lower(concat_ws(' ', ${columns})), lower(${text})) > 0`;
-const utc = (moment: string) => sql`(${moment}::timestamptz AT TIME ZONE 'UTC')`;
 
 function conditions(actor: Actor, { search, projectId, run, action, actor: who, since, until }: AuditFilter) {
   const names = sql`e."actorName", e."tokenName"`;
-  const texts = sql`e.summary, e.action, ${names}, ${visibleAddress(actor)}, e."runId", e."storyKey", p.name, e.data`;
+  const texts = sql`e.summary, e.action, ${names}, ${visibleAddress(actor)}, e."runId", e."storyKey", ${PROJECT_NAME}, e.data`;
   return [
     visibleEntries(actor),
     projectId && sql`e."projectId" = ${projectId}`,
     run && sql`e."runId" = ${run}`,
     action && sql`${action} IN (e.action, split_part(e.action, '.', 1))`,
-    who && (ACTOR_KINDS.some((kind) => kind === who) ? sql`e."actorKind" = ${who}` : holds(names, who)),
+    who && (isActorKind(who) ? sql`e."actorKind" = ${who}` : holds(names, who)),
     since && sql`e.at >= ${utc(since)}`,
     until && sql`e.at < ${utc(until)}`,
-    ...(search?.split(/\s+/) ?? []).map((word) => word && holds(texts, word)),
+    ...wordsOf(search).map((word) => holds(texts, word)),
   ].filter((condition) => typeof condition === "object");
 }
 
@@ -44,15 +46,20 @@ async function withRunId({ db, actor }: Context, filter: AuditFilter): Promise<A
 }
 
 /** Newest first, from the entry `cursor` on. */
-export async function readEntries(context: Context, filter: AuditFilter, cursor: string | null, limit: number) {
+export async function readEntries(context: Context, asked: AuditFilter, cursor: string | null, limit: number) {
   const { db, actor } = context;
-  const where = conditions(actor, await withRunId(context, filter));
-  if (cursor) where.push(sql`e.id <= ${cursor}::bigint`);
-  const rows = await db.$queryRaw<AuditEntryView[]>`
-    SELECT e.id::text, to_char(e.at, 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"') AS at,
-      e."actorKind", e."actorId", e."actorName", e."tokenName", ${visibleAddress(actor)} AS address,
-      e.action, e.summary, e."projectId", p.name AS "projectName", e."runId", e."storyKey", e.data
-    FROM "AuditEntry" e LEFT JOIN "Project" p ON p.id = e."projectId"
-    WHERE ${join(where, " AND ")} ORDER BY e.id DESC LIMIT ${limit + 1}`;
+  const filter = await withRunId(context, asked);
+  const { terms, range } = await planSearch(context, filter);
+  if (cursor) range.newest = Math.min(range.newest, Number(cursor));
+  const rows = await readNewest(
+    terms,
+    range,
+    limit + 1,
+    (entries) => db.$queryRaw<AuditEntryView[]>`
+      SELECT e.id::text, to_char(e.at, 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"') AS at,
+        e."actorKind", e."actorId", e."actorName", e."tokenName", ${visibleAddress(actor)} AS address,
+        e.action, e.summary, e."projectId", ${PROJECT_NAME} AS "projectName", e."runId", e."storyKey", e.data
+      FROM ${entries} e WHERE ${join(conditions(actor, filter), " AND ")} ORDER BY e.id DESC LIMIT ${limit + 1}`,
+  );
   return { entries: rows.slice(0, limit), nextCursor: rows[limit]?.id ?? null };
 }

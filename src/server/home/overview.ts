@@ -71,7 +71,8 @@ async function findFirstUse(db: Database) {
 export const getOverview = defineOperation({
   permission: "read",
   input: z.void(),
-  async run({ db, actor }) {
+  async run(context) {
+    const { db, actor } = context;
     const project = visibleProjects(actor);
     const [active, endedBadly, working, firstUse, lastDay] = await Promise.all([
       findActive(db, project),
@@ -81,7 +82,7 @@ export const getOverview = defineOperation({
         select: { runId: true, key: true, title: true },
       }),
       may(actor, "project:add-path") ? findFirstUse(db) : null,
-      totalsSince(db, project, new Date(Date.now() - DAY_MS)),
+      totalsSince(context, Date.now() - DAY_MS),
     ]);
     // A run that changes between the two reads is in both.
     const rows = new Map([...active, ...endedBadly].map((row) => [row.id, row]));

@@ -1,8 +1,6 @@
 import { z } from "zod";
-import { visibleProjects } from "../auth/actor";
-import { isVisibleSql } from "../auth/visible-sql";
-import { Prisma } from "../database/generated/client";
-import { defineOperation } from "../operation";
+import { anyOf, inVisibleProject, key, readNewest, wholeHistory } from "../audit/terms";
+import { type Context, defineOperation } from "../operation";
 import { totalsSince } from "./totals";
 
 const NEWS = [
@@ -27,18 +25,27 @@ interface Entry {
   storyTitle: string | null;
 }
 
+async function readNews({ db, actor }: Context): Promise<Entry[]> {
+  const terms = [anyOf(NEWS.map((action) => key("action", action))), ...inVisibleProject(actor)];
+  return readNewest(
+    terms,
+    await wholeHistory(db),
+    MAX_ENTRIES,
+    (entries) => db.$queryRaw<Entry[]>`
+      SELECT a.id::text, a.at, a.action, a.summary, a."runId", r.name AS "runName", a."storyKey",
+        (SELECT title FROM "Story" s WHERE s."runId" = a."runId" AND s.key = a."storyKey") AS "storyTitle"
+      FROM ${entries} a, LATERAL (SELECT name FROM "Run" WHERE id = a."runId" AND NOT "isHidden" LIMIT 1) r
+      ORDER BY a.id DESC LIMIT ${MAX_ENTRIES}`,
+  );
+}
+
 export const getRecent = defineOperation({
   permission: "read",
   input: z.object({ since: z.number().int().min(0).max(Date.UTC(9999)).nullable() }),
-  async run({ db, actor }, { since }) {
+  async run(context, { since }) {
     const [entries, totals] = await Promise.all([
-      db.$queryRaw<Entry[]>`
-        SELECT a.id::text, a.at, a.action, a.summary, a."runId", r.name AS "runName", a."storyKey",
-          (SELECT title FROM "Story" s WHERE s."runId" = a."runId" AND s.key = a."storyKey") AS "storyTitle"
-        FROM "AuditEntry" a JOIN "Run" r ON r.id = a."runId"
-        WHERE a.action = ANY(${[...NEWS]}) AND NOT r."isHidden" AND ${isVisibleSql(actor, Prisma.sql`r."projectId"`)}
-        ORDER BY a.id DESC LIMIT ${MAX_ENTRIES}`,
-      since === null ? null : totalsSince(db, visibleProjects(actor), new Date(since)),
+      readNews(context),
+      since === null ? null : totalsSince(context, since),
     ]);
     return { entries: entries.map((entry) => ({ ...entry, at: entry.at.getTime() })), totals };
   },

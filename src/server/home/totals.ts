@@ -1,35 +1,18 @@
-import { addUsd } from "@/core/money/spend";
-import type { Database } from "../database/client";
-import { Prisma } from "../database/generated/client";
+import { visibleProjects } from "../auth/actor";
+import { Tally } from "../insights/tally";
+import { readWork } from "../insights/work";
+import type { Context } from "../operation";
 
-/** What the runs of these projects have done since a time. The cost is null when there were iterations and none reported one. */
-export async function totalsSince(db: Database, project: Prisma.ProjectWhereInput, since: Date) {
-  const endedAt = { gt: since };
-  const [landed, ended, groups] = await Promise.all([
-    db.story.count({ where: { status: "done", commit: { not: null }, endedAt, run: { project } } }),
-    db.run.count({ where: { endedAt, isHidden: false, project } }),
-    db.iteration.groupBy({
-      by: ["isEstimate", "isPartial"],
-      // One that a limit or its worker's end cut short has spent money too.
-      where: {
-        job: { endedAt, run: { project } },
-        OR: [
-          { outcome: { not: "fault" } },
-          { costUsd: { gt: 0 } },
-          { usage: { not: Prisma.DbNull } },
-          { isPartial: true },
-        ],
-      },
-      _sum: { costUsd: true },
-      _count: { _all: true, costUsd: true },
-    }),
-  ]);
-  let costUsd: number | null = null;
-  let [estimatedUsd, unpriced] = [0, 0];
-  for (const { isEstimate, isPartial, _sum, _count } of groups) {
-    costUsd = addUsd(costUsd, _sum.costUsd);
-    if (isEstimate) estimatedUsd += _sum.costUsd ?? 0;
-    unpriced += _count._all - (isPartial ? 0 : _count.costUsd);
+/** What the reader's runs have done since a time. The cost is null when there were iterations and none reported one. */
+export async function totalsSince(context: Context, since: number) {
+  const where = { endedAt: { gt: new Date(since) }, isHidden: false, projectId: visibleProjects(context.actor).id };
+  const [ended, runs] = await Promise.all([context.db.run.count({ where }), readWork(context, since)]);
+  const tally = new Tally();
+  let landed = 0;
+  for (const { iterations, stories } of runs) {
+    for (const iteration of iterations) if (iteration.at > since) tally.addIteration(iteration);
+    for (const { at, hasLanded } of stories) if (at > since && hasLanded) landed++;
   }
-  return { landed, ended, costUsd: unpriced > 0 ? costUsd || null : (costUsd ?? 0), estimatedUsd, unpriced };
+  const { costUsd, estimatedUsd, unpriced } = tally.figures();
+  return { landed, ended, costUsd: unpriced > 0 ? costUsd || null : costUsd, estimatedUsd, unpriced };
 }

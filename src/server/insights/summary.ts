@@ -1,64 +1,94 @@
 import { z } from "zod";
 import { findAgent } from "@/core/agents";
-import { DAY_MS, isoDay } from "@/core/time";
-import type { Database } from "../database/client";
-import { defineOperation } from "../operation";
-import { type Figures, NO_FIGURES, queryFigures, type Scope } from "./figures";
+import { visibleProjects } from "../auth/actor";
+import { type Context, defineOperation } from "../operation";
+import { lastDays } from "./calendar";
+import { Tally } from "./tally";
+import { type RunWork, readWork, type Worked } from "./work";
 
-/** The last `count` dates of the viewer's calendar, today last. */
-async function lastDays(db: Database, count: number, timeZone: string): Promise<string[]> {
-  const [row] = await db.$queryRaw<{ today: Date }[]>`SELECT (now() AT TIME ZONE ${timeZone})::date AS today`;
-  const today = Number(row?.today);
-  return Array.from({ length: count }, (_, index) => isoDay(today - (count - 1 - index) * DAY_MS));
+const bySchema = z.enum(["project", "person", "agent", "model"]);
+
+interface Grouping {
+  keyOf(run: RunWork, work: Worked): string;
+  labelOf(key: string): string;
 }
 
-let knownZones: Set<string> | undefined;
+const agentLabel = (name: string) => findAgent(name)?.label ?? name;
 
-/** Browsers and Postgres do not know quite the same zones. For one that it lacks, days are UTC's. */
-async function usableZone(db: Database, timeZone: string): Promise<string> {
-  knownZones ??= new Set(
-    (await db.$queryRaw<{ name: string }[]>`SELECT name FROM pg_timezone_names`).map(({ name }) => name),
-  );
-  return knownZones.has(timeZone) ? timeZone : "UTC";
+function namesOf(named: { id: string; name: string }[]): Grouping["labelOf"] {
+  const names = new Map(named.map(({ id, name }) => [id, name]));
+  return (key) => names.get(key) ?? key;
 }
 
-async function labeller(db: Database, by: Scope["by"]): Promise<(key: string) => string> {
-  const agentLabel = (name: string) => findAgent(name)?.label ?? name;
-  if (by === "agent") return agentLabel;
-  if (by === "model") return (key) => key.replace(/^\((.*)\)$/, (_, agent) => `Default of ${agentLabel(agent)}`);
+async function groupingBy({ db, actor }: Context, by: z.infer<typeof bySchema>): Promise<Grouping> {
   const select = { id: true, name: true };
-  const named = await (by === "person" ? db.user.findMany({ select }) : db.project.findMany({ select }));
-  return (key) => named.find(({ id }) => id === key)?.name ?? key;
+  switch (by) {
+    case "agent":
+      return { keyOf: (_run, { agent }) => agent ?? "", labelOf: agentLabel };
+    case "model":
+      return {
+        keyOf: (_run, { agent, model }) => model ?? `(${agent})`,
+        labelOf: (key) => key.replace(/^\((.*)\)$/, (_, agent) => `Default of ${agentLabel(agent)}`),
+      };
+    case "project":
+      return {
+        keyOf: ({ projectId }) => projectId,
+        labelOf: namesOf(await db.project.findMany({ where: visibleProjects(actor), select })),
+      };
+    case "person": {
+      const people = await db.user.findMany({ select, orderBy: { createdAt: "asc" } });
+      // What is started with the data folder's token is the first admin's.
+      const owner = people[0]?.id ?? "owner";
+      return { keyOf: ({ startedById }) => startedById ?? owner, labelOf: namesOf(people) };
+    }
+  }
 }
 
 export const getSummary = defineOperation({
   permission: "read",
   input: z.object({
     days: z.number().int().min(1).max(366),
-    by: z.enum(["project", "person", "agent", "model"]),
+    by: bySchema,
+    /** The group that the days and the total are narrowed to. */
     focus: z.string().max(300).nullable().default(null),
     timeZone: z.string().max(100).default("UTC"),
   }),
-  async run({ db, actor }, { days, by, focus, ...input }) {
-    const timeZone = await usableZone(db, input.timeZone);
-    const dates = await lastDays(db, days, timeZone);
-    const [rows, labelOf] = await Promise.all([
-      queryFigures(db, { actor, firstDay: dates[0] ?? "", timeZone, by, focus }),
-      labeller(db, by),
+  async run(context, { days: count, by, focus, timeZone }) {
+    const [{ start, dates, indexOf }, { keyOf, labelOf }] = await Promise.all([
+      lastDays(context.db, count, timeZone),
+      groupingBy(context, by),
     ]);
+    const total = new Tally();
+    const days = dates.map((day) => ({ day, tally: new Tally() }));
+    const groups = new Map<string, Tally>();
 
-    const figures = (key: string | null, day: string | null): Figures => {
-      const parts = rows.filter((row) => row.key === key && row.day === day);
-      const merged: Figures = Object.assign({ ...NO_FIGURES }, ...parts.map(({ key, day, ...part }) => part));
-      // With no iteration at all, nothing was spent; with only unpriced ones, nobody knows.
-      return { ...merged, costUsd: merged.costUsd ?? (merged.unpriced > 0 ? null : 0) };
-    };
-    const keys = new Set(rows.flatMap(({ key }) => key ?? []));
-    const groups = [...keys].map((key) => ({ ...figures(key, null), key, label: labelOf(key) }));
+    function addEach<Work extends Worked>(run: RunWork, list: Work[], add: (tally: Tally, work: Work) => void): void {
+      for (const work of list) {
+        if (work.at < start || work.agent === null) continue;
+        const key = keyOf(run, work);
+        let group = groups.get(key);
+        if (!group) {
+          group = new Tally();
+          groups.set(key, group);
+        }
+        add(group, work);
+        const day = days[indexOf(work.at)];
+        if (!day || (focus !== null && key !== focus)) continue;
+        add(total, work);
+        add(day.tally, work);
+      }
+    }
+    for (const run of await readWork(context, start)) {
+      addEach(run, run.iterations, (tally, iteration) => tally.addIteration(iteration));
+      addEach(run, run.stories, (tally, story) => tally.addStory(story));
+    }
+
     return {
-      total: figures(null, null),
-      days: dates.map((day) => ({ ...figures(null, day), day })),
-      groups: groups.sort((a, b) => b.landed - a.landed || a.label.localeCompare(b.label)),
+      total: total.figures(),
+      days: days.map(({ day, tally }) => ({ ...tally.figures(), day })),
+      groups: [...groups]
+        .map(([key, tally]) => ({ ...tally.figures(), key, label: labelOf(key) }))
+        .sort((a, b) => b.landed - a.landed || a.label.localeCompare(b.label)),
     };
   },
 });

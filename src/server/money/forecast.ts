@@ -21,7 +21,7 @@ export async function forecastFor(db: Database, projectId: string, run: RunState
     FROM "Story" s JOIN "Run" r ON r.id = s."runId"
     WHERE r."projectId" = ${projectId} AND r.id <> ${run.id} AND r.workflow ->> 'id' = ${run.workflow.id}
       AND s.iterations > 0 AND (s.status = 'failed' OR (s.status = 'done' AND s."startedAt" IS NOT NULL))
-    ORDER BY s."endedAt" DESC LIMIT ${MAX_SAMPLES}`;
+    ORDER BY r."createdAt" DESC, s."endedAt" DESC LIMIT ${MAX_SAMPLES}`;
   const alike = past.filter(({ agent }) => agent === run.settings.agent);
   const open = run.stories.filter(({ status }) => !isSettled(status));
   const rounds = roundsFor(run, open);

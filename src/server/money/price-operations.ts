@@ -1,24 +1,26 @@
 import { z } from "zod";
 import { combineUsage, type TokenPrices } from "@/core/agents/spending";
 import { UserError } from "@/core/errors";
+import { DAY_MS } from "@/core/time";
 import { recordAudit } from "../audit/record";
-import { isVisibleSql } from "../auth/visible-sql";
-import { Prisma } from "../database/generated/client";
+import { readWork } from "../insights/work";
 import { type Context, defineOperation } from "../operation";
 import { visibleTo } from "../profile/owned";
 import { TOKENS_PER_PRICE } from "./prices";
 
 const MAX_LISTED_MODELS = 200;
+const RECENT_MS = 30 * DAY_MS;
 
 const perMillion = (prices: TokenPrices) =>
   combineUsage(prices, prices, (usd) => Number((usd * TOKENS_PER_PRICE).toPrecision(10)));
 
-function recentModels({ db, actor }: Context) {
-  return db.$queryRaw<{ model: string }[]>`
-    SELECT DISTINCT i.model FROM "Job" j JOIN "Iteration" i ON i."jobId" = j.id JOIN "Run" r ON r.id = j."runId"
-    WHERE j."endedAt" > now() - interval '30 days' AND i.model IS NOT NULL
-      AND ${isVisibleSql(actor, Prisma.sql`r."projectId"`)}
-    LIMIT ${MAX_LISTED_MODELS}`;
+async function recentModels(context: Context) {
+  const since = Date.now() - RECENT_MS;
+  const models = new Set<string>();
+  for (const { iterations } of await readWork(context, since)) {
+    for (const { at, model } of iterations) if (at >= since && model !== null) models.add(model);
+  }
+  return [...models].slice(0, MAX_LISTED_MODELS).map((model) => ({ model }));
 }
 
 /** The models that are overridden, in a profile or lately used, with dollars for a million tokens. */

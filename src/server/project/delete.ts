@@ -16,7 +16,7 @@ export const deleteProject = defineOperation({
   permission: "project:configure",
   /** The name, typed out, is the confirmation. */
   input: z.object({ projectId: z.string(), name: z.string() }),
-  async run({ db, hubs, config, bus, actor }, { projectId, name }) {
+  async run({ db, hubs, config, bus, insights, actor }, { projectId, name }) {
     async function deleteRows(tx: Transaction) {
       const project = await lockProject(tx, projectId);
       if (name.trim() !== project.name) {
@@ -36,6 +36,7 @@ export const deleteProject = defineOperation({
     }
     await inTurnWithBackups(async () => {
       const jobs = await db.$transaction(deleteRows, { timeout: PATIENCE_MS });
+      await insights.forget(projectId);
       bus.emit("changed", "projects");
       await hubs.remove(projectId);
       for (const { id } of jobs) await rm(evidenceFolder(config, id), { recursive: true, force: true });

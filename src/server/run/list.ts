@@ -1,8 +1,17 @@
 import { z } from "zod";
 import { RUN_STATUSES } from "@/core/statuses";
-import { visibleProjects } from "../auth/actor";
+import { isVisibleSql } from "../auth/visible-sql";
+import { Prisma } from "../database/generated/client";
 import { defineOperation } from "../operation";
 import { runSummaryInclude, runSummaryOmit, toRunSummary } from "./views";
+
+const { sql, join } = Prisma;
+
+function matching(search: string): Prisma.Sql {
+  const holds = (column: Prisma.Sql) => sql`strpos(lower(${column}), lower(${search})) > 0`;
+  return sql`(id = ${search} OR ${holds(sql`name || E'\\n' || branch`)}
+    OR "projectId" IN (SELECT id FROM "Project" WHERE ${holds(sql`name`)}))`;
+}
 
 export const listRuns = defineOperation({
   permission: "read",
@@ -19,24 +28,26 @@ export const listRuns = defineOperation({
     })
     .prefault({}),
   async run({ db, actor }, { projectId, name, statuses, agent, workflow, search, cursor, limit }) {
-    const match = search && ({ contains: search.replace(/[\\%_]/g, "\\$&"), mode: "insensitive" } as const);
+    const conditions = [
+      sql`NOT "isHidden"`,
+      isVisibleSql(actor, sql`"projectId"`),
+      projectId !== undefined && sql`"projectId" = ${projectId}`,
+      name !== undefined && sql`name = ${name}`,
+      agent !== undefined && sql`agent = ${agent}`,
+      workflow !== undefined && sql`workflow ->> 'id' = ${workflow}`,
+      statuses?.length && sql`status = ANY(${statuses})`,
+      search && matching(search),
+      cursor && sql`("createdAt", id) <= (SELECT "createdAt", id FROM "Run" WHERE id = ${cursor})`,
+    ].filter((condition) => typeof condition === "object");
+    // The page is found first, in indexes alone: a run's row is wide, and a search may have to look at every run.
+    const page = await db.$queryRaw<{ id: string }[]>`
+      SELECT id FROM "Run" WHERE ${join(conditions, " AND ")} ORDER BY "createdAt" DESC, id DESC LIMIT ${limit + 1}`;
     const rows = await db.run.findMany({
-      where: {
-        projectId,
-        project: visibleProjects(actor),
-        name,
-        agent,
-        workflow: workflow === undefined ? undefined : { path: ["id"], equals: workflow },
-        isHidden: false,
-        status: statuses?.length ? { in: statuses } : undefined,
-        OR: match ? [{ id: search }, { name: match }, { branch: match }, { project: { name: match } }] : undefined,
-      },
+      where: { id: { in: page.slice(0, limit).map(({ id }) => id) } },
       orderBy: [{ createdAt: "desc" }, { id: "desc" }],
-      cursor: cursor ? { id: cursor } : undefined,
-      take: limit + 1,
       include: runSummaryInclude,
       omit: runSummaryOmit,
     });
-    return { runs: rows.slice(0, limit).map(toRunSummary), nextCursor: rows[limit]?.id ?? null };
+    return { runs: rows.map(toRunSummary), nextCursor: page[limit]?.id ?? null };
   },
 });

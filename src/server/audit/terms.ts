@@ -1,0 +1,66 @@
+import { type Actor, visibleProjectIds } from "../auth/actor";
+import type { Database } from "../database/client";
+import { Prisma } from "../database/generated/client";
+
+// The migration's audit_terms() gives an entry's words and keys to one index. A term here is a part of a tsquery on it.
+
+const { sql } = Prisma;
+
+/** Ever larger blocks of ids, in bits. An entry has the key of its block of each size. */
+const BLOCK_BITS = [8, 12, 16];
+
+const quoted = (lexeme: string) => `'${lexeme.replace(/['\\]/g, "\\$&")}'`;
+
+type KeyName = "project" | "run" | "action" | "kind" | "own" | `block${number}`;
+
+/** Cut short, as Postgres refuses a long one and no entry has one. */
+export const key = (name: KeyName, value: string | number) => quoted(`=${name} ${value}`.slice(0, 200));
+
+export const anyOf = (terms: string[]) => `(${terms.length > 0 ? terms.join(" | ") : key("kind", "")})`;
+
+/** Words in order, of which the last may go on. */
+export const startingWith = (words: string[]) => `(${words.map(quoted).join(" & ")}:*)`;
+
+/** None for an admin, who sees every project. */
+export function inVisibleProject(actor: Actor, ...others: string[]): string[] {
+  const ids = visibleProjectIds(actor);
+  return ids ? [anyOf([...ids.map((id) => key("project", id)), ...others])] : [];
+}
+
+export interface Range {
+  newest: number;
+  oldest: number;
+}
+
+export async function wholeHistory(db: Database): Promise<Range> {
+  const [range] = await db.$queryRaw<
+    [Range]
+  >`SELECT coalesce(max(id), 0)::float8 AS newest, 0 AS oldest FROM "AuditEntry"`;
+  return range;
+}
+
+/**
+ * Gives `read` the entries in a range that have all the terms, as a table to select the newest `count` from.
+ *
+ * The index finds entries in no order, so a common word would fetch most of the history. And left to choose, Postgres
+ * walks back through all of it for a rare one. So the latest two blocks are asked first, then larger ones, then all.
+ */
+export async function readNewest<Row>(
+  terms: string[],
+  { newest, oldest }: Range,
+  count: number,
+  read: (entries: Prisma.Sql) => Promise<Row[]>,
+): Promise<Row[]> {
+  const inRange = sql`id BETWEEN ${oldest}::bigint AND ${newest}::bigint`;
+  if (terms.length === 0) return read(sql`(SELECT * FROM "AuditEntry" WHERE ${inRange})`);
+  // OFFSET 0 keeps the planner from moving anything into or out of a step.
+  const having = (...more: string[]) => sql`(
+    SELECT * FROM (SELECT * FROM "AuditEntry" e WHERE audit_terms(e) @@ ${[...terms, ...more].join(" & ")}::tsquery OFFSET 0) found
+    WHERE ${inRange} ORDER BY id DESC OFFSET 0)`;
+  for (const bits of BLOCK_BITS) {
+    const block = Math.floor(newest / 2 ** bits);
+    const rows = await read(having(anyOf([key(`block${bits}`, block), key(`block${bits}`, block - 1)])));
+    if (rows.length >= count || (block - 1) * 2 ** bits <= oldest) return rows;
+  }
+  return read(having());
+}

@@ -34,7 +34,7 @@ export const PROCEDURES = {
     profile: "save remove",
     push: "status subscribe unsubscribe test",
     settings: "changeOwn",
-    token: "list create revoke describeLogin approveLogin",
+    token: "list create revoke succeed describeLogin approveLogin",
   },
   member: {
     conversation: "answer",

@@ -150,7 +150,7 @@ describe.skipIf(!requireProgram("bwrap"))("triggers", () => {
   test("what a token has set up ends with it", async () => {
     const draft = { projectId: await addProject(), name: "CI", schedule: null, request };
     const admin = await addPerson(server, "second-admin", { isAdmin: true });
-    const { id: tokenId, api } = await addToken(server, admin);
+    const { token, api } = await addToken(server, admin);
     const hook = await api.trigger.save.mutate(draft);
     const links = [
       await api.people.invite.mutate({ email: "new@example.com", isAdmin: true }),
@@ -158,7 +158,12 @@ describe.skipIf(!requireProgram("bwrap"))("triggers", () => {
     ];
     await api.notify.allowPrivate.mutate({ hosts: ["127.0.0.1:1"] });
     await api.notify.add.mutate({ kind: "webhook", address: "http://127.0.0.1:1/" });
-    await admin.api.token.revoke.mutate({ tokenId });
+    // As `login` does when a person signs in again.
+    const next = await addToken(server, admin);
+    await next.api.token.succeed.mutate({ earlier: token });
+    await api.token.revokeCurrent.mutate();
+    expect(await admin.api.notify.list.query()).toHaveLength(1);
+    await admin.api.token.revoke.mutate({ tokenId: next.id });
 
     await call(hook, "late");
     expect(await settled(draft.projectId, 1)).toMatchObject([{ detail: expect.stringContaining("was revoked") }]);

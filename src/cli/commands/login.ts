@@ -52,12 +52,15 @@ export default async function login(address: string, flags: { alias?: string; br
   const token = await waitForToken(url, flags.browser && stdout.isTerminal);
   const others = readRemotes().remotes.filter((remote) => remote.alias !== alias);
   writeRemotes({ current: alias, remotes: [...others, { alias, url, token }] });
-  // It may have expired already, which is why people sign in again.
-  if (earlier)
+  const api = createApi({ url, token });
+  if (earlier) {
+    // The earlier token may be gone already, or be another person's, and the new one may have a narrower scope.
+    await api.token.succeed.mutate({ earlier: earlier.token }).catch(() => {});
     await createApi(earlier)
       .token.revokeCurrent.mutate()
       .catch(() => {});
-  const { name } = await createApi({ url, token }).account.me.query();
+  }
+  const { name } = await api.account.me.query();
   stdout.line(`Signed in as ${name}. Commands now go to ${alias}; \`ralph-fleet remote use ${LOCAL}\` goes back.`);
   return EXIT.ok;
 }

@@ -115,11 +115,18 @@ describe.skipIf(!requireProgram("bwrap"))("roles", () => {
     await steer(await start(member, "own"));
     const theirs = await start(server, "theirs");
     await expect(steer(theirs)).rejects.toThrow("holds secrets");
+    await member.api.learning.add.mutate({ ...project, text: "From a member" });
+    await server.api.learning.add.mutate({ ...project, text: "From a maintainer" });
+    await server.api.run.resume.mutate({ run: theirs });
+    await waitForStatus(server, theirs, "completed");
+    const [{ id: jobId }] = await server.api.run.jobs.query({ run: theirs, story: "US-1" });
+    const prompt = JSON.stringify(await server.api.evidence.prompt.query({ jobId }));
+    expect(prompt.match(/From a \w+/g)).toEqual(["From a maintainer"]);
     const set = { secretsFor: "members" };
     await expect(plan(member, { ...project, settings: set })).rejects.toThrow("secretsFor");
 
     await server.api.settings.changeProject.mutate({ ...project, set });
-    await steer(theirs);
+    await steer(await start(server, "shared"));
     await tryOut('test -n "$SHOP_KEY" && test -e .env');
   });
 

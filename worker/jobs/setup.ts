@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { isProjectSecret } from "@/core/project/secrets";
+import { holdsSecrets } from "@/core/project/secrets";
 import type { JobSpec, Submodule } from "@/protocol/job";
 import { copyCaches, keepPnpmStoreAtHome } from "../workspace/package-caches";
 import { undoSubmoduleRewrites } from "../workspace/rewrites";
@@ -58,8 +58,7 @@ export async function provideSetup(context: JobContext, setup: Setup): Promise<S
       const isWatched = setup.inputs === null && (await workspace.shell.text(WATCH_READS)) === "watching";
       log.note(`Set-up: ${setup.command}`);
       // An agent may have edited an install script, which could then send the secrets anywhere.
-      const holdsSecrets = job.files.length > 0 || job.variables.some(isProjectSecret);
-      if (holdsSecrets && !setup.keepsCaches) network.setupHosts = project.setupCache.knownHosts();
+      if (holdsSecrets(job) && !setup.keepsCaches) network.setupHosts = project.setupCache.knownHosts();
       const ran = await runProjectCommand(context, "setup", setup);
       if (setup.keepsCaches) project.setupCache.learnHosts(network.askedBySetup);
       const used = setup.inputs === null ? await usedFiles(workspace, files, isWatched) : { read: [], listed: [] };

@@ -382,6 +382,7 @@ CREATE TABLE "Learning" (
     "runId" TEXT,
     "storyKey" TEXT,
     "text" TEXT NOT NULL,
+    "isByMember" BOOLEAN NOT NULL DEFAULT false,
     "createdAt" TIMESTAMP(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
 
     CONSTRAINT "Learning_pkey" PRIMARY KEY ("id")

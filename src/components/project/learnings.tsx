@@ -105,7 +105,7 @@ export function Learnings({ projectId }: { projectId: string }) {
   return (
     <Section
       title="Learnings"
-      description="What agents found out about this project. A selection goes into every later prompt."
+      description="What agents found out about this project. A selection goes into later prompts. What members wrote stays out of runs that they may not steer."
       actions={
         <IfMay permission="learning:edit">
           <Button variant="outline" onClick={() => setEditing("new")}>

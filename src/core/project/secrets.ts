@@ -62,6 +62,10 @@ export function isProjectSecret({ name, isSecret }: { name: string; isSecret: bo
   return isSecret && !isModelCredential(name);
 }
 
+export function holdsSecrets(job: { variables: { name: string; isSecret: boolean }[]; files: SecretFile[] }): boolean {
+  return job.files.length > 0 || job.variables.some(isProjectSecret);
+}
+
 /** All that is redacted from a job's output. */
 export function secretsOf(variables: (Secret & { isSecret: boolean })[], files: SecretFile[]): Secret[] {
   return [

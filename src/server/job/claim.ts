@@ -17,7 +17,7 @@ import { fetchMain, type MainTip } from "../workflow/main-branch";
 import { findStepStart } from "../workflow/step-start";
 import { describeChecks, describeCommon, describeIteration, readDiff } from "./describe";
 import { describeContent } from "./describe-content";
-import { selectLearnings } from "./select-learnings";
+import { isClosedToMembers, selectLearnings } from "./select-learnings";
 import { findSeededHead, findStartPoint } from "./start-point";
 
 async function start(
@@ -40,7 +40,7 @@ async function start(
   const [prices, point, learnings] = await Promise.all([
     accounting.prices.of(equipment.route.model),
     waiting.walk ? findStepStart(db, session, waiting, main) : findStartPoint(session, waiting),
-    selectLearnings(pool, row.projectId, row.id, waiting),
+    selectLearnings(pool, row.projectId, row.id, waiting, isClosedToMembers(session.state.settings, common)),
   ]);
   const showsDiff = waiting.work?.digest && isReviewStep(session.state.workflow, waiting.step);
   const diff = showsDiff ? redactSecrets(session, await readDiff(session.hub, point)) : "";

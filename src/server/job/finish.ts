@@ -77,6 +77,7 @@ function record(session: Session, job: ActiveJob, result: JobResult, snapshot: S
       runId: state.id,
       storyKey: job.storyKey,
       text: snapshot.learnings,
+      isByMember: state.settings.secretsFor === "nobody",
     };
   }
 }

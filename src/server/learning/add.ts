@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { recordAudit } from "../audit/record";
+import { may } from "../auth/actor";
 import { defineOperation } from "../operation";
 import { findProject } from "../project/find";
 import { learningTextSchema } from "./fields";
@@ -10,7 +11,8 @@ export const addLearning = defineOperation({
   async run({ db, bus, actor }, { projectId, text }) {
     await findProject(db, projectId);
     await db.$transaction(async (tx) => {
-      await tx.learning.create({ data: { projectId, text } });
+      const isByMember = !may(actor, "project:configure", projectId);
+      await tx.learning.create({ data: { projectId, text, isByMember } });
       await recordAudit(tx, actor, {
         action: "learning.added",
         summary: "Added a learning",

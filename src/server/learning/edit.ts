@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { recordAudit } from "../audit/record";
+import { may } from "../auth/actor";
 import { defineOperation } from "../operation";
 import { findLearning, learningTextSchema, projectOfLearning } from "./fields";
 
@@ -10,7 +11,8 @@ export const editLearning = defineOperation({
   async run({ db, bus, actor }, { id, text }) {
     await db.$transaction(async (tx) => {
       const { projectId, text: before } = await findLearning(tx, id);
-      await tx.learning.update({ where: { id }, data: { text } });
+      const isByMember = !may(actor, "project:configure", projectId);
+      await tx.learning.update({ where: { id }, data: { text, isByMember } });
       await recordAudit(tx, actor, {
         action: "learning.edited",
         summary: "Edited a learning",

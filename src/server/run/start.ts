@@ -3,7 +3,7 @@ import { readPatterns } from "@/core/progress";
 import { type StartRunInput, startRunSchema } from "@/protocol/inputs";
 import type { RunDetail } from "@/protocol/views";
 import { recordAudit } from "../audit/record";
-import { SYSTEM } from "../auth/actor";
+import { may, SYSTEM } from "../auth/actor";
 import type { Transaction } from "../database/client";
 import { storyRow, toJson } from "../engine/rows";
 import { type Context, defineOperation } from "../operation";
@@ -48,7 +48,9 @@ export async function storeRun(context: Context, prepared: Prepared, input: Star
     if (state.settings.pullRequest) await createPullRequestRow(tx, project, state.id, state.settings.baseBranch);
     // What another Ralph tool has learned here is the project's first memory.
     if (patterns && (await tx.learning.findFirst({ where: { projectId }, select: { id: true } })) === null) {
-      await tx.learning.createMany({ data: { projectId, text: patterns } });
+      await tx.learning.createMany({
+        data: { projectId, text: patterns, isByMember: !may(actor, "project:configure", projectId) },
+      });
     }
     const data = {
       workflow: state.workflow.id,

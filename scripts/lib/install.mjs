@@ -32,5 +32,6 @@ export function installWhenStale() {
   if (isInstalled()) return;
   console.error("Installing the dependencies…");
   // No dependency needs its install script, and those of ssh2 would compile C++.
-  run("npm", ["ci", "--ignore-scripts", ...INSTALL_FLAGS, `--prefix=${root}`]);
+  // Its warnings are about other packages' dependencies, and a user can do nothing about them.
+  run("npm", ["ci", "--ignore-scripts", "--loglevel=error", ...INSTALL_FLAGS, `--prefix=${root}`]);
 }

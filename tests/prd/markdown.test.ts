@@ -7,6 +7,11 @@ const brief = (text) =>
     [id.replace(/^S-\w{6}$/, "*"), title, passes, ...dependsOn].join("|"),
   );
 
+test("a list that was copied with no-break spaces keeps its nesting", () => {
+  const { stories } = parse("- [ ] Sign out\n  - [ ] Gone\n".replaceAll(" ", "\u00A0"));
+  expect(stories.map(({ acceptanceCriteria }) => acceptanceCriteria)).toEqual([["Gone"]]);
+});
+
 describe("story headings", () => {
   const text = `# PRD: Shop
 

@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { openTerminal } from "../conversation/terminal";
@@ -116,6 +116,17 @@ describe("a stored PRD", () => {
       settings: { agentCommand: WORK },
     });
     expect(fromFile.notices.at(-1)).toContain("differs from version 3");
+  });
+
+  test("a file that is not UTF-8 is refused as a PRD, and keeps its bytes as the progress file", async () => {
+    const cwd = makeRepository({ "prd.json": prdOf(["A"]) });
+    for (const name of ["plan.md", "progress.txt"]) writeFileSync(join(cwd, name), "- [ ] Café\n", "latin1");
+    git(cwd, "add", "-A");
+    git(cwd, "commit", "-m", "Latin-1");
+    await cli(cwd, ["run", "--agent-command", WORK]);
+    expect(git(cwd, "diff", "--numstat", "main", "ralph/demo", "progress.txt")).toBe("4\t0\tprogress.txt");
+    const { id: projectId } = await server.api.project.add.mutate({ source: cwd });
+    await expect(server.api.prd.import.mutate({ projectId, path: "plan.md" })).rejects.toThrow("It is not UTF-8");
   });
 
   test("a run that is going takes added, changed, deleted and moved stories, and so does its branch", async () => {

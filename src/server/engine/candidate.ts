@@ -7,6 +7,7 @@ import { appendProgress } from "@/core/progress";
 import { listSome, oneLine } from "@/core/text";
 import { buildCommit, type Edits } from "../hub/commit-builder";
 import { diffTrees } from "../hub/diff-trees";
+import { editOf } from "../hub/encoded-text";
 import { rethrowIfDiskIsFull } from "../hub/full-disk";
 import { mergeWork } from "../hub/merge";
 import { buildMergeCommit } from "../pull-request/merge-commit";
@@ -55,10 +56,9 @@ async function ownEdits(session: Session, story: StoryState, parent: string, par
     if (!reverts) await closeBead(session, story.definition, parentTree, edits);
   }
   const entry = { date: new Date().toISOString().slice(0, 10), storyKey: story.key, title, learnings: story.learnings };
-  return edits.set(
-    progressPath,
-    appendProgress(progressPath, (await hub.readText(parentTree, progressPath)) ?? "", entry),
-  );
+  const progress = (await hub.readText(parentTree, progressPath)) ?? "";
+  const appended = appendProgress(progressPath, progress, entry);
+  return new Map([...edits, [progressPath, await editOf(hub, parentTree, progressPath, progress, appended)]]);
 }
 
 /** Null: the work conflicts with `parent`. */

@@ -12,6 +12,7 @@ import { sha256 } from "@/node/hash";
 import { commitSchema } from "@/protocol/worker";
 import type { Project } from "../database/generated/client";
 import { fromJson } from "../engine/rows";
+import { readUtf8 } from "../hub/encoded-text";
 import { fetchDefaultBranch } from "../hub/remote";
 import type { Context } from "../operation";
 import { remoteOf } from "../project/remote-of";
@@ -38,7 +39,7 @@ async function defaultBranchOf({ db, hubs, vault }: Context, project: Project): 
   const isKnownPlace = picomatch(REPOSITORY_PLACES, { dot: true });
   const all = (await hub.git(["ls-tree", "-r", "-z", "--name-only", tree])).split("\0");
   async function read(path: string) {
-    const text = await hub.readText(tree, path);
+    const text = await readUtf8(hub, tree, path);
     return text && storable(text);
   }
   return { paths: all.filter((path) => path && isKnownPlace(path)).slice(0, MAX_FILES), read };

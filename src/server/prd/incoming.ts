@@ -3,6 +3,7 @@ import { UserError } from "@/core/errors";
 import { parsePrd } from "@/core/prd/parse";
 import type { Prd, PrdFile } from "@/core/prd/types";
 import type { Database } from "../database/client";
+import { readUtf8 } from "../hub/encoded-text";
 import { fetchDefaultBranch } from "../hub/remote";
 import type { Context } from "../operation";
 import { findProject } from "../project/find";
@@ -17,7 +18,7 @@ async function readText({ db, hubs, vault }: Context, { projectId, path, text }:
   if (text !== undefined) return text;
   const hub = await hubs.open(project.id);
   const { commit } = await fetchDefaultBranch(hub, remoteOf({ db, vault }, project), project.defaultBranch);
-  const found = await hub.readText(await hub.treeOf(commit), path);
+  const found = await readUtf8(hub, await hub.treeOf(commit), path);
   if (found === null) throw new UserError("bad_input", `The repository has no file ${path}.`);
   return found;
 }

@@ -3,6 +3,7 @@ import { parsePrd } from "@/core/prd/parse";
 import { setPasses } from "@/core/prd/write-back";
 import type { StartRunInput } from "@/protocol/inputs";
 import type { Project } from "../database/generated/client";
+import { readUtf8 } from "../hub/encoded-text";
 import type { Hub } from "../hub/hub";
 import { findPrd, readDocument } from "../prd/document";
 import type { Services } from "../services";
@@ -23,7 +24,7 @@ export async function readPrds(
   { projectId, prds }: StartRunInput,
 ): Promise<ReadPrd[]> {
   const { db } = services;
-  const readBase = (path: string) => hub.readText(tree, path);
+  const readBase = (path: string) => readUtf8(hub, tree, path);
   const files = await Promise.all(
     prds.map(async (named): Promise<ReadPrd> => {
       if ("prdId" in named) {

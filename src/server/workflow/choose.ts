@@ -4,6 +4,7 @@ import { parseWorkflow } from "@/core/workflow/parse";
 import { chooseRequest, standingStory } from "@/core/workflow/standing-story";
 import type { StartRunInput } from "@/protocol/inputs";
 import type { Project } from "../database/generated/client";
+import { readUtf8 } from "../hub/encoded-text";
 import type { Hub } from "../hub/hub";
 import type { Services } from "../services";
 import { STORY_LOOP } from "./built-in";
@@ -36,7 +37,7 @@ export async function chooseWorkflow(
     request === undefined && workflow.request?.kind === "file"
       ? resolvePath(workflow.request.path, workflow.values)
       : null;
-  const given = request ?? (file ? await hub.readText(tree, file) : null) ?? undefined;
+  const given = request ?? (file ? await readUtf8(hub, tree, file) : null) ?? undefined;
   const story = standingStory(workflow, chooseRequest(workflow, given));
   return { workflow, story, firstStep: requireStep(workflow, step ?? workflow.entrypoint) };
 }

@@ -32,6 +32,7 @@ export async function readPromptFile(project: Source, hub: Hub, path: string, co
   let text = await readFromCheckout(project, path);
   for (const commit of commits) text ??= await hub.readText(await hub.treeOf(commit), path);
   if (!text?.trim()) throw new UserError("bad_input", `The prompt file ${path} is missing or empty.`);
+  if (/[\0\uFFFD]/.test(text)) throw new UserError("bad_input", `${path} is not UTF-8. Save it as that.`);
   if (text.length > MAX_REQUEST_CHARS) throw new UserError("bad_input", `${path} is too long for a prompt.`);
   return cleanText(text);
 }

@@ -6,6 +6,7 @@ import type { LoopSpec } from "@/protocol/job";
 import type { Database } from "../database/client";
 import type { Session } from "../engine/session";
 import { buildCommit } from "../hub/commit-builder";
+import { editOf } from "../hub/encoded-text";
 import { findStartPoint, type StartPoint } from "../job/start-point";
 import { findProject } from "../project/find";
 import { type MainTip, takeInMain } from "./main-branch";
@@ -20,8 +21,8 @@ async function addChecklists({ hub, state }: Session, story: StoryState, point: 
   const tree = await hub.treeOf(point.commit);
   const before = await hub.readText(tree, workflow.checklists.file);
   const after = before === null ? null : withChecklists(before, workflow, names);
-  if (after === null || after === before) return point;
-  const edits = new Map([[workflow.checklists.file, after]]);
+  if (before === null || after === null || after === before) return point;
+  const edits = new Map([[workflow.checklists.file, await editOf(hub, tree, workflow.checklists.file, before, after)]]);
   return { ...point, commit: await buildCommit(hub, { tree, edits, parent: point.base, message: "Add checklists" }) };
 }
 

@@ -18,6 +18,8 @@ export interface Line {
 const FRONT_MATTER = /^---[ \t]*\n\w[\w-]*:.*\n(?:.*\n){0,200}?---[ \t]*(?=\n)/;
 /** Bullets and headings that people mean, although Markdown does not take them as such. */
 const LOOSE_BULLET = /^(?:[-*+•]\s+|[-*](?=\[))/;
+/** A list item's indentation and bullet. Copied from a web page, they have no-break spaces. */
+const BULLET = /^[ \t\u00A0]*(?:[-*+]|\d{1,9}[.)])[ \u00A0]+/;
 const LONE_TAG = /^<\/?(details|summary|div|br)\b/;
 const LOOSE_HEADING = /^(#{2,6})\s*(?=[^#\s])/;
 
@@ -26,7 +28,9 @@ export function readLines(text: string): Line[] {
   if (escapeAt >= 0)
     throw new Refusal(escapeAt, "This is a terminal's colour code, which could hide a story. Remove it.");
   const lines = splitLines(text);
-  const source = lines.map(({ raw }) => `${raw}\n`).join("");
+  const source = lines
+    .map(({ raw }) => `${raw.replace(BULLET, (start) => start.replaceAll("\u00A0", " "))}\n`)
+    .join("");
   const body = source.replace(FRONT_MATTER, (matter) => matter.replace(/.+/g, ""));
   let [depth, quotes, opensItem] = [0, 0, false];
   const tokens = createParser(lines).parse(body, {});

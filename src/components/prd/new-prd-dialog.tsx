@@ -4,6 +4,7 @@ import { Field, TextField } from "@/components/common/field";
 import { FormDialog } from "@/components/common/form-dialog";
 import { Textarea } from "@/components/ui/textarea";
 import { prdPath } from "@/core/page-paths";
+import { blankStory } from "@/core/prd/blank-story";
 import { exportJson } from "@/core/prd/export";
 import { splitList } from "@/lib/form";
 import { useTRPC } from "@/lib/trpc";

@@ -10,7 +10,9 @@ export const VIEWPORTS = [
 export async function auditPage(page) {
   // A colour in mid-transition has no meaningful contrast.
   await page.emulateMedia({ reducedMotion: "reduce" });
-  const { violations } = await new AxeBuilder({ page })
+  // An earlier audit has left axe in the page, and compiled.
+  const axeSource = (await page.evaluate(() => "axe" in window)) ? "void 0" : undefined;
+  const { violations } = await new AxeBuilder({ page, axeSource })
     .setLegacyMode()
     .options({ resultTypes: ["violations"] })
     .analyze();

@@ -32,7 +32,7 @@ export const PROCEDURES = {
     moveIn: "previewOwn acceptOwn",
     notify: "list add edit remove test",
     profile: "save remove",
-    push: "status subscribe unsubscribe test",
+    push: "status subscribe choose unsubscribe test",
     settings: "changeOwn",
     token: "list create revoke succeed describeLogin approveLogin",
   },

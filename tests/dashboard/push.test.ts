@@ -107,6 +107,24 @@ describe.skipIf(!requireProgram("openssl") || !requireProgram("bwrap"))("web pus
     await api.push.subscribe.mutate({ endpoint: push.endpoint(201), ...keys });
   });
 
+  test("a device is told only of the projects and topics that were chosen for it", async () => {
+    const endpoint = push.endpoint(201);
+    const chosen = await addProject(server, "Chosen");
+    const interests = { projectIds: [chosen], topics: ["attention" as const] };
+    await api.push.choose.mutate({ endpoint, ...interests });
+    expect(await api.push.status.query({ endpoint })).toMatchObject({ interests });
+    const held = { name: "held", titles: ["Delete a test"] };
+    const untold = await Promise.all([
+      runUntil(server, "needs_attention", { ...held, projectId }),
+      runUntil(server, "completed", { projectId: chosen, name: "fine", titles: ["Add"] }),
+    ]);
+    const told = await runUntil(server, "needs_attention", { ...held, projectId: chosen });
+    await waitFor(() => messagesOf(told).length > 0);
+    expect(untold.flatMap(messagesOf)).toEqual([]);
+    await expect(api.push.choose.mutate({ endpoint, projectIds: ["none"] })).rejects.toThrow("no such project");
+    await expect(api.push.choose.mutate({ endpoint: push.endpoint(204) })).rejects.toThrow("not subscribed");
+  });
+
   test.each([
     [410, false],
     [500, true],

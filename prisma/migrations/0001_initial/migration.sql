@@ -106,6 +106,8 @@ CREATE TABLE "PushSubscription" (
     "endpoint" TEXT NOT NULL,
     "userId" TEXT NOT NULL,
     "sealedKeys" TEXT NOT NULL,
+    "projectIds" TEXT[],
+    "topics" TEXT[],
 
     CONSTRAINT "PushSubscription_pkey" PRIMARY KEY ("endpoint")
 );

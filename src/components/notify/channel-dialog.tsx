@@ -1,13 +1,11 @@
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { Choice } from "@/components/common/choice";
 import { Field, TextField } from "@/components/common/field";
 import { FormDialog } from "@/components/common/form-dialog";
-import { Checkbox } from "@/components/ui/checkbox";
-import { Label } from "@/components/ui/label";
 import { CHANNEL_KINDS, CHANNEL_LABELS, type ChannelKind } from "@/core/notify/channels";
-import { TOPIC_LABELS, TOPICS } from "@/core/notify/news";
 import { type RouterOutputs, useTRPC } from "@/lib/trpc";
+import { useInterestFields } from "./interests";
 
 export type Channel = RouterOutputs["notify"]["list"][number];
 
@@ -19,32 +17,6 @@ const ADDRESSES: Record<ChannelKind, [placeholder: string, hint: string]> = {
   webhook: ["https://example.com/hook", "Each message is signed. You get the secret next."],
 };
 
-interface TicksProps {
-  legend: string;
-  options: [value: string, label: string][];
-  ticked: string[];
-  onChange(ticked: string[]): void;
-}
-
-function Ticks({ legend, options, ticked, onChange }: TicksProps) {
-  return (
-    <fieldset className="min-w-0">
-      <legend className="mb-1.5 font-medium">{legend}</legend>
-      <div className="grid max-h-40 grid-cols-2 gap-2 overflow-y-auto p-0.5">
-        {options.map(([value, label]) => (
-          <Label key={value} className="flex items-center gap-2 font-normal">
-            <Checkbox
-              checked={ticked.includes(value)}
-              onCheckedChange={(isOn) => onChange(isOn ? [...ticked, value] : ticked.filter((each) => each !== value))}
-            />
-            <span className="truncate">{label}</span>
-          </Label>
-        ))}
-      </div>
-    </fieldset>
-  );
-}
-
 interface ChannelDialogProps {
   /** Null adds one. */
   channel: Channel | null;
@@ -53,11 +25,9 @@ interface ChannelDialogProps {
 }
 
 export function ChannelDialog({ channel, onSecret, onClose }: ChannelDialogProps) {
-  const { notify, project } = useTRPC();
-  const projects = useQuery(project.list.queryOptions()).data ?? [];
+  const { notify } = useTRPC();
   const [kind, setKind] = useState(channel?.kind ?? "slack");
-  const [topics, setTopics] = useState<string[]>(channel?.topics ?? [...TOPICS]);
-  const [projectIds, setProjectIds] = useState(channel?.projectIds ?? []);
+  const { fields, interests } = useInterestFields(channel);
   const meta = { inlineError: true };
   const edit = useMutation(notify.edit.mutationOptions({ meta, onSuccess: onClose }));
   const add = useMutation(
@@ -78,7 +48,7 @@ export function ChannelDialog({ channel, onSecret, onClose }: ChannelDialogProps
       busy={add.isPending || edit.isPending}
       error={add.error ?? edit.error}
       onSubmit={(field) => {
-        const choice = { name: field("name"), projectIds, topics: TOPICS.filter((topic) => topics.includes(topic)) };
+        const choice = { name: field("name"), ...interests };
         if (channel) edit.mutate({ ...choice, id: channel.id });
         else add.mutate({ ...choice, kind, address: field("address"), token: field("token") });
       }}
@@ -123,15 +93,7 @@ export function ChannelDialog({ channel, onSecret, onClose }: ChannelDialogProps
         defaultValue={channel?.name}
         placeholder={CHANNEL_LABELS[kind]}
       />
-      <Ticks legend="Topics" options={Object.entries(TOPIC_LABELS)} ticked={topics} onChange={setTopics} />
-      {projects.length > 0 && (
-        <Ticks
-          legend="Projects (all, if none is ticked)"
-          options={projects.map(({ id, name }) => [id, name])}
-          ticked={projectIds}
-          onChange={setProjectIds}
-        />
-      )}
+      {fields}
     </FormDialog>
   );
 }

@@ -10,25 +10,18 @@ import { ShownOnce } from "@/components/common/shown-once";
 import { EmptyState, QueryBoundary } from "@/components/common/states";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
-import { pluralise } from "@/core/format";
 import { CHANNEL_LABELS } from "@/core/notify/channels";
-import { TOPIC_LABELS, TOPICS } from "@/core/notify/news";
 import { useTRPC } from "@/lib/trpc";
 import { type Channel, ChannelDialog } from "./channel-dialog";
+import { describeInterests } from "./interests";
 
 function ChannelRow({ channel, onEdit }: { channel: Channel; onEdit(): void }) {
-  const { id, name, kind, target, projectIds } = channel;
+  const { id, name, kind, target } = channel;
   const { notify } = useTRPC();
   const test = useMutation(notify.test.mutationOptions({ onSuccess: () => toast.success(`Sent to ${target}`) }));
   const remove = useMutation(notify.remove.mutationOptions());
-  const topics = TOPICS.filter((topic) => channel.topics.includes(topic)).map((topic) => TOPIC_LABELS[topic]);
-  const facts = [
-    `${CHANNEL_LABELS[kind]}, ${target}`,
-    projectIds.length > 0 ? pluralise(projectIds.length, "project") : "All projects",
-    topics.length < TOPICS.length ? topics.join(", ") : "All news",
-  ];
   return (
-    <ItemRow title={name} detail={facts.join(" · ")}>
+    <ItemRow title={name} detail={`${CHANNEL_LABELS[kind]}, ${target} · ${describeInterests(channel)}`}>
       <Button variant="outline" size="sm" disabled={test.isPending} onClick={() => test.mutate({ id })}>
         Test
       </Button>
@@ -47,7 +40,7 @@ export function Channels() {
   const [editing, setEditing] = useState<{ channel: Channel | null } | null>(null);
   const [secret, setSecret] = useState<string | null>(null);
   const add = (
-    <Button variant="outline" size="sm" onClick={() => setEditing({ channel: null })}>
+    <Button variant="outline" onClick={() => setEditing({ channel: null })}>
       <Plus />
       Add channel
     </Button>

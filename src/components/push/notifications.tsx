@@ -1,14 +1,13 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { useId } from "react";
-import { toast } from "sonner";
 import { FormError } from "@/components/common/field";
 import { Notice, Section } from "@/components/common/section";
 import { QueryBoundary } from "@/components/common/states";
-import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Label } from "@/components/ui/label";
 import { Switch } from "@/components/ui/switch";
-import { useTRPC, useTRPCClient } from "@/lib/trpc";
+import { useTRPCClient } from "@/lib/trpc";
+import { DeviceNews } from "./device-news";
 import { currentSubscription, findPushObstacle, subscribe } from "./subscription";
 
 export function Notifications() {
@@ -34,15 +33,13 @@ export function Notifications() {
     meta: { inlineError: true },
     onSettled: () => state.refetch(),
   });
-  const test = useMutation(
-    useTRPC().push.test.mutationOptions({ onSuccess: () => toast.success("Sent. It should arrive in a moment.") }),
-  );
+  const { endpoint, interests } = state.data ?? {};
 
   return (
-    <Section title="Notifications">
-      <Card>
+    <Section title="This device">
+      <Card className="divide-y">
         <QueryBoundary query={state}>
-          {({ obstacle, endpoint, publicKey, subscribed }) => (
+          {({ obstacle, publicKey, subscribed }) => (
             <div className="grid grid-cols-1 gap-3 p-4">
               <div className="flex items-center justify-between gap-6">
                 <div>
@@ -59,19 +56,10 @@ export function Notifications() {
                 />
               </div>
               {obstacle ? <Notice warning>{obstacle}</Notice> : <FormError error={turn.error} />}
-              {subscribed && endpoint && (
-                <Button
-                  variant="outline"
-                  className="w-fit"
-                  disabled={test.isPending}
-                  onClick={() => test.mutate({ endpoint })}
-                >
-                  Send a test
-                </Button>
-              )}
             </div>
           )}
         </QueryBoundary>
+        {endpoint && interests && <DeviceNews endpoint={endpoint} interests={interests} onChanged={state.refetch} />}
       </Card>
     </Section>
   );

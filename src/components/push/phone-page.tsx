@@ -1,6 +1,7 @@
 "use client";
 
 import { useQuery } from "@tanstack/react-query";
+import Link from "next/link";
 import { encode } from "uqr";
 import { CopyButton, CopyCommand } from "@/components/common/copy";
 import { PageBody, PageHeader } from "@/components/common/page-header";
@@ -8,7 +9,6 @@ import { Notice, Section } from "@/components/common/section";
 import { QueryBoundary } from "@/components/common/states";
 import { Card } from "@/components/ui/card";
 import { useTRPC } from "@/lib/trpc";
-import { Notifications } from "./notifications";
 
 function QrCode({ text }: { text: string }) {
   const { data, size } = encode(text, { border: 4, ecc: "M" });
@@ -65,7 +65,13 @@ function Address({ publicUrl }: { publicUrl: string }) {
           <ol className="grid list-inside list-decimal gap-1 text-muted-foreground">
             <li>Scan the code, and sign in.</li>
             <li>Choose Add to Home Screen, or Install.</li>
-            <li>Open the app, and turn on notifications in Settings.</li>
+            <li>
+              Open the app, and{" "}
+              <Link href="/settings?tab=notifications" className="underline underline-offset-2">
+                turn on notifications
+              </Link>
+              .
+            </li>
           </ol>
           {problem && <Notice warning>{problem}</Notice>}
         </div>
@@ -101,9 +107,8 @@ export function PhonePage() {
   return (
     <>
       <PageHeader title="Open on phone" />
-      <PageBody className="max-w-3xl">
+      <PageBody>
         <QueryBoundary query={status}>{({ publicUrl }) => <Address publicUrl={publicUrl} />}</QueryBoundary>
-        <Notifications />
       </PageBody>
     </>
   );

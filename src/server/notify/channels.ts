@@ -2,30 +2,21 @@ import { z } from "zod";
 import { beforeAndAfter } from "@/core/before-and-after";
 import { UserError } from "@/core/errors";
 import { CHANNEL_KINDS, CHANNEL_LABELS, type ChannelKind } from "@/core/notify/channels";
-import { TOPICS } from "@/core/notify/news";
 import { recordAudit } from "../audit/record";
-import { tokenIdOf, visibleProjects } from "../auth/actor";
+import { tokenIdOf } from "../auth/actor";
 import type { Channel } from "../database/generated/client";
 import { type Context, defineOperation } from "../operation";
 import { RefusedAddress, vetAddress } from "../outbox/guard";
 import { newWebhookSecret } from "../outbox/signature";
 import { accountOf } from "./account";
 import { findAddressProblem } from "./destination";
+import { interestsSchema, requireProjects } from "./interests";
 import { NO_MAIL_SERVER, readMailServer } from "./mail";
 
 const MAX_CHANNELS = 50;
 
 export const idSchema = z.object({ id: z.string() });
-const choiceSchema = z.object({
-  name: z.string().trim().max(60).default(""),
-  /** Empty: every project of theirs. */
-  projectIds: z.array(z.string()).max(500).default([]),
-  topics: z
-    .array(z.enum(TOPICS))
-    .min(1, "Choose something to be told of")
-    .max(TOPICS.length)
-    .default([...TOPICS]),
-});
+const choiceSchema = interestsSchema.extend({ name: z.string().trim().max(60).default("") });
 
 const describe = ({ id, name, kind, target, projectIds, topics }: Channel) => ({
   ...{ id, name, target, projectIds, topics },
@@ -36,11 +27,6 @@ export async function findOwn(context: Context, id: string): Promise<Channel> {
   const channel = await context.db.channel.findFirst({ where: { id, userId: await accountOf(context) } });
   if (!channel) throw new UserError("not_found", "You have no such channel.");
   return channel;
-}
-
-async function requireProjects({ db, actor }: Context, ids: string[]): Promise<void> {
-  const found = await db.project.count({ where: { AND: [{ id: { in: ids } }, visibleProjects(actor)] } });
-  if (found < new Set(ids).size) throw new UserError("not_found", "There is no such project.");
 }
 
 async function checkAddress(context: Context, kind: ChannelKind, address: string): Promise<void> {
@@ -114,10 +100,7 @@ export const editChannel = defineOperation({
   input: choiceSchema.extend(idSchema.shape),
   async run(context, { id, ...choice }) {
     const { name, projectIds, topics } = await findOwn(context, id);
-    await requireProjects(
-      context,
-      choice.projectIds.filter((each) => !projectIds.includes(each)),
-    );
+    await requireProjects(context, choice.projectIds, projectIds);
     const data = { ...choice, name: choice.name || name };
     await context.db.$transaction(async (tx) => {
       await tx.channel.update({ where: { id }, data });

@@ -7,6 +7,7 @@ import { whenWorkerIsMissing } from "../push/missing-worker";
 import { pushNews } from "../push/notify";
 import type { Services } from "../services";
 import { openDestination } from "./destination";
+import { interestedIn } from "./interests";
 import { messageSchema, sendMessage } from "./send";
 
 /** The history is read again after a restart, when the log may have forgotten what was told. */
@@ -35,12 +36,7 @@ async function address(
   const { topic, ...text } = news;
   const { id: runId, projectId } = run;
   const channels = await db.channel.findMany({
-    where: {
-      user: readersOf(projectId),
-      topics: { has: topic },
-      createdAt: { lte: at },
-      OR: [{ projectIds: { isEmpty: true } }, { projectIds: { has: projectId } }],
-    },
+    where: { ...interestedIn(projectId, topic), createdAt: { lte: at } },
   });
   const message = {
     ...text,

@@ -1,5 +1,5 @@
 import { type Happening, type NewsRun, newsOf } from "@/core/notify/news";
-import { readersOf } from "../auth/user-actor";
+import { interestedIn } from "../notify/interests";
 import type { Platform } from "../services";
 import { deliver } from "./deliver";
 
@@ -9,7 +9,7 @@ export function pushNews(platform: Platform, run: NewsRun, event: Happening): vo
   if (!news) return;
   const { topic, ...message } = news;
   platform.db.pushSubscription
-    .findMany({ where: { user: readersOf(run.projectId) } })
+    .findMany({ where: interestedIn(run.projectId, topic) })
     .then((subscriptions) => Promise.all(subscriptions.map((each) => deliver(platform, each, message))))
     .catch((err) => platform.logger.warn({ err }, "Notifications could not be sent"));
 }

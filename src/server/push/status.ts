@@ -8,8 +8,9 @@ export const getPushStatus = defineOperation({
   input: z.object({ endpoint: endpointSchema.nullable() }),
   async run(context, { endpoint }) {
     const userId = userIdOf(context.actor);
-    const subscribed =
-      endpoint !== null && (await context.db.pushSubscription.count({ where: { endpoint, userId } })) > 0;
-    return { publicKey: (await loadVapidKeys(context)).publicKey, subscribed };
+    const select = { projectIds: true, topics: true };
+    const interests =
+      endpoint === null ? null : await context.db.pushSubscription.findFirst({ where: { endpoint, userId }, select });
+    return { publicKey: (await loadVapidKeys(context)).publicKey, subscribed: interests !== null, interests };
   },
 });

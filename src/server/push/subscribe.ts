@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { recordAudit } from "../audit/record";
+import { interestsSchema } from "../notify/interests";
 import { defineOperation } from "../operation";
 import { endpointSchema, userIdOf } from "./fields";
 
@@ -13,7 +14,11 @@ export const subscribe = defineOperation({
   permission: "account:manage",
   input: z.object({ endpoint: endpointSchema, p256dh: keySchema(65), auth: keySchema(16) }),
   async run({ db, vault, actor }, { endpoint, ...keys }) {
-    const stored = { userId: userIdOf(actor), sealedKeys: vault.seal(JSON.stringify(keys)) };
+    const stored = {
+      userId: userIdOf(actor),
+      sealedKeys: vault.seal(JSON.stringify(keys)),
+      ...interestsSchema.parse({}),
+    };
     await db.$transaction(async (tx) => {
       await tx.pushSubscription.upsert({ where: { endpoint }, create: { endpoint, ...stored }, update: stored });
       await recordAudit(tx, actor, {

@@ -47,6 +47,16 @@ describe.skipIf(!canBrowse)("on every page", () => {
     await auditPage(page);
   });
 
+  test("Home opens up a run's further waiting stories in place", async () => {
+    const titles = ["Delete one", "Delete two", "Delete three", "Delete four"];
+    const run = await runUntil(app.server, "needs_attention", { projectId, name: "purge", titles });
+    await open("/");
+    await button("Show 1 more story").click();
+    await see(app.region("Needs you").getByRole("link", { name: /Delete (one|two|three|four)/ })).toHaveCount(4);
+    await see(button("Show 1 more story")).toBeHidden();
+    await app.server.api.run.stop.mutate({ run: run.id, force: true });
+  });
+
   test("a custom theme is validated, and then comes with the page's first bytes", async () => {
     const { page } = app;
     await open("/settings?tab=theme");

@@ -1,6 +1,7 @@
-import { useMutation } from "@tanstack/react-query";
+import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
 import { X } from "lucide-react";
 import Link from "next/link";
+import { useState } from "react";
 import { Cost } from "@/components/common/cost";
 import { IfMay } from "@/components/common/if-may";
 import { RunStatusBadge, StoryStatusIcon } from "@/components/common/status";
@@ -18,10 +19,18 @@ import { useTRPC } from "@/lib/trpc";
 import { ProjectScope } from "@/lib/use-may";
 import { isLive, type OverviewRun } from "./use-overview";
 
+const STORIES_PER_CLICK = 20;
+
 export function AttentionCard({ entry }: { entry: OverviewRun }) {
   const run = useLatestRun(entry.run);
-  const dismiss = useMutation(useTRPC().home.dismiss.mutationOptions());
-  const more = run.storyCounts.needs_attention + run.storyCounts.failed - entry.waiting.length;
+  const { home } = useTRPC();
+  const dismiss = useMutation(home.dismiss.mutationOptions());
+  const [limit, setLimit] = useState(0);
+  const longer = useQuery(
+    home.waiting.queryOptions({ run: run.id, limit }, { enabled: limit > 0, placeholderData: keepPreviousData }),
+  );
+  const waiting = longer.data ?? entry.waiting;
+  const more = run.storyCounts.needs_attention + run.storyCounts.failed - waiting.length;
   const isAboutStories = run.reasonCode === "stories_held" || run.reasonCode === "stories_failed";
   // A run that is still live shows its reason under "Live runs".
   const hasOwnQuestion = !isLive(run) && !(isAboutStories && entry.waiting.length > 0);
@@ -36,7 +45,7 @@ export function AttentionCard({ entry }: { entry: OverviewRun }) {
         <RunStatusBadge status={run.status} className="mr-auto" />
         <span className="flex shrink-0 gap-3 pr-2 text-muted-foreground text-xs tabular-nums max-md:hidden">
           {run.storyCounts.done} of {totalStories(run.storyCounts)} done
-          <Cost usd={run.costUsd} spend={run.spend} />
+          {run.costUsd !== null && <Cost usd={run.costUsd} spend={run.spend} />}
         </span>
         {run.status === "needs_attention" && <RunControls run={run} compact />}
         {hasEnded(run.status) && (
@@ -58,7 +67,7 @@ export function AttentionCard({ entry }: { entry: OverviewRun }) {
           <RunAttention run={run} />
         </div>
       )}
-      {entry.waiting.map((story) => (
+      {waiting.map((story) => (
         <div key={story.key} className="grid grid-cols-1 gap-2 p-4">
           <Link href={storyPath(run.id, story.key)} className="flex items-center gap-2 hover:underline">
             <StoryStatusIcon status={story.status} />
@@ -71,9 +80,14 @@ export function AttentionCard({ entry }: { entry: OverviewRun }) {
         </div>
       ))}
       {more > 0 && (
-        <Link href={runPath(run.id)} className="block px-4 py-2 text-muted-foreground hover:text-foreground">
-          {pluralise(more, "more story")} in this run
-        </Link>
+        <button
+          type="button"
+          className="block w-full px-4 py-2.5 text-left text-muted-foreground -outline-offset-2 hover:text-foreground"
+          onClick={() => setLimit(waiting.length + STORIES_PER_CLICK)}
+        >
+          Show {pluralise(Math.min(more, STORIES_PER_CLICK), "more story")}
+          {more > STORIES_PER_CLICK && ` of ${more}`}
+        </button>
       )}
     </Card>
   );

@@ -1,14 +1,14 @@
 import { z } from "zod";
 import { ENDED_STATUSES, hasEnded, LIMIT_REASONS, RUN_STATUSES } from "@/core/statuses";
 import { DAY_MS } from "@/core/time";
-import type { RunSummary } from "@/protocol/views";
 import { may, visibleProjects } from "../auth/actor";
 import type { Database } from "../database/client";
 import type { Prisma } from "../database/generated/client";
 import { defineOperation } from "../operation";
-import { runSummaryInclude, runSummaryOmit, toRunSummary, toStoryView } from "../run/views";
+import { runSummaryInclude, runSummaryOmit, toRunSummary } from "../run/views";
 import { SAMPLE_FOLDER } from "../sample/repository";
 import { totalsSince } from "./totals";
+import { findWaitingStories } from "./waiting";
 
 const MAX_RUNS = 100;
 const MAX_ENDED_RUNS = 20;
@@ -45,17 +45,6 @@ function findEndedBadly(db: Database, project: Prisma.ProjectWhereInput) {
   });
 }
 
-async function findWaitingStories(db: Database, { id, storyCounts }: RunSummary) {
-  if (storyCounts.needs_attention + storyCounts.failed === 0) return [];
-  const rows = await db.story.findMany({
-    where: { runId: id, status: { in: ["needs_attention", "failed"] } },
-    // Held changes before failures.
-    orderBy: [{ status: "desc" }, { position: "asc" }],
-    take: MAX_STORIES_PER_RUN,
-  });
-  return rows.map(toStoryView);
-}
-
 /** How far a new admin has come. Null once a project other than the sample has a run. */
 async function findFirstUse(db: Database) {
   const own = { NOT: { source: { endsWith: `/${SAMPLE_FOLDER}` } } };
@@ -88,7 +77,8 @@ export const getOverview = defineOperation({
     const rows = new Map([...active, ...endedBadly].map((row) => [row.id, row]));
     const runs = await Promise.all(
       [...rows.values()].map(toRunSummary).map(async (run) => {
-        const waiting = await findWaitingStories(db, run);
+        const hasAny = run.storyCounts.needs_attention + run.storyCounts.failed > 0;
+        const waiting = hasAny ? await findWaitingStories(db, run.id, MAX_STORIES_PER_RUN) : [];
         const needsPerson = waiting.length > 0 || run.status === "needs_attention" || hasEnded(run.status);
         return { run, needsPerson, waiting, working: working.filter(({ runId }) => runId === run.id) };
       }),

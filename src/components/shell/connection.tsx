@@ -46,7 +46,7 @@ export function ConnectionIndicator({ connection, className }: { connection: Con
       className={cn("flex items-center gap-1.5 text-muted-foreground text-xs", className)}
     >
       <span className={cn("size-1.5 rounded-full", dot)} />
-      <span className="max-md:sr-only">{label}</span>
+      {label}
     </span>
   );
 }

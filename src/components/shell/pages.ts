@@ -42,6 +42,14 @@ export const PAGES = {
   phone: { href: "/phone", label: "Open on phone", icon: Smartphone },
 } satisfies Record<string, Page>;
 
+/** The navigation, in the order of the sidebar and of the phone's menu. */
+export const NAVIGATION = {
+  daily: [PAGES.home, PAGES.projects, PAGES.newRun, PAGES.history],
+  lookingBack: [PAGES.insights, PAGES.audit],
+  setUp: [PAGES.workflows, PAGES.agents, PAGES.fleet, PAGES.people, PAGES.settings],
+  personal: [PAGES.account, PAGES.phone],
+} satisfies Record<string, Page[]>;
+
 export function useOffered(): (page: Page) => boolean {
   const may = usePermissions();
   return ({ permission }) => permission === undefined || may(permission);

@@ -1,5 +1,4 @@
 import { ChevronsUpDown, Keyboard, LogOut, Search } from "lucide-react";
-import Link from "next/link";
 import { type ReactNode, useSyncExternalStore } from "react";
 import { RunStatusIcon } from "@/components/common/status";
 import { totalStories } from "@/components/common/story-progress-bar";
@@ -20,7 +19,8 @@ import { cn } from "@/lib/utils";
 import type { RunSummary } from "@/protocol/views";
 import { Logo } from "./logo";
 import { NavLink } from "./nav-link";
-import { PAGES, type Page, useOffered } from "./pages";
+import { PageItems } from "./page-items";
+import { NAVIGATION, PAGES, type Page, useOffered } from "./pages";
 import { ReleaseNotice } from "./release-notice";
 import { useSignOut } from "./use-sign-out";
 
@@ -78,12 +78,7 @@ function AccountMenu({ onShowKeys }: { onShowKeys: () => void }) {
         <ChevronsUpDown className="p-px" />
       </DropdownMenuTrigger>
       <DropdownMenuContent side="top" align="start" className="w-52">
-        <DropdownMenuItem asChild>
-          <Link href={PAGES.account.href}>
-            <PAGES.account.icon />
-            Account and tokens
-          </Link>
-        </DropdownMenuItem>
+        <PageItems pages={NAVIGATION.personal} />
         <DropdownMenuItem onSelect={onShowKeys}>
           <Keyboard />
           Keyboard shortcuts<Kbd className="ml-auto">?</Kbd>
@@ -112,7 +107,7 @@ export function Sidebar({ indicator, onSearch, onShowKeys }: SidebarProps) {
   );
   const active = overview?.runs.filter(({ run }) => !hasEnded(run.status)) ?? [];
   return (
-    <aside className="flex w-56 shrink-0 flex-col border-r bg-sidebar px-2 pb-2 max-md:hidden">
+    <aside className="flex w-56 shrink-0 flex-col overflow-y-auto border-r bg-sidebar px-2 pb-2 max-md:hidden">
       <div className="flex h-12 shrink-0 items-center gap-2 px-1.5">
         <Logo />
         <span className="flex-1 font-semibold">Ralph Fleet</span>
@@ -124,30 +119,26 @@ export function Sidebar({ indicator, onSearch, onShowKeys }: SidebarProps) {
         <Kbd>{isApple ? "⌘K" : "Ctrl K"}</Kbd>
       </button>
       <nav aria-label="Main" className="flex min-h-0 flex-1 flex-col gap-px">
-        <PageRow page={PAGES.home}>
-          {overview?.needsPerson ? (
-            <Badge variant="attention" title="Runs that need you">
-              {overview.needsPerson}
-            </Badge>
-          ) : null}
-        </PageRow>
-        <PageRow page={PAGES.projects} />
-        <PageRow page={PAGES.workflows} />
-        <PageRow page={PAGES.history} />
-        <PageRow page={PAGES.insights} />
-        <PageRow page={PAGES.agents} />
-        <PageRow page={PAGES.fleet} />
-        <PageRow page={PAGES.audit} />
-        <PageRow page={PAGES.newRun} />
+        {[...NAVIGATION.daily, ...NAVIGATION.lookingBack].map((page) => (
+          <PageRow key={page.href} page={page}>
+            {page === PAGES.home && overview?.needsPerson ? (
+              <Badge variant="attention" title="Runs that need you">
+                {overview.needsPerson}
+              </Badge>
+            ) : null}
+          </PageRow>
+        ))}
         <div className="mt-4 flex min-h-0 flex-1 flex-col gap-px overflow-y-auto">
           {active.length > 0 && <p className="px-2 pb-1 text-muted-foreground text-xs">Active runs</p>}
           {active.map(({ run }) => (
             <RunRow key={run.id} fetched={run} />
           ))}
         </div>
-        <PageRow page={PAGES.phone} />
-        <PageRow page={PAGES.people} />
-        <PageRow page={PAGES.settings} />
+        <p className="px-2 pt-2 pb-1 text-muted-foreground text-xs">Set-up</p>
+        {NAVIGATION.setUp.map((page) => (
+          <PageRow key={page.href} page={page} />
+        ))}
+        <hr className="my-1.5" />
         <ReleaseNotice />
         <AccountMenu onShowKeys={onShowKeys} />
       </nav>

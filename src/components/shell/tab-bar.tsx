@@ -1,5 +1,4 @@
 import { LogOut, Menu, Search } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { useOverview } from "@/components/home/use-overview";
 import {
@@ -10,7 +9,8 @@ import {
   DropdownMenuTrigger,
 } from "@/components/ui/dropdown-menu";
 import { NavLink } from "./nav-link";
-import { PAGES, useOffered } from "./pages";
+import { PageItems } from "./page-items";
+import { NAVIGATION, useOffered } from "./pages";
 import { useSignOut } from "./use-sign-out";
 
 const TAB =
@@ -26,19 +26,17 @@ export function TabBar({ indicator, onSearch }: { indicator: ReactNode; onSearch
       aria-label="Main"
       className="relative flex shrink-0 border-t bg-sidebar pb-[env(safe-area-inset-bottom)] md:hidden"
     >
-      {[PAGES.home, PAGES.projects, PAGES.newRun, PAGES.history]
-        .filter(isOffered)
-        .map(({ href, label, icon: Icon }) => (
-          <NavLink key={href} href={href} className={TAB}>
-            <Icon strokeWidth={1.75} />
-            {label}
-            {href === "/" && needsPerson ? (
-              <span className="absolute top-1 ml-7 min-w-4 rounded-full bg-status-attention px-1 text-center font-medium text-background">
-                {needsPerson}
-              </span>
-            ) : null}
-          </NavLink>
-        ))}
+      {NAVIGATION.daily.filter(isOffered).map(({ href, label, icon: Icon }) => (
+        <NavLink key={href} href={href} className={TAB}>
+          <Icon strokeWidth={1.75} />
+          {label}
+          {href === "/" && needsPerson ? (
+            <span className="absolute top-1 ml-7 min-w-4 rounded-full bg-status-attention px-1 text-center font-medium text-background">
+              {needsPerson}
+            </span>
+          ) : null}
+        </NavLink>
+      ))}
       <DropdownMenu>
         <DropdownMenuTrigger className={TAB}>
           <Menu strokeWidth={1.75} />
@@ -49,34 +47,19 @@ export function TabBar({ indicator, onSearch }: { indicator: ReactNode; onSearch
             <Search />
             Search
           </DropdownMenuItem>
-          {[
-            PAGES.workflows,
-            PAGES.insights,
-            PAGES.agents,
-            PAGES.fleet,
-            PAGES.audit,
-            PAGES.people,
-            PAGES.account,
-            PAGES.settings,
-            PAGES.phone,
-          ]
-            .filter(isOffered)
-            .map(({ href, label, icon: Icon }) => (
-              <DropdownMenuItem key={href} asChild>
-                <Link href={href}>
-                  <Icon />
-                  {label}
-                </Link>
-              </DropdownMenuItem>
-            ))}
+          <PageItems pages={NAVIGATION.lookingBack} />
           <DropdownMenuSeparator />
+          <PageItems pages={NAVIGATION.setUp} />
+          <DropdownMenuSeparator />
+          <PageItems pages={NAVIGATION.personal} />
           <DropdownMenuItem onSelect={signOut}>
             <LogOut />
             Sign out
           </DropdownMenuItem>
         </DropdownMenuContent>
       </DropdownMenu>
-      <div className="absolute top-2 right-2">{indicator}</div>
+      {/* A dot here would read as unread news, and a lost connection has its banner. */}
+      <div className="sr-only">{indicator}</div>
     </nav>
   );
 }

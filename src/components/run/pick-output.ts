@@ -1,3 +1,4 @@
+import { hasFailed } from "@/components/story/job-look";
 import type { RunDetail, StoryView } from "@/protocol/views";
 import type { JobEvidence } from "@/server/evidence/job-evidence";
 
@@ -23,8 +24,12 @@ export function pickShown(url: URLSearchParams, watchedKey: string | null): stri
 
 export const hasStarted = ({ startedAt }: JobEvidence) => startedAt !== null;
 
-/** The job that the address names, else the latest iteration. */
+/** The job that the address names, else the checks that the work has just failed, else the latest iteration. */
 export function pickJob(url: URLSearchParams, all: JobEvidence[]): JobEvidence | undefined {
   const jobs = all.filter(hasStarted);
-  return jobs.find(({ id }) => id === url.get("job")) ?? jobs.findLast(({ iteration }) => iteration) ?? jobs.at(-1);
+  const named = jobs.find(({ id }) => id === url.get("job"));
+  if (named) return named;
+  const last = jobs.at(-1);
+  if (last?.checks.some((check) => hasFailed(check) && !check.advisory)) return last;
+  return jobs.findLast(({ iteration }) => iteration) ?? last;
 }

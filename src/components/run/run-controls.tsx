@@ -32,6 +32,7 @@ export function RunControlButtons({ run, compact, controls }: RunControlsProps &
   const look = { variant: compact ? "ghost" : "outline", size: compact ? "icon-sm" : "sm" } as const;
   const named = (label: string) => (compact ? { "aria-label": `${label} ${run.name}`, title: label } : {});
   const toggle = canPause ? "Pause" : "Resume";
+  if (!(awaited || canPause || canResume || canStop)) return null;
   return (
     <div className="flex items-center gap-2">
       <span role="status" className="text-muted-foreground text-xs empty:hidden">

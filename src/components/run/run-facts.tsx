@@ -9,7 +9,7 @@ import { Progress } from "@/components/ui/progress";
 import { formatCost, formatDuration } from "@/core/format";
 import { WARNING_SHARE } from "@/core/money/spend";
 import { isSettled } from "@/core/statuses";
-import { workedMs } from "@/core/time";
+import { MINUTE_MS, workedMs } from "@/core/time";
 import { cn } from "@/lib/utils";
 import { useRun } from "./run-context";
 
@@ -102,7 +102,10 @@ export function RunFacts() {
 }
 
 function EstimatedEnd({ at }: { at: number }) {
-  return useClock((now) => at - now > 5_000) ? <RelativeTime at={at} /> : "any moment";
+  const isLate = useClock((now) => now - at > MINUTE_MS);
+  const isAhead = useClock((now) => at - now > 5_000);
+  if (isAhead) return <RelativeTime at={at} />;
+  return isLate ? "later than expected" : "any moment";
 }
 
 function Of({ children }: { children: ReactNode }) {

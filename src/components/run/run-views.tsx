@@ -5,6 +5,7 @@ import { useCommands } from "@/components/commands/use-commands";
 import { EmptyState, LoadingState } from "@/components/common/states";
 import { Changes } from "@/components/diff/changes";
 import { Tabs, TabsContent, TabsList, TabsTrigger } from "@/components/ui/tabs";
+import { hasEnded } from "@/core/statuses";
 import { oneOf, useUrlState } from "@/lib/url-state";
 import type { StoryView } from "@/protocol/views";
 import { MergeQueue } from "./merge-queue";
@@ -108,7 +109,7 @@ export function RunViews(props: RunViewsProps) {
           </>
         )}
       </TabsContent>
-      {view !== "changes" && <MergeQueue queue={queue} onSelect={props.onSelect} />}
+      {view !== "changes" && !hasEnded(run.status) && <MergeQueue queue={queue} onSelect={props.onSelect} />}
     </Tabs>
   );
 }

@@ -7,6 +7,9 @@ export const formatTokens = new Intl.NumberFormat("en", { notation: "compact", m
 export function describeTokens(usages: (TokenUsage | null | undefined)[]): string | null {
   const sum = sumUsage(usages.flatMap((usage) => usage ?? []));
   if (totalTokens(sum) === 0) return null;
-  const [fresh, read, written, output] = [sum.fresh, sum.cacheRead, sum.cacheWrite, sum.output].map(formatTokens);
-  return `${fresh} fresh · ${read} cache read · ${written} cache write · ${output} output`;
+  const kinds = { fresh: sum.fresh, "cache read": sum.cacheRead, "cache write": sum.cacheWrite, output: sum.output };
+  return Object.entries(kinds)
+    .filter(([, count]) => count > 0)
+    .map(([kind, count]) => `${formatTokens(count)} ${kind}`)
+    .join(" · ");
 }

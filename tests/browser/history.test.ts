@@ -70,7 +70,7 @@ describe.skipIf(!canBrowse)("moving in, the history and a project's end", () => 
     await see.poll(() => server.api.retention.get.query()).toEqual({ completedDays: 30, unfinishedDays: null });
     await auditBothWidths();
 
-    await page.getByRole("tab", { name: "Mine" }).click();
+    await page.getByRole("tab", { name: "My defaults" }).click();
     await page.getByRole("tabpanel").locator('[data-setting="maxFailures"] input').fill("7");
     await auditBothWidths();
     await button("Save").click();
@@ -79,14 +79,19 @@ describe.skipIf(!canBrowse)("moving in, the history and a project's end", () => 
       .toEqual({ maxFailures: 7 });
   });
 
-  test("a project is renamed, archived and deleted", async () => {
+  test("a project is renamed, moved, archived and deleted", async () => {
     const { page } = dashboard;
     const dialog = page.getByRole("dialog");
-    await open(`/projects/${projectId}?tab=settings`);
+    await open(`/projects/${projectId}?tab=repository`);
     await button("Rename").click();
     await dialog.getByLabel("Name").fill("Old shop");
     await dialog.getByRole("button", { name: "Rename" }).click();
     await see(dashboard.heading("Old shop")).toBeVisible();
+    const moved = makeRepository({ "README.md": "" });
+    await button("Move").click();
+    await dialog.getByLabel("Git URL or path on the server").fill(moved);
+    await dialog.getByRole("button", { name: "Move" }).click();
+    await see(region("This project")).toContainText(`Its repository is ${moved}.`);
     await button("Archive").click();
     await see(page.getByText("Archived", { exact: true })).toBeVisible();
     await auditBothWidths();
@@ -94,6 +99,7 @@ describe.skipIf(!canBrowse)("moving in, the history and a project's end", () => 
     await see(page.getByText("Archived the project Old shop")).toBeVisible();
 
     await page.getByRole("tab", { name: "Settings" }).click();
+    await page.getByRole("tab", { name: "Repository" }).click();
     await region("This project").getByRole("button", { name: "Delete" }).click();
     await dialog.getByLabel("Type Old shop to confirm").fill("Old shop");
     await button("Delete for good").click();

@@ -27,8 +27,10 @@ describe.skipIf(!canBrowse).each(VIEWPORTS)("a project's sandbox at $width px", 
     const checks = [{ command: "grep -q API_TOKEN .env && test -s $STORE" }, { command: "no-such-linter" }];
     await server.api.settings.changeProject.mutate({ projectId, set: { checks } });
 
-    await openTab("Variables");
+    await openTab("Settings");
+    await openTab("Repository");
     await see(region("Access to the remote")).toContainText("A token is stored.");
+    await openTab("Variables");
     await button("Add file").click();
     await inDialog("Path in the repository").fill(".env");
     await inDialog("Content").fill("API_TOKEN=sürprise-sürprise\n");
@@ -37,7 +39,7 @@ describe.skipIf(!canBrowse).each(VIEWPORTS)("a project's sandbox at $width px", 
     await see(button("Edit .env")).toBeVisible();
     await auditPage(page);
 
-    await openTab("Settings");
+    await openTab("Defaults");
     await button("Postgres").click();
     await see(inDialog("Variables")).toHaveValue(/^DATABASE_URL=/);
     await auditPage(page);

@@ -78,7 +78,7 @@ describe.skipIf(!canBrowse).each(VIEWPORTS)("a project at $width px", (viewport)
     const { page } = app;
     const timeLimit = page.getByLabel("Working time of a run", { exact: true });
     await open("/settings");
-    await see(row("maxRuntimeMs")).toContainText("Default");
+    await see(timeLimit).toHaveValue("12h");
     await timeLimit.fill("90m");
     await auditPage(page);
     await save();
@@ -107,6 +107,8 @@ describe.skipIf(!canBrowse).each(VIEWPORTS)("a project at $width px", (viewport)
   });
 
   test("a check is edited in all its fields", async () => {
+    await app.page.getByLabel("Find a setting").fill("CHECK");
+    await see(app.page.getByRole("switch", { name: "Sandbox" })).toBeHidden();
     await button("Add check").click();
     const fields = {
       Command: "npm run e2e",

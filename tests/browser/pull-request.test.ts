@@ -24,8 +24,7 @@ describe.skipIf(!canBrowse)("pull requests", async () => {
     const { pulls, finishJob } = servePulls(forge);
     const credential = { kind: "token", token: FORGE_TOKEN };
     const { id: projectId } = await server.api.project.add.mutate({ source, credential });
-    await open(`/projects/${projectId}`);
-    await page.getByRole("tab", { name: "Settings" }).click();
+    await open(`/projects/${projectId}?tab=repository`);
     await button("Connect").click();
     const dialog = page.getByRole("dialog");
     await see(dialog.getByLabel("Repository")).toHaveValue("team/shop");

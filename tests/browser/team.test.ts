@@ -56,9 +56,17 @@ describe.skipIf(!canBrowse)("a team", () => {
     const { page } = dashboard;
     const controls =
       /^(Approve|Reject|Stop|Resume|Add|Edit|Delete|Remove|Test this|Actions for|More about|Dismiss|Import|New|Save|Steer|Restart|Drain|Pause|Set)\b/;
-    const tabs = ["prds", "prompt", "budget", "learnings", "variables", "test", "members", "settings"].map(
-      (tab) => `/projects/${projectId}?tab=${tab}`,
-    );
+    const tabs = [
+      "prds",
+      "prompt",
+      "budget",
+      "learnings",
+      "variables",
+      "test",
+      "members",
+      "settings",
+      "repository",
+    ].map((tab) => `/projects/${projectId}?tab=${tab}`);
     for (const path of [
       "/",
       "/projects",

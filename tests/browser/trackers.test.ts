@@ -51,7 +51,7 @@ describe.skipIf(!canBrowse)("trackers from a phone", () => {
     await see(page.getByText("Added 1 story: issue-2.")).toBeVisible();
     await see(main).toContainText("Filter by size");
 
-    await open(`/projects/${projectId}?tab=settings`);
+    await open(`/projects/${projectId}?tab=repository`);
     await button("Set the label").click();
     await page.getByRole("dialog").getByRole("textbox").fill("go");
     await page.getByRole("dialog").getByRole("button", { name: "Save" }).click();

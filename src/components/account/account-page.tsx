@@ -12,7 +12,7 @@ export function AccountPage() {
       <PageHeader title="Account">
         <span className="truncate text-muted-foreground">{useMe()?.email}</span>
       </PageHeader>
-      <PageBody className="max-w-4xl pt-1 md:pt-3">
+      <PageBody className="pt-1 md:pt-3">
         <PageTabs
           tabs={[
             { id: "tokens", label: "Tokens", content: <Tokens /> },

@@ -17,7 +17,7 @@ export function AgentsPage() {
   return (
     <>
       <PageHeader title="Agents" />
-      <PageBody className="max-w-4xl pt-1 md:pt-3">
+      <PageBody className="pt-1 md:pt-3">
         <PageTabs
           tabs={[
             { id: "profiles", label: "Credentials and profiles", content: profiles },

@@ -58,7 +58,7 @@ export function FleetPage() {
               onClick={() => lookAgain.mutate()}
             >
               <RefreshCw />
-              Look again
+              Detect agents
             </Button>
           }
         >

@@ -147,7 +147,7 @@ export function PlanPreview({ takesPrd, plan, error, isUpdating, children }: Pla
         ) : (
           nothingYet
         )}
-        <div className="p-3">{children}</div>
+        <div className="sticky bottom-0 rounded-b-[inherit] bg-card p-3">{children}</div>
       </Card>
     </Section>
   );

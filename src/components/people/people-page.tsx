@@ -66,7 +66,7 @@ export function PeoplePage() {
   return (
     <>
       <PageHeader title="People" actions={list.data && invite} />
-      <PageBody className="max-w-4xl pt-1 md:pt-3">
+      <PageBody className="pt-1 md:pt-3">
         <QueryBoundary query={list}>
           {(listing) => (
             <PageTabs

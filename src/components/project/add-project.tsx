@@ -17,7 +17,7 @@ import { projectPath } from "@/core/page-paths";
 import { submitWith } from "@/lib/form";
 import { useTRPC } from "@/lib/trpc";
 import { useMay } from "@/lib/use-may";
-import { CredentialFields, readCredential } from "./credential";
+import { OptionalCredential, readCredential } from "./credential";
 
 export function AddProjectForm({ onAdded }: { onAdded?: (projectId: string) => void }) {
   const [source, setSource] = useState("");
@@ -48,14 +48,7 @@ export function AddProjectForm({ onAdded }: { onAdded?: (projectId: string) => v
         />
         <TextField label="Name" name="name" placeholder="Optional" maxLength={100} />
       </div>
-      {!/^(\/|~|file:)/.test(source) && (
-        <details>
-          <summary className="w-fit cursor-pointer py-1 text-muted-foreground">Private repository</summary>
-          <div className="pt-2">
-            <CredentialFields source={source} />
-          </div>
-        </details>
-      )}
+      <OptionalCredential source={source} />
       <FormError error={add.error} />
       <Button type="submit" variant="outline" className="w-fit" disabled={add.isPending}>
         {add.isPending ? "Fetching the repository…" : "Add project"}

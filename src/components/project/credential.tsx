@@ -14,7 +14,7 @@ import { type RouterInputs, type RouterOutputs, useTRPC } from "@/lib/trpc";
 const takesToken = (source: string) => source === "" || source.startsWith("http");
 
 /** A token for an HTTPS address, else a deploy key. */
-export function CredentialFields({ source, required }: { source: string; required?: boolean }) {
+function CredentialFields({ source, required }: { source: string; required?: boolean }) {
   if (!takesToken(source)) {
     return (
       <Field label="Deploy key" hint="The private half, without a passphrase. Read access is enough.">
@@ -43,6 +43,18 @@ export function CredentialFields({ source, required }: { source: string; require
       />
       <TextField label="User name" name="username" placeholder="Optional" autoComplete="off" autoCapitalize="off" />
     </div>
+  );
+}
+
+export function OptionalCredential({ source }: { source: string }) {
+  if (/^(\/|~|file:)/.test(source)) return null;
+  return (
+    <details>
+      <summary className="w-fit cursor-pointer py-1 text-muted-foreground">Private repository</summary>
+      <div className="pt-2">
+        <CredentialFields source={source} />
+      </div>
+    </details>
   );
 }
 

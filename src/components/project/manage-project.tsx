@@ -8,6 +8,8 @@ import { TakeoverDialog } from "@/components/move-in/takeover-dialog";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { type RouterOutputs, useTRPC } from "@/lib/trpc";
+import { useMay } from "@/lib/use-may";
+import { OptionalCredential, readCredential } from "./credential";
 
 type Project = RouterOutputs["project"]["get"];
 interface DialogProps {
@@ -30,6 +32,33 @@ function RenameDialog({ project, onClose }: DialogProps) {
       onClose={onClose}
     >
       <TextField label="Name" name="name" required maxLength={100} defaultValue={project.name} />
+    </FormDialog>
+  );
+}
+
+function MoveDialog({ project, onClose }: DialogProps) {
+  const [source, setSource] = useState(project.sourceKind === "upload" ? "" : project.source);
+  const move = useMutation(useTRPC().project.setSource.mutationOptions({ ...INLINE, onSuccess: onClose }));
+  return (
+    <FormDialog
+      title="Move the project"
+      description="For a repository that has a new address. Runs, PRDs and settings stay. A stored token or deploy key is dropped."
+      submitLabel="Move"
+      busy={move.isPending}
+      error={move.error}
+      onSubmit={(field) => move.mutate({ projectId: project.id, source, credential: readCredential(field) })}
+      onClose={onClose}
+    >
+      <TextField
+        label="Git URL or path on the server"
+        name="source"
+        required
+        autoCapitalize="off"
+        spellCheck={false}
+        defaultValue={source}
+        onChange={({ target }) => setSource(target.value.trim())}
+      />
+      <OptionalCredential source={source} />
     </FormDialog>
   );
 }
@@ -70,9 +99,11 @@ function Row({ text, children }: { text: string; children: ReactNode }) {
 }
 
 export function ManageProject({ project }: { project: Project }) {
-  const [dialog, setDialog] = useState<"rename" | "import" | "delete" | null>(null);
+  const [dialog, setDialog] = useState<"rename" | "move" | "import" | "delete" | null>(null);
   const archive = useMutation(useTRPC().project.archive.mutationOptions());
   const { id: projectId, name, isArchived } = project;
+  const mayMove = useMay("project:add-path");
+  if (!useMay("project:configure", projectId)) return null;
   return (
     <Section title="This project">
       <Card className="divide-y">
@@ -81,6 +112,13 @@ export function ManageProject({ project }: { project: Project }) {
             Rename
           </Button>
         </Row>
+        {mayMove && (
+          <Row text={`Its repository is ${project.source}.`}>
+            <Button variant="outline" onClick={() => setDialog("move")}>
+              Move
+            </Button>
+          </Row>
+        )}
         {project.sourceKind !== "upload" && (
           <Row text="Take over ralph-fleet.yaml, or the files of another Ralph tool.">
             <Button variant="outline" onClick={() => setDialog("import")}>
@@ -104,6 +142,7 @@ export function ManageProject({ project }: { project: Project }) {
         </Row>
       </Card>
       {dialog === "rename" && <RenameDialog project={project} onClose={() => setDialog(null)} />}
+      {dialog === "move" && <MoveDialog project={project} onClose={() => setDialog(null)} />}
       {dialog === "import" && <TakeoverDialog projectId={projectId} onClose={() => setDialog(null)} />}
       {dialog === "delete" && <DeleteDialog project={project} onClose={() => setDialog(null)} />}
     </Section>

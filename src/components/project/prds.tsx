@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { FileText, Plus, Upload } from "lucide-react";
+import { FileText, MessagesSquare, Plus, Upload } from "lucide-react";
 import dynamic from "next/dynamic";
 import Link from "next/link";
 import { type ReactNode, useState } from "react";
@@ -77,22 +77,28 @@ export function Prds({ projectId }: { projectId: string }) {
   const mayEdit = useMay("prd:edit", projectId);
   const [importing, setImporting] = useState<{ foundPath?: string } | null>(null);
   const [isCreating, setCreating] = useState(false);
-  const actions = mayEdit && (
-    <div className="flex flex-wrap justify-end gap-2">
-      <Button variant="outline" onClick={() => setImporting({})}>
-        <Upload />
-        Import
-      </Button>
-      <Button variant="outline" onClick={() => setCreating(true)}>
-        <Plus />
-        New PRD
-      </Button>
-    </div>
-  );
   return (
     <>
+      {mayEdit && (
+        <div className="-mb-2 flex flex-wrap items-center gap-2">
+          <Button asChild>
+            <Link href={`/projects/${projectId}/write`}>
+              <MessagesSquare />
+              Write a PRD with an agent
+            </Link>
+          </Button>
+          <Button variant="outline" onClick={() => setImporting({})}>
+            <Upload />
+            Import
+          </Button>
+          <Button variant="outline" onClick={() => setCreating(true)}>
+            <Plus />
+            Start a blank one
+          </Button>
+        </div>
+      )}
       <ProjectChats projectId={projectId} />
-      <Section title="Stored" description="Imported, written here or run. Every version is kept." actions={actions}>
+      <Section title="Stored" description="Imported, written here or run. Every version is kept.">
         <Card className="divide-y">
           <QueryBoundary query={stored}>
             {(prds) =>

@@ -9,31 +9,20 @@ import { IfMay } from "@/components/common/if-may";
 import { PageBody, PageHeader } from "@/components/common/page-header";
 import { PageTabs } from "@/components/common/page-tabs";
 import { EmptyState, QueryBoundary } from "@/components/common/states";
-import { ForgeConnection } from "@/components/forge/forge-connection";
 import { RunTable } from "@/components/history/run-table";
 import { MoveInOffer } from "@/components/move-in/move-in-offer";
-import { Members } from "@/components/people/members";
-import { SettingsForm } from "@/components/settings/settings-form";
-import { TemplateEditor } from "@/components/template/template-editor";
-import { Automation } from "@/components/trigger/triggers";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { newRunPath } from "@/core/page-paths";
 import { useTRPC } from "@/lib/trpc";
-import { ProjectScope, useMay } from "@/lib/use-may";
-import { Budget } from "./budget";
-import { RemoteAccess } from "./credential";
+import { ProjectScope } from "@/lib/use-may";
 import { Learnings } from "./learnings";
-import { ManageProject } from "./manage-project";
 import { Prds } from "./prds";
-import { ProjectTest } from "./project-test";
-import { SecretFiles } from "./secret-files";
-import { Variables } from "./variables";
+import { settingsTab } from "./settings-tab";
 
 export function ProjectPage() {
   const projectId = useParams<{ id: string }>().id;
   const project = useQuery(useTRPC().project.get.queryOptions({ projectId }));
-  const mayConfigure = useMay("project:configure", projectId);
   const newRun = !project.data?.isArchived && (
     <IfMay permission="run:start" projectId={projectId}>
       <Button asChild>
@@ -64,57 +53,23 @@ export function ProjectPage() {
       <ProjectScope value={projectId}>
         <PageBody className="gap-2">
           <QueryBoundary query={project}>
-            {({ source, defaultBranch }) => (
+            {(found) => (
               <>
                 <p className="flex items-center gap-1.5 font-mono text-muted-foreground text-xs">
-                  <span className="mr-2 truncate" title={source}>
-                    {source}
+                  <span className="mr-2 truncate" title={found.source}>
+                    {found.source}
                   </span>
                   <GitBranch className="size-3.5 shrink-0" />
-                  <span className="max-w-1/2 shrink-0 truncate">{defaultBranch}</span>
+                  <span className="max-w-1/2 shrink-0 truncate">{found.defaultBranch}</span>
                 </p>
                 <MoveInOffer projectId={projectId} />
                 <PageTabs
                   tabs={[
                     { id: "runs", label: "Runs", content: <RunTable filter={{ projectId }} empty={noRuns} /> },
                     { id: "prds", label: "PRDs", content: <Prds projectId={projectId} /> },
-                    {
-                      id: "prompt",
-                      label: "Prompt",
-                      content: <TemplateEditor projectId={projectId} />,
-                      keepOnceOpened: true,
-                    },
                     { id: "learnings", label: "Learnings", content: <Learnings projectId={projectId} /> },
-                    {
-                      id: "variables",
-                      label: "Variables",
-                      content: (
-                        <div className="flex flex-col gap-8">
-                          <Variables projectId={projectId} />
-                          <SecretFiles projectId={projectId} />
-                          {project.data?.sourceKind === "url" && <RemoteAccess project={project.data} />}
-                        </div>
-                      ),
-                    },
-                    { id: "automation", label: "Automation", content: <Automation projectId={projectId} /> },
-                    { id: "budget", label: "Budget", content: <Budget projectId={projectId} /> },
-                    { id: "test", label: "Test", content: <ProjectTest projectId={projectId} /> },
-                    { id: "members", label: "Members", content: <Members projectId={projectId} /> },
                     { id: "activity", label: "Activity", content: <AuditLog projectId={projectId} /> },
-                    {
-                      id: "settings",
-                      label: "Settings",
-                      content: (
-                        <>
-                          <div className="mb-8">
-                            <ForgeConnection projectId={projectId} />
-                          </div>
-                          <SettingsForm projectId={projectId} />
-                          {mayConfigure && project.data && <ManageProject project={project.data} />}
-                        </>
-                      ),
-                      keepMounted: true,
-                    },
+                    settingsTab(found),
                   ]}
                 />
               </>

@@ -1,10 +1,13 @@
 "use client";
 
 import { useQuery } from "@tanstack/react-query";
+import { SearchX } from "lucide-react";
 import Link from "next/link";
+import { useState } from "react";
 import { Cost } from "@/components/common/cost";
 import { PageBody, PageHeader } from "@/components/common/page-header";
-import { QueryBoundary } from "@/components/common/states";
+import { SearchInput } from "@/components/common/search-input";
+import { EmptyState, QueryBoundary } from "@/components/common/states";
 import { RunStatusIcon } from "@/components/common/status";
 import { RelativeTime } from "@/components/common/time";
 import { SampleButton } from "@/components/home/sample-button";
@@ -68,6 +71,32 @@ function Archived({ projects }: { projects: Figures[] }) {
   );
 }
 
+/** Up to this many are taken in at a glance. */
+const FEW = 6;
+
+function ProjectList({ projects }: { projects: Figures[] }) {
+  const [search, setSearch] = useState("");
+  const wanted = search.trim().toLowerCase();
+  const found = projects.filter(({ name, source }) => `${name} ${source}`.toLowerCase().includes(wanted));
+  return (
+    <>
+      {(projects.length > FEW || search) && (
+        <SearchInput
+          label="Search projects"
+          placeholder="Search by name or address…"
+          className="-mb-3"
+          value={search}
+          onChange={setSearch}
+        />
+      )}
+      {found.length === 0 && <EmptyState icon={SearchX} title="No project matches" />}
+      <ProjectCards projects={found.filter(({ isArchived }) => !isArchived)} />
+      <Archived projects={found.filter(({ isArchived }) => isArchived)} />
+      <SampleButton variant="ghost" className="self-start" />
+    </>
+  );
+}
+
 export function ProjectsPage() {
   const projects = useQuery(useTRPC().insights.projects.queryOptions());
   return (
@@ -81,11 +110,7 @@ export function ProjectsPage() {
                 <NoProjects />
               </Card>
             ) : (
-              <>
-                <ProjectCards projects={list.filter(({ isArchived }) => !isArchived)} />
-                <Archived projects={list.filter(({ isArchived }) => isArchived)} />
-                <SampleButton variant="ghost" className="self-start" />
-              </>
+              <ProjectList projects={list} />
             )
           }
         </QueryBoundary>

@@ -101,7 +101,7 @@ export function Variables({ projectId }: { projectId: string }) {
               <EmptyState
                 icon={KeyRound}
                 title="No variables"
-                description="Add the agent’s API key, and whatever your checks need."
+                description="Add whatever your checks need. An agent’s key goes on the Agents page."
               />
             ) : (
               variables.map((variable) => (

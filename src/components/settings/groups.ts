@@ -1,9 +1,8 @@
 import type { SettingName } from "@/core/settings";
 
 export const GROUPS = {
-  Agent: ["profile", "agent", "agentCommand", "model"],
-  Profiles: ["fallbackProfiles", "ladder", "ladderFailures", "stepProfiles"],
   Checks: ["checks", "setup", "setupInputs", "services", "redBase"],
+  Agent: ["profile", "agent", "agentCommand", "model"],
   Limits: [
     "maxCostUsd",
     "maxStoryCostUsd",
@@ -17,6 +16,7 @@ export const GROUPS = {
     "checkTimeoutMs",
   ],
   Review: ["review", "reviewAgent", "reviewAgentCommand", "reviewModel"],
+  Profiles: ["fallbackProfiles", "ladder", "ladderFailures", "stepProfiles"],
   Running: ["parallel", "onFailure", "delayMs", "workerLabels", "prdPath", "progressPath", "prdSkill"],
   Steering: ["approval", "steeringPath", "stopPath"],
   Hooks: ["hooksEnabled", "hookOnStart", "hookOnIteration", "hookOnComplete", "hookOnFailure"],

@@ -105,13 +105,15 @@ export function SettingRow({ name, draft }: { name: SettingName; draft: Settings
         <div>
           <div className="flex h-6 items-center gap-2">
             <Label htmlFor={id}>{label}</Label>
-            <Badge
-              variant={isOwn ? "secondary" : "outline"}
-              title="Where this value comes from"
-              className={cn(isOwn ? "text-foreground" : "font-normal")}
-            >
-              {SOURCE_LABELS[draft.sources[name]]}
-            </Badge>
+            {draft.sources[name] !== "default" && (
+              <Badge
+                variant={isOwn ? "secondary" : "outline"}
+                title="Where this value comes from"
+                className={cn(isOwn ? "text-foreground" : "font-normal")}
+              >
+                {SOURCE_LABELS[draft.sources[name]]}
+              </Badge>
+            )}
             {isOwn && mayChange && (
               <Button
                 variant="ghost"

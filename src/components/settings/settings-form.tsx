@@ -1,8 +1,10 @@
 import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
+import { SearchX } from "lucide-react";
 import { useState } from "react";
 import { toast } from "sonner";
+import { SearchBox } from "@/components/common/search-input";
 import { Section } from "@/components/common/section";
-import { QueryBoundary } from "@/components/common/states";
+import { EmptyState, QueryBoundary } from "@/components/common/states";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { isPersonalSetting } from "@/core/config/personal";
@@ -11,6 +13,7 @@ import { resolveSettings, type SettingName, type SettingsLayer } from "@/core/se
 import { submitWith } from "@/lib/form";
 import { type RouterOutputs, useTRPC, useTRPCClient } from "@/lib/trpc";
 import { useMay } from "@/lib/use-may";
+import { FIELDS } from "./fields";
 import { GROUPS } from "./groups";
 import { SettingRow, type SettingsDraft } from "./setting-row";
 
@@ -24,12 +27,27 @@ interface FormProps extends Whose {
   onDiscard: () => void;
 }
 
+const REACH = {
+  server: "These hold for every project, unless a person, the project or a run says otherwise.",
+  person: "These hold for the runs that you start, unless the project or the run says otherwise.",
+  project: "These hold for this project’s runs, unless a run says otherwise.",
+};
+
+function isFound(search: string, group: string, name: SettingName): boolean {
+  const text = `${group} ${name} ${FIELDS[name].label} ${FIELDS[name].help}`.toLowerCase();
+  return search
+    .toLowerCase()
+    .split(/\s+/)
+    .every((word) => text.includes(word));
+}
+
 function Form({ projectId, isPersonal, stored, onDiscard }: FormProps) {
   const trpc = useTRPC();
   const api = useTRPCClient().settings;
   const queryClient = useQueryClient();
   // Only what was touched is sent, so that two people who change different settings do not undo each other.
   const [changes, setChanges] = useState<SettingsLayer>({});
+  const [search, setSearch] = useState("");
   const changed = Object.keys(changes) as SettingName[];
   const save = useMutation({
     async mutationFn(set: SettingsLayer) {
@@ -45,8 +63,9 @@ function Form({ projectId, isPersonal, stored, onDiscard }: FormProps) {
   const own = projectId ? "project" : isPersonal ? "person" : "server";
   const layer = { ...stored[own], ...changes };
   const mayChange = useMay(projectId ? "project:configure" : "server:configure", projectId) || own === "person";
+  const isOffered = (name: SettingName) => !isPersonal || isPersonalSetting(name);
   const groups = Object.entries(GROUPS)
-    .map(([title, names]) => [title, names.filter((name) => !isPersonal || isPersonalSetting(name))] as const)
+    .map(([title, names]) => [title, names.filter((name) => isOffered(name) && isFound(search, title, name))] as const)
     .filter(([, names]) => names.length > 0);
   const draft: SettingsDraft = {
     layer,
@@ -56,6 +75,17 @@ function Form({ projectId, isPersonal, stored, onDiscard }: FormProps) {
   };
   return (
     <form className="flex flex-col gap-8" onSubmit={submitWith(() => changed.length > 0 && save.mutate(changes))}>
+      <div className="-mb-3 flex flex-wrap items-center gap-x-6 gap-y-2">
+        <p className="grow basis-80 text-muted-foreground">{REACH[own]}</p>
+        <SearchBox
+          label="Find a setting"
+          placeholder="Find a setting"
+          className="w-full sm:w-56"
+          value={search}
+          onChange={setSearch}
+        />
+      </div>
+      {groups.length === 0 && <EmptyState icon={SearchX} title="No setting matches" />}
       {groups.map(([title, names]) => (
         <Section key={title} title={title}>
           <Card className="divide-y">

@@ -11,33 +11,18 @@ import { SettingsForm } from "./settings-form";
 
 export function SettingsPage() {
   const isAdmin = useMay("server:configure");
-  const defaults = (
-    <>
-      <p className="-mb-3 text-muted-foreground">
-        These hold for every project, unless a person, the project or a run says otherwise.
-      </p>
-      <SettingsForm />
-    </>
-  );
-  const mine = (
-    <>
-      <p className="-mb-3 text-muted-foreground">
-        These hold for the runs that you start, unless the project or the run says otherwise.
-      </p>
-      <SettingsForm isPersonal />
-    </>
-  );
   return (
     <>
       <PageHeader title="Settings" />
-      <PageBody className="max-w-4xl pt-1 md:pt-3">
+      <PageBody>
         <PageTabs
+          look="side"
           tabs={[
-            { id: "defaults", label: "Defaults", content: defaults, keepMounted: true },
-            { id: "mine", label: "Mine", content: mine },
+            { id: "defaults", label: "Defaults", content: <SettingsForm />, keepOnceOpened: true },
+            { id: "mine", label: "My defaults", content: <SettingsForm isPersonal />, keepOnceOpened: true },
             { id: "prompt", label: "Prompt", content: <TemplateEditor />, keepOnceOpened: true },
-            { id: "theme", label: "Theme", content: <ThemeSettings /> },
             { id: "notifications", label: "Notifications", content: <NotificationSettings /> },
+            { id: "theme", label: "Theme", content: <ThemeSettings /> },
             ...(isAdmin ? [{ id: "data", label: "Data", content: <DataSettings /> }] : []),
           ]}
         />

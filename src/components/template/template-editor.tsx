@@ -51,7 +51,7 @@ function Editor({ projectId, saved }: { projectId?: string; saved: RouterOutputs
     setDraft({ text, base: draft?.base ?? saved.text });
   }
   return (
-    <div className="grid grid-cols-1 gap-8 lg:grid-cols-2 lg:gap-4">
+    <div className="grid grid-cols-1 gap-8 xl:grid-cols-2 xl:gap-4">
       <Section title="Template" description={`${SOURCES[saved.source]} A run keeps the one that it started with.`}>
         <TextEditor
           aria-label="Template text"

@@ -85,7 +85,7 @@ export function Automation({ projectId }: { projectId: string }) {
   const shared = { projectId, onSecret: setSecret };
   const add = (
     <IfMay permission="run:start">
-      <Button variant="outline" size="sm" onClick={() => setEditing({ trigger: null })}>
+      <Button variant="outline" onClick={() => setEditing({ trigger: null })}>
         <Plus />
         Add trigger
       </Button>

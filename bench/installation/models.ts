@@ -4,7 +4,7 @@ import { ADMIN, connectTo, createAdmin, signIn, type TestServer } from "../../te
 
 export const MEMBER = { ...ADMIN, name: "Member", email: "member@example.com" };
 /** Stands in every title and text, where each copy puts a topic of its own. */
-export const TOPIC = "TOPIC";
+const TOPIC = "TOPIC";
 
 const storiesOf = (count: number) =>
   Array.from({ length: count }, (_, index) => ({
@@ -23,7 +23,7 @@ export const FILES = {
 /** US-2 needs a second attempt. */
 const AGENT = `seq -f 'Line %.0f of what the agent says' 40
   if [ "$RALPH_STORY_ID" = US-2 ] && [ ! -e tried ]; then touch tried; else ${WORK}; fi`;
-export const SETTINGS = { agentCommand: AGENT, checks: [{ command: "test -e README.md" }], parallel: 4 };
+const SETTINGS = { agentCommand: AGENT, checks: [{ command: "test -e README.md" }], parallel: 4 };
 
 const ofPrd = (stories: number, settings = {}) => ({
   prds: [{ path: `prd-${stories}.json` }],

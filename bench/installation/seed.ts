@@ -6,7 +6,7 @@ import { git, makeRepository, startServer } from "../../tests/support";
 import { withDatabase } from "./database";
 import { FILES, type Model, makeModels } from "./models";
 
-export const SIZES = {
+const SIZES = {
   small: { projects: 5, people: 5, runs: 150, unfinished: 10, entries: 15_000 },
   large: { projects: 200, people: 100, runs: 10_000, unfinished: 30, entries: 1_000_000 },
 };
@@ -70,7 +70,7 @@ async function multiply(client: pg.Client, size: Size, models: Model[]): Promise
   return { counts: (await client.query(`SELECT ${counts}`)).rows[0], subjects: (await client.query(SUBJECTS)).rows };
 }
 
-export function grow(home: string, size: Size, models: Model[]): Promise<void> {
+function grow(home: string, size: Size, models: Model[]): Promise<void> {
   return withDatabase(home, async (client) => {
     const [original] = (await client.query('SELECT id, source FROM "Project"')).rows;
     const census = await multiply(client, size, models);

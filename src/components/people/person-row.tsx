@@ -28,7 +28,7 @@ function AccessDialog({ person, onClose }: { person: Person; onClose: () => void
   return (
     <FormDialog
       title={`Access of ${person.name}`}
-      description="Roles in a project are set on its Members tab."
+      description="Roles in a project are set in its Settings, under Members."
       submitLabel="Save"
       busy={save.isPending}
       error={save.error}

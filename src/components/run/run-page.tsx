@@ -11,6 +11,7 @@ import { HookResults } from "@/components/steering/hook-results";
 import { SteeringNotes } from "@/components/steering/steering-notes";
 import { projectPath, storyPath } from "@/core/page-paths";
 import { useUrlState } from "@/lib/url-state";
+import { useIsHydrated } from "@/lib/use-is-hydrated";
 import { cn } from "@/lib/utils";
 import { BlockedHosts } from "./blocked-hosts";
 import { OutputPanel } from "./output-panel";
@@ -36,6 +37,7 @@ const TINTS = {
 export function RunPage() {
   const detail = useRun();
   const { run, notices } = detail;
+  const isHydrated = useIsHydrated();
   const router = useRouter();
   const [url, setUrl] = useUrlState();
   const stories = useFilteredStories();
@@ -65,7 +67,8 @@ export function RunPage() {
 
   return (
     <>
-      <title>{`${run.name} · ${RUN_LOOKS[run.status].label} · Ralph Fleet`}</title>
+      {/* The title that mounts last is shown. */}
+      {isHydrated && <title>{`${run.name} · ${RUN_LOOKS[run.status].label} · Ralph Fleet`}</title>}
       <PageHeader
         breadcrumbs={[{ label: run.projectName, href: projectPath(run.projectId) }]}
         title={run.name}

@@ -96,7 +96,7 @@ test("a skill reads the same with a BOM and CRLF, and needs no header but some i
 });
 
 function afterAccepting(text, propose) {
-  const file = { path: "plan.md", text };
+  const file = { path: text.startsWith("{") ? "plan.json" : "plan.md", text };
   const subject = { ...file, prd: parsePrd(file) };
   return applyChanges(file, propose(subject, subject.prd.stories[0].id).changes).prd.stories;
 }
@@ -109,10 +109,33 @@ test("a checklist without ids can be split", () => {
   expect(stories.map(({ title }) => title)).toEqual(["Part 0", "Part 1", "Next"]);
 });
 
-test("a table takes dependencies without the files, and a split that it could not hold is refused beforehand", () => {
+const phase = (name, id, title) => ({ name, tasks: [{ id, title, passes: false }] });
+
+test.each([
+  ["a table", "| ID | Task | Status |\n|-|-|-|\n| T1 | Large | todo |\n| T2 | Next | todo |\n"],
+  [
+    "a table without borders",
+    "ID | Task | Status | Notes\r\n-|-|-|-\r\nT1 | Large | todo\r\nT2 | Next | todo | Hm\r\n",
+  ],
+  ["a checklist in sections", "## Web\n\n- [ ] T1: Large\n\n## Server\n\n- [ ] T2: Next\n"],
+  ["headings in phases", "## Phase 1\n\n### US-001: Large\n\n- [ ] A\n\n## Phase 2\n\n### US-002: Next\n\n- [ ] B\n"],
+  ["JSON in phases", JSON.stringify({ phases: [phase("Web", "T1", "Large"), phase("Server", "T2", "Next")] })],
+])("a story in %s can be split", (_, text) => {
+  let proposed = [];
+  const stories = afterAccepting(text, (file, id) => {
+    refuseUnfitForm(file, id);
+    const split = proposeSplit(file, id, parts([], [1]));
+    proposed = split.stories;
+    return split;
+  });
+  const brief = ({ title, acceptanceCriteria, labels, notes }) => ({ title, acceptanceCriteria, labels, notes });
+  expect(stories.map(({ title }) => title)).toEqual(["Part 0", "Part 1", "Next"]);
+  expect(stories.map(brief)).toEqual(proposed.map(brief));
+});
+
+test("a table takes dependencies without the files", () => {
   const table = "| ID | Task | Status | Depends on |\n|-|-|-|-|\n| T1 | One | todo | |\n| T2 | Two | todo | |\n";
   const stories = afterAccepting(table, (file) => {
-    expect(() => refuseUnfitForm(file, "T1")).toThrow("export it as JSON");
     refuseUnfitForm(file, undefined);
     return proposeParallel(file, proposal({ T1: [], T2: ["T1"] }, ["a.ts"]));
   });

@@ -54,7 +54,12 @@ function write(file: PrdFile, first: Draft, before: Planned[], after: Planned[])
 
   const added = after.filter(({ id }) => !old.has(id));
   const find = storyFinder(first.stories);
-  pass((writer, stories) => stories.slice(-1).flatMap((last) => (added.length > 0 ? writer.append(last, added) : [])));
+  pass((writer, stories) => writer.makeRoom?.(stories, added) ?? []);
+  pass((writer, stories) => {
+    // Stories that take another's place go into its group.
+    const last = stories.find(({ id }, index) => !wanted.has(id) && after[index] === added[0]) ?? stories.at(-1);
+    return last && added.length > 0 ? writer.append(last, added) : [];
+  });
   pass((writer, stories) => writer.remove(stories.filter(({ id }) => old.has(id) && !wanted.has(id))));
   pass((writer, stories) =>
     stories.flatMap((story) => {

@@ -1,10 +1,13 @@
 import type { RowSource } from "../draft";
 import { code } from "../export";
+import type { Line } from "../markdown/lines";
+import { splitCells } from "../markdown/tables";
 import type { StoryField } from "../spellings";
 import type { Planned } from "./plan";
 import {
   type Field,
   insertion,
+  matchAt,
   newlineOf,
   removeLines,
   type Splice,
@@ -25,12 +28,58 @@ function cellOf(wanted: Wanted, field: Field): [StoryField, string] {
   return [field, field === "checks" ? "" : String(wanted[field] ?? "")];
 }
 
+/** The columns that a table gets once a new story needs them. */
+const COLUMNS = [
+  { field: "description", column: "description", name: "Description" },
+  { field: "acceptanceCriteria", column: "criteria", name: "Acceptance criteria" },
+  { field: "dependsOn", column: "dependsOn", name: "Depends on" },
+] as const;
+
+type RawLine = Pick<Line, "raw" | "offset">;
+
+const isClosed = ({ raw }: RawLine) => /(?<!\\)\|\s*$/.test(raw);
+const widthOf = (line: RawLine) => splitCells(line).length - Number(isClosed(line));
+
+/** Adds cells after the first `width`. */
+function widen(line: RawLine, width: number, cells: string[]): Splice {
+  const padded = [...Array<string>(Math.max(0, width - widthOf(line))).fill(""), ...cells];
+  const text = padded.map((cell) => (cell ? ` ${cell} |` : " |")).join("");
+  return insertion(line.offset + line.raw.trimEnd().length, isClosed(line) ? text : ` |${text}`);
+}
+
 /** For a Markdown table, which holds only the fields that it has columns for. */
 export class RowWriter implements Writer<RowSource> {
   constructor(private readonly text: string) {}
 
   spanOf({ source: { line } }: Story) {
     return { start: line.offset, end: line.offset + line.raw.length };
+  }
+
+  makeRoom(stories: Story[], added: Planned[]): Splice[] {
+    const needed = COLUMNS.filter(({ field }) => added.some((story) => story[field].length > 0));
+    return stories.flatMap(({ source: { header, line, cells } }, index) => {
+      const titles = needed.filter(({ column }) => !(column in cells)).map(({ name }) => name);
+      if (titles.length === 0) return [];
+      const width = widthOf(header);
+      const row = widen(
+        line,
+        width,
+        titles.map(() => ""),
+      );
+      if (stories[index - 1]?.source.header === header) return [row];
+      const headerEnd = header.offset + header.raw.length;
+      const offset = headerEnd + matchAt(this.text, headerEnd, /\r\n?|\n/y).length;
+      const rule = { offset, raw: matchAt(this.text, offset, /.*/y) };
+      return [
+        widen(header, width, titles),
+        widen(
+          rule,
+          width,
+          titles.map(() => "---"),
+        ),
+        row,
+      ];
+    });
   }
 
   append(last: Story, stories: Planned[]): Splice[] {

@@ -19,6 +19,8 @@ export type Field = Exclude<keyof Wanted, "id" | "passes" | "stage">;
 /** How one form of file is changed. What it cannot express it leaves out, and the reading afterwards finds that. */
 export interface Writer<Kind extends Source> {
   spanOf(story: Written<Kind>): Span;
+  /** For a form with fixed places: adds those that `added` needs. */
+  makeRoom?(stories: Written<Kind>[], added: Planned[]): Splice[];
   /** Puts stories with just an id and a title after `last`, in its likeness. */
   append(last: Written<Kind>, stories: Planned[]): Splice[];
   remove(stories: Written<Kind>[]): Splice[];

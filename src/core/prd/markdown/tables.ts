@@ -46,7 +46,7 @@ function readHeader(line: Line): [StoryField, number][] {
   return isAboutTasks && hasTitle && (columns.has("status") || columns.has("done")) ? [...columns] : [];
 }
 
-export function splitCells({ raw, offset }: Line): Located<string>[] {
+export function splitCells({ raw, offset }: Pick<Line, "raw" | "offset">): Located<string>[] {
   let at = offset;
   const cells = raw.split(/(?<!\\)\|/).map((cell) => {
     const value = cell.trim();

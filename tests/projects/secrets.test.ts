@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { objectId } from "@/server/hub/object-writer";
 import { DONE, prdOf, startScenario, statuses, WORK, watchRun } from "../engine/scenario";
 import { git, makeRepository, requireProgram, startServer, writeFiles } from "../support";
 import type { TestServer } from "../support/server";
@@ -37,8 +38,7 @@ describe.skipIf(!requireProgram("bwrap"))("secrets", () => {
     const agent = leaking('echo "key = $SHOP_KEY" >leak');
     const scenario = await startScenario(server, { stories: ["A"], agent, variables });
     await scenario.rest();
-    const [{ id }] = await scenario.iterations("A");
-    const after = scenario.hub("rev-parse", `refs/snapshots/${id}:leak`);
+    const after = objectId("blob", Buffer.from(`key = ${SECRET}\n`));
     const { hunks } = await server.api.diff.file.query({ run: scenario.run, before: null, after });
     expect(hunks).toMatchObject([{ lines: ["+key = [redacted]"] }]);
   });

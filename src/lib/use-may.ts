@@ -6,6 +6,9 @@ import { useTRPC } from "./trpc";
 /** The project that this part of the page is about, for controls that are not handed one. */
 export const ProjectScope = createContext<string | undefined>(undefined);
 
+/** True on the pages of a run that the person may only pause or stop. */
+export const RunLock = createContext(false);
+
 export function useMe() {
   return useQuery({ ...useTRPC().account.me.queryOptions(), staleTime: 60_000 }).data;
 }
@@ -20,5 +23,6 @@ export function usePermissions(): (permission: Permission, projectId?: string) =
 
 /** Whether to show a control. The server decides again when it is used. */
 export function useMay(permission: Permission, projectId?: string): boolean {
-  return usePermissions()(permission, projectId);
+  const isWithheld = use(RunLock) && (permission === "run:control" || permission === "run:approve");
+  return usePermissions()(permission, projectId) && !isWithheld;
 }

@@ -106,6 +106,8 @@ export interface RunDetail {
   settings: Settings;
   settingSources: SettingSources;
   notices: string[];
+  /** Whoever asked may only pause or stop it, as when it has no sandbox. */
+  isLocked?: true;
   workflow: { id: string; isStoryLoop: boolean };
   prds: { prdId: string; name: string; path: string }[];
   stories: StoryView[];

@@ -83,8 +83,13 @@ describe.skipIf(!requireProgram("bwrap"))("roles", () => {
     const input = { projectId, name: "bare", titles: ["Delete"], settings: { sandbox: false } };
     const { id: run } = await runUntil(server, "needs_attention", input);
     const [{ id: jobId }] = await server.api.run.jobs.query({ run, story: "US-1" });
-    const [{ prdId }] = (await server.api.run.get.query({ run })).prds;
+    const {
+      prds: [{ prdId }],
+      isLocked,
+    } = await server.api.run.get.query({ run });
+    expect(isLocked).toBeUndefined();
     for (const { api } of [member, maintainer]) {
+      expect((await api.run.get.query({ run })).isLocked).toBe(true);
       await expect(api.steering.add.mutate({ run, text: "Do this" })).rejects.toThrow("no sandbox");
       await expect(api.story.retry.mutate({ run, story: "US-1", note: "Do this" })).rejects.toThrow("no sandbox");
       await expect(api.run.restart.mutate({ jobId })).rejects.toThrow("no sandbox");

@@ -6,7 +6,7 @@ import { PageHeader } from "@/components/common/page-header";
 import { QueryBoundary } from "@/components/common/states";
 import { useOnConnect, useSocketEvent } from "@/lib/socket";
 import { useTRPC } from "@/lib/trpc";
-import { ProjectScope } from "@/lib/use-may";
+import { ProjectScope, RunLock } from "@/lib/use-may";
 import type { RunChange } from "@/protocol/realtime";
 import type { RunDetail } from "@/protocol/views";
 import { applyChanges } from "./apply-change";
@@ -65,7 +65,9 @@ export function RunProvider({ idOrName, children }: { idOrName: string; children
   if (query.data)
     return (
       <ProjectScope value={query.data.run.projectId}>
-        <RunContext value={query.data}>{children}</RunContext>
+        <RunLock value={query.data.isLocked === true}>
+          <RunContext value={query.data}>{children}</RunContext>
+        </RunLock>
       </ProjectScope>
     );
   return (

@@ -1,13 +1,15 @@
 import { useMutation } from "@tanstack/react-query";
 import { hasEnded, isAtRest, isLimit, type RunIntent } from "@/core/statuses";
 import { useTRPCClient } from "@/lib/trpc";
-import { useMay } from "@/lib/use-may";
+import { useMay, usePermissions } from "@/lib/use-may";
 import type { RunSummary } from "@/protocol/views";
 
 /** What a person may ask of a run now. A request shows in `intent` at once, before the server has answered. */
 export function useRunControls(known: RunSummary) {
   const client = useTRPCClient();
-  const isAllowed = useMay("run:control", known.projectId);
+  // Also where the run takes nothing else from this person.
+  const mayHalt = usePermissions()("run:control", known.projectId);
+  const mayResume = useMay("run:control", known.projectId);
   const request = useMutation({
     mutationFn(intent: RunIntent) {
       const run = known.id;
@@ -24,9 +26,9 @@ export function useRunControls(known: RunSummary) {
     ask: request.mutate,
     /** Asked for, but the work in flight has yet to end. */
     awaited: isMoving && intent !== "run" ? intent : null,
-    canPause: isAllowed && isMoving && intent === "run",
-    canResume: isAllowed && (isMoving ? intent === "pause" || intent === "stop" : isHalted),
-    canStop: isAllowed && !hasEnded(run.status) && intent !== "abort",
+    canPause: mayHalt && isMoving && intent === "run",
+    canResume: mayResume && (isMoving ? intent === "pause" || intent === "stop" : isHalted),
+    canStop: mayHalt && !hasEnded(run.status) && intent !== "abort",
   };
 }
 export type RunControlState = ReturnType<typeof useRunControls>;

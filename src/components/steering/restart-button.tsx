@@ -15,8 +15,8 @@ import type { JobEvidence } from "@/server/evidence/job-evidence";
 
 export function RestartButton({ job }: { job: JobEvidence }) {
   const [isOpen, setOpen] = useState(false);
-  const { run } = useRun();
-  if (!useMay("run:start") || run.isHidden || !job.iteration || jobKindName(job) === "Review") return null;
+  const { run, isLocked } = useRun();
+  if (!useMay("run:start") || isLocked || run.isHidden || !job.iteration || jobKindName(job) === "Review") return null;
   return (
     <>
       <Button variant="outline" size="sm" onClick={() => setOpen(true)}>

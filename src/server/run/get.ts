@@ -7,6 +7,7 @@ import type { Database } from "../database/client";
 import { fromJson } from "../engine/rows";
 import { defineOperation } from "../operation";
 import { findRun } from "./find";
+import { whyNotSteer } from "./may-steer";
 import { toRunSummary, toStoryView, viewQueue } from "./views";
 
 /** The run is read first, so its stories are never older than its version: a change that follows can be applied on top. */
@@ -36,5 +37,10 @@ export async function readRunDetail(db: Database, idOrName: string): Promise<Run
 export const getRun = defineOperation({
   permission: "read",
   input: runInputSchema,
-  run: ({ db }, { run }) => readRunDetail(db, run),
+  async run(context, { run }): Promise<RunDetail> {
+    const detail = await readRunDetail(context.db, run);
+    const { id, projectId } = detail.run;
+    const why = await whyNotSteer(context, projectId, { id, settings: detail.settings });
+    return why ? { ...detail, isLocked: true } : detail;
+  },
 });

@@ -8,7 +8,5 @@ export default {
   rewrites: async () => [{ source: "/favicon.ico", destination: "/icons/icon-192.png" }],
   // A page that nobody opens then costs no memory.
   experimental: { preloadEntriesOnStart: false },
-  // Metadata is not streamed to anyone: its default title would mount after a page's own, and hide that.
-  htmlLimitedBots: /.*/,
   turbopack: { root: import.meta.dirname },
 };

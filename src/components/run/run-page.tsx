@@ -11,7 +11,6 @@ import { HookResults } from "@/components/steering/hook-results";
 import { SteeringNotes } from "@/components/steering/steering-notes";
 import { projectPath, storyPath } from "@/core/page-paths";
 import { useUrlState } from "@/lib/url-state";
-import { useIsHydrated } from "@/lib/use-is-hydrated";
 import { cn } from "@/lib/utils";
 import { BlockedHosts } from "./blocked-hosts";
 import { OutputPanel } from "./output-panel";
@@ -24,6 +23,7 @@ import { RunMoney } from "./run-money";
 import { RunViews, useRunView } from "./run-views";
 import { useFilteredStories } from "./story-filter";
 import { useStoryKeys } from "./use-story-keys";
+import { useTitle } from "./use-title";
 import { useWatchedStory } from "./use-watched-story";
 
 const TINTS = {
@@ -37,7 +37,7 @@ const TINTS = {
 export function RunPage() {
   const detail = useRun();
   const { run, notices } = detail;
-  const isHydrated = useIsHydrated();
+  useTitle(`${run.name} · ${RUN_LOOKS[run.status].label} · Ralph Fleet`);
   const router = useRouter();
   const [url, setUrl] = useUrlState();
   const stories = useFilteredStories();
@@ -67,8 +67,6 @@ export function RunPage() {
 
   return (
     <>
-      {/* The title that mounts last is shown. */}
-      {isHydrated && <title>{`${run.name} · ${RUN_LOOKS[run.status].label} · Ralph Fleet`}</title>}
       <PageHeader
         breadcrumbs={[{ label: run.projectName, href: projectPath(run.projectId) }]}
         title={run.name}

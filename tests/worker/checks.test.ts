@@ -93,6 +93,8 @@ describe("the set-up", () => {
     expect(ranSetup(await rig.checks(["true"], install))).toBe(false);
     rig.commit({ "web/package.json": "2" });
     expect((await rig.agent("cat deps/a/lib", install)).output("stdout")).toBe("2");
+    const gateway = [{ name: "ANTHROPIC_BASE_URL", value: "http://127.0.0.1:9", isSecret: false }];
+    expect(ranSetup(await rig.agent("true", { ...install, variables: gateway }))).toBe(false);
     const variables = [{ name: "MODE", value: "x", isSecret: false }];
     expect(ranSetup(await rig.agent("true", { ...install, variables }))).toBe(true);
     expect((await rig.agent("ls -A . ~")).output()).toBe(".:\n.git\nREADME.md\nweb\n\n/ralph/home:\n");

@@ -1,4 +1,5 @@
 import { isModelCredential } from "@/core/agents";
+import { PROVIDERS } from "@/core/agents/providers";
 import type { JobSpec, Variable } from "@/protocol/job";
 import type { JobLimits } from "../limits/job-limits";
 import type { ServerLink } from "../link/server-link";
@@ -27,9 +28,15 @@ export function toEnvironment(variables: Variable[]): Record<string, string> {
   return Object.fromEntries(variables.map(({ name, value }) => [name, value]));
 }
 
-/** For the set-up and the checks. */
+/** For the checks. */
 export function withoutModelCredentials(variables: Variable[]): Record<string, string> {
   return toEnvironment(variables.filter((variable) => !isModelCredential(variable.name)));
+}
+
+/** A stored credential's address comes only with iterations, which would then not share the checks' set-up. */
+export function setupVariables(variables: Variable[]): Record<string, string> {
+  const isAddress = (name: string) => PROVIDERS.some(({ baseUrlVariable }) => baseUrlVariable === name);
+  return withoutModelCredentials(variables.filter(({ name }) => !isAddress(name)));
 }
 
 export function fixedEnvironment({ launcher, inside }: Workspace): Record<string, string> {

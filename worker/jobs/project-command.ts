@@ -3,7 +3,7 @@ import type { CheckResult } from "@/core/checks";
 import type { LogStream } from "@/protocol/log";
 import { type Command, runCommand } from "../sandbox/command";
 import { namedPrograms } from "../sandbox/named-programs";
-import { fixedEnvironment, type JobContext, withoutModelCredentials } from "./context";
+import { fixedEnvironment, type JobContext, setupVariables, withoutModelCredentials } from "./context";
 import { runWithServices, ServiceFailure, servicePrograms } from "./services";
 
 export interface CommandOutcome {
@@ -50,7 +50,7 @@ export async function runProjectCommand(
       environment: context.network.connect(box, isSetup ? "setup" : "check", {
         ...fixedEnvironment(workspace),
         CI: "true",
-        ...withoutModelCredentials(job.variables),
+        ...(isSetup ? setupVariables : withoutModelCredentials)(job.variables),
         ...variables,
       }),
       folder: posix.join(workspace.inside.tree, folder),

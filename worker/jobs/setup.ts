@@ -17,7 +17,7 @@ import {
 import { describePlaced, discardOutput, exportOutput, restoreOutput } from "../workspace/setup-output";
 import { enterSubmodule } from "../workspace/submodules";
 import type { Workspace } from "../workspace/workspace";
-import { type JobContext, withoutModelCredentials } from "./context";
+import { type JobContext, setupVariables } from "./context";
 import { type CommandOutcome, runProjectCommand } from "./project-command";
 
 type Setup = NonNullable<JobSpec["setup"]>;
@@ -35,7 +35,7 @@ export async function provideSetup(context: JobContext, setup: Setup): Promise<S
   const { job, project, workspace, log, network, stop } = context;
   const files = await trackedFiles(workspace);
   const inputs = inputsAmong(files, setup.inputs);
-  const variables = Object.entries(withoutModelCredentials(job.variables)).sort();
+  const variables = Object.entries(setupVariables(job.variables)).sort();
   // Output often holds the workspace's path, which without a sandbox differs from one to the next.
   const place = [workspace.inside.tree, fixedPath(workspace)];
   const key = digest([setup.command, setup.inputs, variables, inputs, job.files, job.submodules, place]);
@@ -44,9 +44,9 @@ export async function provideSetup(context: JobContext, setup: Setup): Promise<S
   await project.setupCache.provide(key, files, {
     stop,
     async restore(entry) {
+      log.note("Set-up: its inputs are unchanged, so its output comes from the cache.");
       await restoreOutput(workspace, entry);
       outcome.excluded = entry.excluded;
-      log.note("Set-up: its inputs are unchanged, so its output comes from the cache.");
     },
     async run() {
       await discardOutput(workspace);

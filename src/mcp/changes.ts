@@ -1,7 +1,6 @@
-import { UserError } from "@/core/errors";
 import { pluralise } from "@/core/format";
 import { keepStart } from "@/core/text";
-import type { RunDetail } from "@/protocol/views";
+import { rangeOfChanges } from "@/protocol/changes";
 import type { Api } from "./tool";
 
 // It goes into a model's context.
@@ -9,20 +8,15 @@ const MAX_FILES_LISTED = 100;
 const MAX_FILES_SHOWN = 10;
 const MAX_BYTES = 40_000;
 
-function findRange({ run, stories }: RunDetail, key: string | undefined): { from?: string; to: string } | null {
-  if (key === undefined) return { from: run.baseCommit, to: run.head };
-  const story = stories.find((each) => each.key === key);
-  if (!story) throw new UserError("not_found", `This run has no story ${key}.`);
-  if (story.work) return { from: story.work.base, to: story.work.commit };
-  return story.commit ? { to: story.commit } : null;
-}
-
 export async function readChanges(api: Api, input: { run: string; story?: string; path?: string }): Promise<string> {
   const detail = await api.run.get.query({ run: input.run });
   const run = detail.run.id;
-  const range = findRange(detail, input.story);
+  const range = rangeOfChanges(detail, input.story);
   const { files, fileCount } = range ? await api.diff.files.query({ run, ...range }) : { files: [], fileCount: 0 };
-  const listed = files.filter(({ path }) => path === (input.path ?? path)).slice(0, MAX_FILES_LISTED);
+  const listed = files
+    .filter(({ path }) => path === (input.path ?? path))
+    .sort((a, b) => Number(a.kind !== "text") - Number(b.kind !== "text"))
+    .slice(0, MAX_FILES_LISTED);
   const bytesEach = Math.floor(MAX_BYTES / Math.min(listed.length, MAX_FILES_SHOWN));
   const sections = await Promise.all(
     listed.map(async ({ path, status, kind, added, removed, before, after }, index) => {

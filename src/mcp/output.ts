@@ -20,7 +20,7 @@ async function readJob(api: Api, { id: jobId, storyKey, iteration, hook, status 
   const said = lines.flatMap(({ stream, text }) =>
     stream === "stdout" ? parseAgentLine(iteration?.agent ?? "", text).flatMap(describeEvent) : [text],
   );
-  const what = iteration ? `iteration ${iteration.number}` : (hook ?? "checks");
+  const what = iteration ? `iteration ${iteration.number} of the run` : (hook ?? "checks");
   return `## ${storyKey ?? "The branch"}, ${what} (${status})\n${keepEnd(stripAnsi(said.join("\n")), MAX_BYTES_OF_A_JOB)}`;
 }
 

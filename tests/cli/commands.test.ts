@@ -153,6 +153,9 @@ test("the story controls reach the run", async () => {
   );
   expect(first.stories.map(({ status }) => status)).toEqual(["needs_attention", "failed", "failed", "failed"]);
   expect(first.progress).toContain(`ralph-fleet approve ${first.id} US-1`);
+  expect((await server.cli(["diff", "--story", "US-1"], { cwd })).stdout).toContain(
+    "tests/old.test.js (deleted)\n@@ line 1\n-",
+  );
 
   await json(["reject", "controls", "US-1", "--note", "Keep it"]);
   await waitFor(async () => (await json(["status", "controls"])).stories[0].iterations === 2);

@@ -100,7 +100,7 @@ describe.skipIf(!requireProgram("bwrap"))("other programs", () => {
     expect(JSON.stringify((await reaches("needs_attention")).stories[0].hold)).toContain("Which colour?");
     await text("answer_question", { run, story: "P", text: "Blue, please" });
     await reaches("completed");
-    expect(await text("read_output", { run, jobs: 1 })).toContain("## P, iteration 2 (finished)\nPainted");
+    expect(await text("read_output", { run, jobs: 1 })).toContain("## P, iteration 2 of the run (finished)\nPainted");
   });
 
   test("run an uncommitted PRD, retry its story, read its changes and fetch them on stdio", async () => {

@@ -1,13 +1,11 @@
-import { connect } from "../connection/connect";
 import { EXIT } from "../exit";
 import { deliverBranch } from "../git/deliver";
 import { stdout } from "../output/terminal";
 import { requireCheckout } from "../run/checkout";
-import { resolveRun } from "../run/resolve-run";
+import { openRun } from "../run/open-run";
 
-export default async function fetchBranch(runName: string) {
-  const server = await connect();
-  const { run } = await server.api.run.get.query({ run: await resolveRun(server.api, runName) });
-  stdout.lines(await deliverBranch(await requireCheckout(run), server, run));
+export default async function fetchBranch(runName: string | undefined) {
+  const { server, detail } = await openRun(runName);
+  stdout.lines(await deliverBranch(await requireCheckout(detail.run), server, detail.run));
   return EXIT.ok;
 }

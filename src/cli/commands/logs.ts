@@ -1,17 +1,18 @@
 import { isAtRest } from "@/core/statuses";
-import { connect } from "../connection/connect";
 import { EXIT } from "../exit";
 import { badInput } from "../failures";
 import { stderr, stdout } from "../output/terminal";
 import { rawSink, transcriptSink } from "../output/transcript";
 import { LogReader } from "../run/log-reader";
-import { resolveRun } from "../run/resolve-run";
+import { openRun } from "../run/open-run";
 import { RunMirror } from "../run/run-mirror";
 
-export default async function logs(run: string, flags: { raw?: boolean; follow?: boolean; story?: string }) {
+export default async function logs(
+  run: string | undefined,
+  flags: { raw?: boolean; follow?: boolean; story?: string },
+) {
   const { story } = flags;
-  const server = await connect();
-  const detail = await server.api.run.get.query({ run: await resolveRun(server.api, run) });
+  const { server, detail } = await openRun(run);
   if (story !== undefined && !detail.stories.some(({ key }) => key === story)) {
     throw badInput(`The run ${detail.run.name} has no story ${story}.`);
   }

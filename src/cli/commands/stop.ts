@@ -18,6 +18,6 @@ export default function stop(runName: string, flags: ControlFlags & { force?: bo
     const when = flags.force
       ? "as soon as its worker answers, and keeps the work so far"
       : "after its current iterations";
-    return [run, isAtRest(run.status) ? "Nothing is running." : `The run stops ${when}.`];
+    return [run, isAtRest(run.status) ? "Nothing is running any more." : `The run stops ${when}.`];
   });
 }

@@ -10,8 +10,8 @@ export function activityLine({ at, summary }: ActivityEntry): Part[] {
   return [["dim", `${new Date(at).toTimeString().slice(0, 8)}  `], summary];
 }
 
-/** What is going on now, for the foot of a terminal. */
-export function liveView({ run, stories }: RunDetail): Part[][] {
+/** What is queued or running, and for how long. */
+export function jobRows({ run, stories }: RunDetail): Part[][] {
   const rows = run.jobs
     .slice(0, MAX_JOBS_SHOWN)
     .map(({ storyKey, kind, step, startedAt }): Part[] => [
@@ -24,12 +24,17 @@ export function liveView({ run, stories }: RunDetail): Part[][] {
       stories.find(({ key }) => key === storyKey)?.title ?? "",
     ]);
   const more = run.jobs.length - rows.length;
+  return [...table(rows, "  "), ...(more > 0 ? [[`  and ${more} more`]] : [])];
+}
+
+/** What is going on now, for the foot of a terminal. */
+export function liveView(detail: RunDetail): Part[][] {
+  const { run } = detail;
   return [
     [],
     headline(run),
     ...(run.reason ? [[["yellow", `  ${run.reason}`]] satisfies Part[]] : []),
-    ...table(rows, "  "),
-    ...(more > 0 ? [[`  and ${more} more`]] : []),
+    ...jobRows(detail),
     [["dim", "Ctrl+C stops after the current iteration; twice, at once."]],
   ];
 }

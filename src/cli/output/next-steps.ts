@@ -83,6 +83,7 @@ function stepsFor(runId: string, { key, hold }: StoryView): Step[] {
   const step = (command: string, effect: string): Step => [[command, runId, key], effect];
   if (hold?.kind === "takeover") return [step("handback", "land your commits through the checks")];
   if (hold?.kind === "question") return [step("answer", "see its question; add your answer after it")];
-  if (hold) return [step("approve", "let it go on"), step("reject", "send it back, with --note")];
+  const diff: Step = [["diff", runId, "--story", key], "see its changes"];
+  if (hold) return [diff, step("approve", "let it go on"), step("reject", "send it back, with --note")];
   return [[["logs", runId, "--story", key], "see what happened"], step("takeover", "finish it yourself")];
 }

@@ -63,7 +63,11 @@ export function transcriptSink(output: Output): LogSink {
 }
 
 function titleOf({ storyKey, iteration, hook }: JobView): string {
-  const what = iteration ? `iteration ${iteration.number} (${iteration.step})` : hook ? `hook ${hook}` : "checks";
+  const what = iteration
+    ? `iteration ${iteration.number} of the run (${iteration.step})`
+    : hook
+      ? `hook ${hook}`
+      : "checks";
   return storyKey ? `${storyKey}, ${what}` : what;
 }
 

@@ -7,6 +7,13 @@ export function runCommand(program: Command, name: string, description: string):
   return program.command(name).description(description).argument("<run>", "a run's id or name");
 }
 
+function viewCommand(program: Command, name: string, description: string): Command {
+  return program
+    .command(name)
+    .description(description)
+    .argument("[run]", "a run's id or name; else the latest run of this repository");
+}
+
 export function addRunCommands(program: Command): void {
   program.commandsGroup("Runs:");
   addRunFlags(program.command("run").description("run a PRD or another workflow on this repository, and follow it"))
@@ -49,18 +56,18 @@ export function addRunCommands(program: Command): void {
     .option("--limit <n>", "how many", wholeNumber(1, 1_000_000), 100)
     .option(...JSON_FLAG)
     .action(lazy(() => import("../commands/list")));
-  program
-    .command("status")
-    .description("show a run and its stories")
-    .argument("[run]", "a run's id or name; else the latest run of this repository")
+  viewCommand(program, "status", "show a run and its stories")
     .option(...JSON_FLAG)
     .action(lazy(() => import("../commands/status")));
-  runCommand(program, "logs", "show the output of agents and checks")
+  viewCommand(program, "logs", "show the output of agents and checks")
     .option("--raw", "the agents' output, byte for byte but for secrets")
     .option("-f, --follow", "go on until the run rests")
     .option("--story <id>", "of this story only")
     .action(lazy(() => import("../commands/logs")));
-  runCommand(program, "fetch", "bring a run's branch into this repository").action(
+  viewCommand(program, "diff", "show what a run has landed")
+    .option("--story <id>", "that story's commit, or its work that has not landed")
+    .action(lazy(() => import("../commands/diff")));
+  viewCommand(program, "fetch", "bring a run's branch into this repository").action(
     lazy(() => import("../commands/fetch")),
   );
 }

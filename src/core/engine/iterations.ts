@@ -53,7 +53,8 @@ export function startIteration(draft: Draft, job: IterationJob, claim: Extract<J
   run.iterations++;
   if (!run.hooks.hasWorked) run.hooks = { ...run.hooks, hasWorked: true };
   deliverNotes(draft, job.id, draft.story(story.key));
-  draft.record("iteration.started", `${story.key}: iteration ${story.iterations + 1} started`, story.key);
+  const inRun = run.iterations === story.iterations + 1 ? "" : ` (${run.iterations} of the run)`;
+  draft.record("iteration.started", `${story.key}: iteration ${story.iterations + 1} started${inRun}`, story.key);
   if (run.once) run.ending ??= { status: "stopped", code: "once", text: "It was asked to run one iteration." };
 }
 

@@ -1,7 +1,7 @@
 # The story loop. In each prompt, what never changes comes first, so that a model's cache hits.
 version: 1
 workflow_id: prd
-title: Work through a PRD, one story at a time
+title: Work through the stories of a PRD
 description: An agent implements each story in a fresh context, and the story lands once the checks pass on it.
 entrypoint: implement
 stories:

@@ -48,7 +48,8 @@ function chooseCredential(agent: AgentDefinition, job: IterationJob, machine: Ma
 }
 
 function refusal(agent: AgentDefinition, cause: string): Fault {
-  return new Fault("not_signed_in", `${cause} ${agent.signInHelp}`);
+  const storing = agent.credentials.length > 0 ? " The dashboard's Agents page stores a key for all your runs." : "";
+  return new Fault("not_signed_in", `${cause} ${agent.signInHelp}${storing}`);
 }
 
 function borrowLogin(agent: AgentDefinition, accepted: string[], machine: Machine): () => Promise<Environment> {

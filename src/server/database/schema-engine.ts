@@ -48,6 +48,8 @@ export async function withSchemaEngine<Result>(
   await instantiated;
   // One connection, as the transaction and the engine's advisory lock belong to it.
   const pool = new pg.Pool({ ...connection, max: 1, idleTimeoutMillis: 0 });
+  // The adapter adds a listener each time that the engine connects, and Node would warn of a leak.
+  pool.setMaxListeners(0);
   // The engine reports a failed statement only as "external connector error".
   const refusals: Error[] = [];
   pool.on("connect", (client) => {

@@ -1,13 +1,12 @@
 // Every page, procedure and command, on a small installation and on a large one. docs/benchmarks.md has the method.
 //
-// Arguments choose kinds (start, query, page, rest, mcp, command, mutation), or cases by part of their names.
-// INSTALLATIONS names a folder in which the two are kept for the next time.
-import { rmSync } from "node:fs";
-import { loadavg } from "node:os";
+// Arguments choose kinds of cases, or single ones by part of their names.
+// INSTALLATIONS names a folder in which the two are kept for the next time. SAMPLES sets how many each case gets.
 import { join } from "node:path";
-import { startServer, type TestServer, temporaryFolder } from "../tests/support";
+import { startServer, type TestServer } from "../tests/support";
+import { inScratch } from "./harness";
 import { commandCases, UNTIMED_COMMANDS } from "./installation/commands";
-import { measure, printTable, type Result, report } from "./installation/measure";
+import { measure, printResults, printTable, type Result } from "./installation/measure";
 import { UNTIMED_MUTATIONS } from "./installation/mutations";
 import { pageCases } from "./installation/pages";
 import { mutationCases, queryCases, transportCases } from "./installation/procedures";
@@ -15,34 +14,34 @@ import { openSite } from "./installation/scene";
 import { readCensus, repositoryIn, seed } from "./installation/seed";
 import { reportStart } from "./installation/start";
 
+const KINDS = ["start", "query", "page", "rest", "mcp", "command", "mutation"];
 const chosen = process.argv.slice(2);
 const isChosen = (group: string, name = "") =>
-  chosen.length === 0 || chosen.some((word) => word === group || name.includes(word));
+  chosen.length === 0 || chosen.some((word) => (KINDS.includes(word) ? word === group : name.includes(word)));
 
-const scratch = temporaryFolder("ralph-bench");
-process.env.RALPH_TEST_ROOT = scratch;
-const folder = process.env.INSTALLATIONS ?? scratch;
-const homes = { small: join(folder, "small"), large: join(folder, "large") };
 const servers: TestServer[] = [];
 
 /** Without a worker, so that no run which a case starts takes the processor from the next case. */
-async function open(home: string) {
+async function open(home: string, repository: string) {
   const server = await startServer({ home, slots: 0 });
   servers.push(server);
-  return openSite(server, readCensus(home).subjects, repositoryIn(folder));
+  return openSite(server, readCensus(home).subjects, repository);
 }
 
-try {
+async function benchmark(folder: string): Promise<void> {
   const reads = [...queryCases(), ...transportCases()];
   const changes = [...commandCases(), ...mutationCases()];
+  const homes = { small: join(folder, "small"), large: join(folder, "large") };
   await seed(folder);
+  console.log(`Seeded after ${process.uptime().toFixed(0)} s.\n`);
   printTable(
     ["Installation", ...Object.keys(readCensus(homes.small).counts)],
     Object.entries(homes).map(([size, home]) => [size, ...Object.values(readCensus(home).counts)]),
   );
   if (isChosen("start")) await reportStart(homes);
 
-  const sites = { small: await open(homes.small), large: await open(homes.large) };
+  const repository = repositoryIn(folder);
+  const sites = { small: await open(homes.small, repository), large: await open(homes.large, repository) };
   const pages = isChosen("page") ? await pageCases(sites.small) : [];
   const results: Result[] = [];
   // Changes come last, as they make the small installation grow.
@@ -56,13 +55,14 @@ try {
       }
     }
   }
-  report(results);
+  printResults(results);
   printTable(
     ["Not timed, because", "Procedures and commands"],
     [UNTIMED_MUTATIONS, UNTIMED_COMMANDS].flatMap(Object.entries).map(([reason, names]) => [reason, names.join(", ")]),
   );
-  console.log(`Took ${process.uptime().toFixed(0)} s. Load average at the end: ${loadavg()[0]?.toFixed(1)}`);
-} finally {
-  await Promise.all(servers.map((server) => server.stop()));
-  rmSync(scratch, { recursive: true, force: true });
+  console.log(`Took ${process.uptime().toFixed(0)} s.`);
 }
+
+await inScratch((scratch) =>
+  benchmark(process.env.INSTALLATIONS ?? scratch).finally(() => Promise.all(servers.map((server) => server.stop()))),
+);

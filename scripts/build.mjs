@@ -24,13 +24,9 @@ await whenStale({
     const { build } = await import("esbuild");
     const { dependencies, bundleDependencies } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
     rmSync(join(root, "dist"), { recursive: true, force: true });
-    await build({
+    const options = {
       absWorkingDir: root,
-      entryPoints: ["src/cli/main.ts"],
-      outdir: "dist/cli",
       bundle: true,
-      splitting: true,
-      plugins: [await commonChunk(build)],
       format: "esm",
       platform: "node",
       target: "node20",
@@ -40,7 +36,12 @@ await whenStale({
       banner: {
         js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
       },
-    }).catch(() => process.exit(1)); // esbuild has printed the errors.
+    };
+    const plugins = [await commonChunk(build)];
+    await Promise.all([
+      build({ ...options, entryPoints: ["src/cli/main.ts"], outdir: "dist/cli", splitting: true, plugins }),
+      build({ ...options, entryPoints: ["src/server/prd/thread.ts"], outfile: "dist/prd-thread.js" }),
+    ]).catch(() => process.exit(1)); // esbuild has printed the errors.
   },
 });
 

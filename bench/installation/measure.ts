@@ -1,3 +1,4 @@
+import { median, percentile, report, startTable } from "../harness";
 import { anyOf, type Case, drawScene, type Role, type Site } from "./scene";
 import type { Size } from "./seed";
 
@@ -6,7 +7,7 @@ const LIMIT_RATIO = 2;
 const KINDS = ["short", "usual", "long"];
 /** Changes and commands take longer, and are not held to the target, so they get fewer. */
 const SAMPLES: Record<string, number> = { mutation: 5, command: 3 };
-const USUAL_SAMPLES = Number(process.env.SAMPLES ?? 20);
+const USUAL_SAMPLES = 20;
 
 interface Times {
   /** The first call, which finds nothing loaded or cached. It is not among the samples. */
@@ -22,15 +23,13 @@ export interface Result extends Record<Size, Times> {
 }
 
 function summarise([first = 0, ...samples]: number[]): Times {
-  samples.sort((a, b) => a - b);
-  const at = (share: number) => samples[Math.ceil(samples.length * share) - 1] ?? 0;
-  return { first, median: at(0.5), p95: at(0.95) };
+  return { first, median: median(samples), p95: percentile(samples, 0.95) };
 }
 
 /** The two installations take turns, so that whatever else the machine does falls on both. */
 export async function measure(sites: Record<Size, Site>, { group, name, prepare }: Case, role: Role): Promise<Result> {
   const times: Record<Size, number[]> = { small: [], large: [] };
-  for (let round = 0; round <= Math.min(USUAL_SAMPLES, SAMPLES[group] ?? USUAL_SAMPLES); round++) {
+  for (let round = 0; round <= Number(process.env.SAMPLES ?? SAMPLES[group] ?? USUAL_SAMPLES); round++) {
     const kind = anyOf(KINDS);
     for (const size of ["small", "large"] as const) {
       const work = await prepare(drawScene(sites[size], role, kind));
@@ -49,11 +48,12 @@ const gapOf = (result: Result) =>
   Math.max(ratioOf(result) / LIMIT_RATIO, isHeld(result) ? result.large.p95 / LIMIT_MS : 0);
 
 export function printTable(headings: string[], rows: (string | number)[][]): void {
-  const lines = [headings, headings.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`);
-  console.log(`${lines.join("\n")}\n`);
+  startTable(...headings);
+  for (const row of rows) report(...row);
+  console.log();
 }
 
-export function report(results: Result[]): void {
+export function printResults(results: Result[]): void {
   const ms = (time: number) => time.toFixed(1);
   const sorted = results.toSorted((a, b) => gapOf(b) - gapOf(a));
   printTable(

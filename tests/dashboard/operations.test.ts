@@ -1,5 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { prdOf } from "../engine/scenario";
 import { requireProgram, startServer } from "../support";
 import type { TestServer } from "../support/server";
 import { addProject, runUntil, SCRIPTED, waitForStatus } from "./runs";
@@ -107,6 +108,11 @@ describe.skipIf(!requireProgram("bwrap"))("the dashboard's operations", () => {
   test("insights count first tries, date by the viewer's clock, and never call an unknown cost zero", async () => {
     const projectId = await addProject(server, "Insights");
     const titles = ["Add", "Add more", "Retry once", "Break it"];
+    const listed = async () => (await api.insights.projects.query()).find(({ id }) => id === projectId);
+    const grouped = async () =>
+      (await api.insights.summary.query({ days: 7, by: "project" })).groups.find(({ key }) => key === projectId);
+    // From here on the server has the figures in memory, and must follow each change.
+    expect([await listed(), await grouped()]).toMatchObject([{ runs: 0, lastRun: null }, undefined]);
     const run = await runUntil(server, "failed", {
       projectId,
       name: "figures",
@@ -140,6 +146,14 @@ describe.skipIf(!requireProgram("bwrap"))("the dashboard's operations", () => {
       { label: "Default of Custom command" },
     ]);
     expect((await api.home.overview.query()).lastDay.costUsd).toBeNull();
+
+    expect(await listed()).toMatchObject({ runs: 1, unpriced: 6, lastRun: { name: "figures", status: "failed" } });
+    const prds = [{ path: "later.json", text: prdOf(["A"]) }];
+    const later = await api.run.start.mutate({ projectId, prds, paused: true, settings: { agentCommand: "true" } });
+    expect(await listed()).toMatchObject({ runs: 2, lastRun: { status: "paused" } });
+    await api.run.stop.mutate({ run: later.run.id });
+    await api.project.delete.mutate({ projectId, name: "Insights" });
+    expect(await grouped()).toBeUndefined();
   });
 
   test("a failed run needs a person until it is dismissed, and again when it fails anew", async () => {

@@ -79,6 +79,31 @@ describe("the history", () => {
     expect(await summaries({ until: at, action: "learning" })).toEqual([]);
   });
 
+  test("a search finds the starts of words, however far back, and in pages with no gap", async () => {
+    // The ids are far enough apart for each size of block to be searched.
+    for (const gap of [100_000, 30_000, 3_000, 300, 1]) {
+      await sql(`INSERT INTO "AuditEntry" ("actorKind", "actorName", action, summary) VALUES ('user', 'Old', 'far.back', 'Zebra ${gap}');
+        SELECT setval('"AuditEntry_id_seq"', currval('"AuditEntry_id_seq"') + ${gap})`);
+    }
+    const found = [];
+    for (let cursor = null; found.length === 0 || cursor; ) {
+      const page = await server.api.audit.list.query({ search: "zeb", limit: 2, cursor });
+      found.push(...page.entries.map(({ summary }) => summary));
+      cursor = page.nextCursor ?? undefined;
+      expect(page.entries).not.toEqual([]);
+    }
+    expect(found).toEqual(["Zebra 1", "Zebra 300", "Zebra 3000", "Zebra 30000", "Zebra 100000"]);
+    expect(await entries({ search: "ebra" })).toEqual([]);
+
+    await sql(`INSERT INTO "AuditEntry" ("actorKind", "actorName", action, summary, data) VALUES
+      ('user', 'Odd', 'odd.words', 'It''s in C:\\temp & 日本語の文', jsonb_build_object('text', E'one\\ntwo ' || repeat('y', 9000)))`);
+    for (const search of ["it's", "C:\\temp", "temp &", "本語", "two", "y".repeat(200)]) {
+      expect(await entries({ search }), search).toMatchObject([{ action: "odd.words" }]);
+    }
+    expect(await entries({ action: "') | !'\\" })).toEqual([]);
+    expect(await server.api.audit.topics.query()).toEqual(expect.arrayContaining(["far", "odd", "project"]));
+  });
+
   test("a viewer sees their project and themselves, and nobody else's address", async () => {
     const other = await server.api.project.add.mutate({ source: makeRepository(), name: "Other" });
     const viewer = { name: "Viewer", email: "viewer@example.com", password: "another test password" };

@@ -61,6 +61,17 @@ describe("a stored PRD", () => {
     expect((await server.api.prd.export.query({ prdId, to: "markdown" })).text).toContain("`A`: Mine");
   });
 
+  test("a large one, which is edited in a thread, is changed and refused as any other", async () => {
+    const stories = ["A", "B", "C"].map((id) => ({ id, description: "word ".repeat(20_000) }));
+    const { api } = server;
+    const { id: projectId } = await api.project.add.mutate({ source: makeRepository() });
+    const { prdId } = await api.prd.import.mutate({ projectId, path: "prd.json", text: prdOf(stories) });
+    const move = (id) => api.prd.edit.mutate({ prdId, baseVersion: 1, changes: [{ type: "move", id, before: "A" }] });
+    await expect(move("Z")).rejects.toThrow('There is no story "Z"');
+    await move("C");
+    expect((await api.prd.get.query({ prdId })).stories.map(({ id }) => id)).toEqual(["C", "A", "B"]);
+  });
+
   test("a deleted story's id is not given out again, and another PRD at the same path is another PRD", async () => {
     const { projectId } = await newProject();
     const file = { projectId, path: "prd.json" };

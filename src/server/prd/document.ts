@@ -1,12 +1,12 @@
 import type { StoryDefinition } from "@/core/engine/state";
 import { UserError } from "@/core/errors";
-import { parsePrd } from "@/core/prd/parse";
 import type { Prd, PrdFile } from "@/core/prd/types";
 import { setPasses } from "@/core/prd/write-back";
 import { sha256 } from "@/node/hash";
 import type { Database } from "../database/client";
 import type { Prd as PrdRow } from "../database/generated/client";
 import { fromJson } from "../engine/rows";
+import { withoutBlocking } from "./without-blocking";
 
 /** A stored PRD's latest version, with the stories marked that its runs have finished since. */
 export interface Document extends PrdFile {
@@ -57,6 +57,6 @@ export async function readDocument(db: Database, row: PrdRow): Promise<Document>
   const readAt = new Date();
   const { text, createdAt } = await findVersion(db, row.id, row.version);
   const file = { path: row.path, text };
-  const prd = parsePrd(file);
+  const prd = await withoutBlocking("parsePrd", file);
   return { row, readAt, ...withDone(file, prd, await finishedIds(db, row, prd, createdAt)) };
 }

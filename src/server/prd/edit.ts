@@ -1,14 +1,13 @@
 import { z } from "zod";
 import { UserError } from "@/core/errors";
-import { applyChanges } from "@/core/prd/edit/apply";
 import { storyChangesSchema } from "@/core/prd/edit/changes";
 import { findConflicts } from "@/core/prd/edit/conflicts";
-import { parsePrd } from "@/core/prd/parse";
 import { listSome } from "@/core/text";
 import { defineOperation } from "../operation";
 import { findVersion } from "./document";
 import { prdInputSchema, runNameSchema, versionSchema } from "./fields";
 import { revisePrd } from "./save";
+import { withoutBlocking } from "./without-blocking";
 
 /** Makes all the changes as one new version, or none. */
 export const editPrd = defineOperation({
@@ -19,7 +18,8 @@ export const editPrd = defineOperation({
       const { row, path, prd } = document;
       if (baseVersion !== row.version) {
         const base = await findVersion(context.db, row.id, baseVersion);
-        const conflicts = findConflicts(parsePrd({ path, text: base.text }).stories, prd.stories, changes);
+        const opened = await withoutBlocking("parsePrd", { path, text: base.text });
+        const conflicts = findConflicts(opened.stories, prd.stories, changes);
         if (conflicts.length > 0) {
           const { authorName } = await findVersion(context.db, row.id, row.version);
           const cause = `Since you opened it, ${listSome(conflicts)}. The latest version is by ${authorName}.`;
@@ -30,7 +30,7 @@ export const editPrd = defineOperation({
         changes.flatMap((change) => (change.type === type && "id" in change ? change.id : []));
       const isMove = changes.every(({ type }) => type === "move");
       return {
-        ...applyChanges(document, changes, row.retiredIds),
+        ...(await withoutBlocking("applyChanges", document, changes, row.retiredIds)),
         action: "prd.edited",
         summary: isMove ? `Moved ${listSome(ids("move"))}` : undefined,
         done: ids("done"),

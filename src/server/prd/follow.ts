@@ -1,7 +1,6 @@
 import { decide } from "@/core/engine/decide";
 import { UserError } from "@/core/errors";
 import type { EditedPrd } from "@/core/prd/edit/apply";
-import { parsePrd } from "@/core/prd/parse";
 import type { Settings } from "@/core/settings";
 import { ENDED_STATUSES } from "@/core/statuses";
 import type { Prd as PrdRow } from "../database/generated/client";
@@ -11,6 +10,7 @@ import type { Context } from "../operation";
 import { controlRun } from "../run/controls";
 import { findRun } from "../run/find";
 import { authorizeSteering, whyNotSteer } from "../run/may-steer";
+import { withoutBlocking } from "./without-blocking";
 
 /** The runs that have not ended, are at the latest version and that the person may steer, and the one that they named. */
 export async function findFollowers(context: Context, prd: PrdRow, named?: string): Promise<string[]> {
@@ -52,7 +52,7 @@ export async function bringRunUpToDate(context: Context, runId: string, latest: 
     const own = session.loaded.prds.find((file) => file.prdId === prdId);
     if (!own || own.version === version) return;
     const { path } = own;
-    const knownIds = parsePrd(own).stories.map(({ id }) => id);
+    const knownIds = (await withoutBlocking("parsePrd", own)).stories.map(({ id }) => id);
     const edit = { type: "prdEdited", prdPath: path, stories: prd.stories, knownIds, done, reset } as const;
     // The marks follow from the edit, and whether the run may end follows from the marks, so it is tried out first.
     const { state } = decide(session.state, { ...edit, differsFromHead: false }, session.world());

@@ -1,6 +1,5 @@
 import type { z } from "zod";
 import { UserError } from "@/core/errors";
-import { parsePrd } from "@/core/prd/parse";
 import type { Prd, PrdFile } from "@/core/prd/types";
 import type { Database } from "../database/client";
 import { readUtf8 } from "../hub/encoded-text";
@@ -10,6 +9,7 @@ import { findProject } from "../project/find";
 import { remoteOf } from "../project/remote-of";
 import { type Document, findPrd, finishedIds, identityOf, withDone } from "./document";
 import type { importSchema } from "./fields";
+import { withoutBlocking } from "./without-blocking";
 
 type ImportInput = z.output<typeof importSchema>;
 
@@ -29,7 +29,7 @@ export async function readIncoming(context: Context, input: ImportInput) {
   const { projectId, prdId } = input;
   const named = prdId === undefined ? null : await findPrd(db, prdId, projectId);
   const file = { path: named?.path ?? input.path, text: await readText(context, input) };
-  const prd = parsePrd(file);
+  const prd = await withoutBlocking("parsePrd", file);
   const identity = identityOf(file.path, prd.name);
   const target = named ?? (await db.prd.findUnique({ where: { projectId_identity: { projectId, identity } } }));
   return { file, prd, target };

@@ -13,7 +13,7 @@ export const UNTIMED_MUTATIONS = {
     forge.renewSecret forge.refresh tracker.refresh tracker.setStartLabel tracker.checkStartLabel sso.save sso.remove
     account.disconnectProvider notify.test push.subscribe push.test delivery.retry delivery.retryOwn`),
   "it is limited to a few attempts, or ends the caller's own access": names(`account.changePassword
-    account.signBrowserOut token.describeLogin token.approveLogin token.revokeCurrent`),
+    account.signBrowserOut token.describeLogin token.approveLogin token.succeed token.revokeCurrent`),
   "it needs an agent's own program": names("sample.start"),
 };
 

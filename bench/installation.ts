@@ -10,7 +10,7 @@ import { measure, printResults, printTable, type Result } from "./installation/m
 import { UNTIMED_MUTATIONS } from "./installation/mutations";
 import { pageCases } from "./installation/pages";
 import { mutationCases, queryCases, transportCases } from "./installation/procedures";
-import { openSite } from "./installation/scene";
+import { fail, openSite } from "./installation/scene";
 import { readCensus, repositoryIn, seed } from "./installation/seed";
 import { reportStart } from "./installation/start";
 
@@ -50,8 +50,7 @@ async function benchmark(folder: string): Promise<void> {
       try {
         results.push(await measure(sites, each, role));
       } catch (error) {
-        console.error(`The ${each.group} "${each.name}" failed for the ${role}. ${error}`);
-        process.exitCode = 1;
+        fail(`The ${each.group} "${each.name}" failed for the ${role}. ${error}`);
       }
     }
   }

@@ -66,11 +66,17 @@ export interface Case {
 export type Inputs<Input = unknown> = Record<string, (scene: Scene) => Input | Promise<Input>>;
 export const pathOf = (name: string) => name.split(",")[0] ?? "";
 
+/** The other cases are still timed. */
+export function fail(message: string): void {
+  console.error(message);
+  process.exitCode = 1;
+}
+
 /** So that nothing can be added to the product and go untimed. `untimed` has the names for each reason. */
 export function requireCovered(all: string[], inputs: Inputs, untimed: Record<string, string[]> = {}): void {
   const covered = new Set([...Object.keys(inputs).map(pathOf), ...Object.values(untimed).flat()]);
   const missing = all.filter((name) => !covered.has(name));
-  if (missing.length > 0) throw new Error(`The benchmark has no input for: ${missing.join(", ")}.`);
+  if (missing.length > 0) fail(`The benchmark has no input for: ${missing.join(", ")}.`);
 }
 
 /** The same input for each of these names. */

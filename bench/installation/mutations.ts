@@ -11,7 +11,7 @@ export const UNTIMED_MUTATIONS = {
     story.takeover story.handback writing.accept network.allow credential.assignLogin worker.remove preview.run`),
   "it needs a forge, a tracker, a sign-in provider or a receiver": names(`forge.connect forge.disconnect
     forge.renewSecret forge.refresh tracker.refresh tracker.setStartLabel tracker.checkStartLabel sso.save sso.remove
-    account.disconnectProvider notify.test push.subscribe push.test delivery.retry delivery.retryOwn`),
+    account.disconnectProvider notify.test push.subscribe push.choose push.test delivery.retry delivery.retryOwn`),
   "it is limited to a few attempts, or ends the caller's own access": names(`account.changePassword
     account.signBrowserOut token.describeLogin token.approveLogin token.succeed token.revokeCurrent`),
   "it needs an agent's own program": names("sample.start"),

@@ -58,7 +58,7 @@ export const QUERIES: Inputs = {
     ({ projectId }) => ({ projectId }),
   ),
   ...each(
-    `evidence.base forge.pullRequest money.forecast network.blocked run.activity run.get run.jobs steering.list
+    `evidence.base forge.pullRequest home.waiting money.forecast network.blocked run.activity run.get run.jobs steering.list
     workflow.ofRun workflow.events workflow.documents`,
     ({ run }) => ({ run }),
   ),

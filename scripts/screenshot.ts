@@ -26,6 +26,8 @@ try {
     const { storyCounts } = (await server.api.run.get.query({ run: run.id })).run;
     return storyCounts.done === 8 && storyCounts.running === 2;
   });
+  await page.getByText("Now the tests, including the repeated webhook.").waitFor({ timeout: 120_000 });
+  // The colours of the code come a moment later.
   await page.waitForTimeout(3000);
   await page.screenshot({ path: join(packageRoot, "docs/screenshot.png") });
   await close();

@@ -153,6 +153,7 @@ describe.skipIf(!canBrowse)("the run page", () => {
     await see(page.getByText("2 / 7")).toBeVisible();
 
     await button("Get the branch").click();
+    await see(page.getByRole("dialog")).toContainText("ralph-fleet fetch ");
     await auditPage(page);
     const downloading = page.waitForEvent("download");
     await page.getByRole("link", { name: "Download a git bundle" }).click();

@@ -1,10 +1,10 @@
 import { GripVertical, Plus } from "lucide-react";
 import { useState } from "react";
+import { SearchBox } from "@/components/common/search-input";
 import { EmptyState } from "@/components/common/states";
 import { StoryStatusIcon } from "@/components/common/status";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
-import { Input } from "@/components/ui/input";
 import { inWorkOrder } from "@/core/prd/compare";
 import { cn } from "@/lib/utils";
 import { StoryActions } from "./story-actions";
@@ -35,13 +35,12 @@ export function StoryRows({ prd, mayEdit }: { prd: StoredPrd; mayEdit: boolean }
   return (
     <div className="flex flex-col gap-3">
       <div className="flex justify-between gap-2">
-        <Input
-          type="search"
-          aria-label="Find a story"
+        <SearchBox
+          label="Find a story"
           placeholder="Find by id, title or label"
-          className="max-w-64"
+          className="max-w-64 flex-1"
           value={search}
-          onChange={({ target }) => setSearch(target.value)}
+          onChange={setSearch}
         />
         {mayEdit && (
           <Button variant="outline" onClick={() => setEditing({})}>

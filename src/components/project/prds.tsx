@@ -84,7 +84,7 @@ export function Prds({ projectId }: { projectId: string }) {
           <Button asChild>
             <Link href={`/projects/${projectId}/write`}>
               <MessagesSquare />
-              Write a PRD with an agent
+              Write a PRD
             </Link>
           </Button>
           <Button variant="outline" onClick={() => setImporting({})}>
@@ -93,8 +93,11 @@ export function Prds({ projectId }: { projectId: string }) {
           </Button>
           <Button variant="outline" onClick={() => setCreating(true)}>
             <Plus />
-            Start a blank one
+            Blank
           </Button>
+          <p className="w-full text-muted-foreground text-xs">
+            To write one, an agent reads the repository, asks what it needs to know, and drafts the stories.
+          </p>
         </div>
       )}
       <ProjectChats projectId={projectId} />

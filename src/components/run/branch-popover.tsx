@@ -31,10 +31,10 @@ function WaysToGet({ run }: { run: RunSummary }) {
     <>
       <div className={way}>
         <p className="font-medium">With the command line</p>
-        <CopyCommand command={`ralph-fleet resume ${run.id}`} />
+        <CopyCommand command={`ralph-fleet fetch ${run.id}`} />
         <p className={remark}>
           Run it inside the repository.
-          {run.status !== "completed" && " It takes the run to its end, and then writes the branch."}
+          {run.status !== "completed" && " It brings what has landed so far."}
         </p>
       </div>
       <div className={way}>

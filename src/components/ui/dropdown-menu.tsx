@@ -17,7 +17,11 @@ export function DropdownMenuContent({ className, ...props }: ComponentProps<type
       <Primitive.Content
         sideOffset={6}
         collisionPadding={8}
-        className={cn(FLOATING, "min-w-48 p-1", className)}
+        className={cn(
+          FLOATING,
+          "max-h-(--radix-dropdown-menu-content-available-height) min-w-48 overflow-y-auto p-1",
+          className,
+        )}
         {...props}
       />
     </Primitive.Portal>

@@ -45,7 +45,7 @@ describe.skipIf(!canBrowse)("the story page", () => {
       /Iteration 2/,
       /Passed: Tests/,
     ]);
-    await see(page.getByText(/fresh · 122K cache read · .* cache write · 3.8K output/)).toBeVisible();
+    await see(page.getByText(/fresh · 122K cache read · 3.8K output/)).toBeVisible();
     await region("Changes")
       .getByRole("button", { name: /src\/cart\.js/ })
       .scrollIntoViewIfNeeded();

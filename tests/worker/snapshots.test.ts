@@ -87,6 +87,13 @@ describe("a snapshot", () => {
     expect(run.changes()).toEqual(["D dropped.log", "A forced.log", "A plans/progress.txt"]);
   });
 
+  test("leaves out tools' caches, unless they are tracked", async () => {
+    const run = await makeRig({ "old/__pycache__/a.pyc": "" }).agent(
+      "mkdir __pycache__; touch __pycache__/a.pyc a.py; echo new >old/__pycache__/a.pyc; git add -A; git commit -qm x",
+    );
+    expect(run.changes()).toEqual(["A a.py", "M old/__pycache__/a.pyc"]);
+  });
+
   test("is also taken while the agent works, without deciding the last one", async () => {
     const rig = makeRig({}, { snapshotIntervalMs: 50 });
     const run = rig.startAgent("trap 'echo cache >.gitignore; exit' TERM; touch cache; sleep 600");

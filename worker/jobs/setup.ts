@@ -43,6 +43,7 @@ export async function provideSetup(context: JobContext, setup: Setup): Promise<S
 
   await project.setupCache.provide(key, files, {
     stop,
+    onWait: () => log.note("Set-up: another job is running it, and this one waits for its output."),
     async restore(entry) {
       log.note("Set-up: its inputs are unchanged, so its output comes from the cache.");
       await restoreOutput(workspace, entry);

@@ -1,5 +1,6 @@
 import { statSync, writeFileSync } from "node:fs";
 import { listSome } from "@/core/text";
+import { packSnapshot } from "../workspace/scripts";
 import type { Snapshot } from "../workspace/snapshot";
 import type { Workspace } from "../workspace/workspace";
 import { MEGABYTE, overLimit } from "./job-limits";
@@ -39,9 +40,7 @@ export async function fitSnapshot(
   writeFileSync(workspace.path("oversized"), undo, "latin1");
   const fitted = await shell.text(`export GIT_INDEX_FILE="$WORK/fitted-index"; rm -f "$GIT_INDEX_FILE.lock"
 git read-tree ${commit}; git update-index -z --index-info <"$WORK/oversized"
-commit=$(git commit-tree -p ${commit}^ -m Snapshot "$(git write-tree)")
-printf '%s\\n' "$commit" ^${commit}^ | git pack-objects --revs --stdout -q >"$WORK/snapshot.pack"
-echo "$commit"`);
+${packSnapshot(`${commit}^`)}`);
   const names = listSome(dropped.map((path) => Buffer.from(path, "latin1").toString().slice(0, 200)));
   const limit = overLimit(`Its changes were larger than ${maxMb} MB`, "maxSnapshotMb");
   return { ...snapshot, commit: fitted, limit: dropped.length > 0 ? `${limit} Not kept: ${names}.` : null };

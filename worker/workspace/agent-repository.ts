@@ -37,7 +37,7 @@ export async function createRepository(workspace: Workspace, checkout: Checkout)
     config: repositoryConfig(workspace),
     [`refs/heads/${checkout.branch}`]: `${checkout.commit}\n`,
     "objects/info/alternates": `${workspace.inside.objects}\n`,
-    "info/exclude": "",
+    "info/exclude": excludeFile([]),
   });
   mkdirSync(join(folder, "hooks"));
   writeShallow(folder, checkout.shallow);

@@ -31,7 +31,10 @@ export function writeShallow(folder: string, boundary: string[]): void {
   else rmSync(join(folder, "shallow"), { force: true });
 }
 
-/** An ignore file that matches exactly these paths. */
+/** What running the tests leaves behind. Many people ignore it in their own git settings, which do not come along. */
+const TOOL_CACHES = "__pycache__/\n.nyc_output/\n.eslintcache\n.coverage\n";
+
+/** An ignore file for tools' caches, and exactly these paths. */
 export function excludeFile(paths: string[]): string {
-  return paths.map((path) => `/${path.replace(/[\\*?[ ]/g, "\\$&").replace(/[\r\n]/g, "?")}\n`).join("");
+  return TOOL_CACHES + paths.map((path) => `/${path.replace(/[\\*?[ ]/g, "\\$&").replace(/[\r\n]/g, "?")}\n`).join("");
 }

@@ -32,3 +32,9 @@ export const EMPTY_HOME = `${REMOVE}
 cd "$WORK"
 chmod 755 home
 remove home/* home/.[!.]* home/..?*`;
+
+/** Commits the index on `parent`, packs what is new as the snapshot, and prints the commit. */
+export const packSnapshot = (parent: string) => `tree=$(git write-tree --missing-ok)
+commit=$(git commit-tree -p ${parent} -m Snapshot "$tree")
+printf '%s\\n' "$commit" ^${parent} | git pack-objects --revs --stdout -q >"$WORK/snapshot.pack"
+echo "$commit"`;

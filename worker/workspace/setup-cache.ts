@@ -50,13 +50,14 @@ export class SetupCache {
   async provide(
     key: string,
     files: TrackedFile[],
-    actions: { restore(entry: CacheEntry): Promise<void>; run(): Promise<void>; stop: AbortSignal },
+    actions: { restore(entry: CacheEntry): Promise<void>; run(): Promise<void>; onWait(): void; stop: AbortSignal },
   ): Promise<void> {
     const find = () =>
       this.entries.find((entry) => entry.key === key && entry.footprintDigest === footprintDigest(entry, files));
     let entry = find();
     if (!entry && this.running.has(key)) {
       actions.stop.throwIfAborted();
+      actions.onWait();
       await Promise.race([this.running.get(key), once(actions.stop, "abort")]);
       actions.stop.throwIfAborted();
       entry = find();

@@ -1,7 +1,7 @@
 import { statSync, writeFileSync } from "node:fs";
 import { quote } from "@/core/shell";
 import { indexStamp } from "./agent-repository";
-import { OPEN_FOLDERS } from "./scripts";
+import { OPEN_FOLDERS, packSnapshot } from "./scripts";
 import { ancestorsOf } from "./setup-inputs";
 import { OWN_ATTRIBUTES, type Workspace } from "./workspace";
 
@@ -78,10 +78,7 @@ export async function takeSnapshot(workspace: Workspace, work: WorkRecord, momen
   if (forced.length > 0) steps.push(ADD_FORCED);
 
   const parent = ancestor || work.base;
-  steps.push(`tree=$(git write-tree --missing-ok)
-commit=$(git commit-tree -p ${parent} -m Snapshot "$tree")
-printf '%s\\n' "$commit" ^${parent} | git pack-objects --revs --stdout -q >"$WORK/snapshot.pack"
-echo "$commit"
+  steps.push(`${packSnapshot(parent)}
 [ ! -s "$WORK/warnings" ] || head -c 2000 "$WORK/warnings"`);
   const [commit = "", ...warnings] = (await run(steps.join("\n"))).toString().trim().split("\n");
   return { commit, pack: workspace.path("snapshot.pack"), warnings: warnings.join("\n") };

@@ -4,6 +4,7 @@ import { SUBMODULE_PATCH } from "@/core/project/submodule-patch";
 import { quote } from "@/core/shell";
 import type { Submodule } from "@/protocol/job";
 import { isWithin } from "../files";
+import { packSnapshot } from "./scripts";
 import type { Snapshot } from "./snapshot";
 import { enterSubmodule, isInPlace } from "./submodules";
 import type { Workspace } from "./workspace";
@@ -68,9 +69,7 @@ export async function withSubmoduleEdits(
   const patched = await workspace.shell.text(`[ -s "$WORK/edits.patch" ] || exit 0
 export GIT_INDEX_FILE="$WORK/edits-index"; git read-tree ${commit}
 git update-index --add --replace --cacheinfo 100644 "$(git hash-object -w --stdin <"$WORK/edits.patch")" ${SUBMODULE_PATCH}
-commit=$(git commit-tree -p ${commit}^ -m Snapshot "$(git write-tree)")
-printf '%s\\n' "$commit" ^${commit}^ | git pack-objects --revs --stdout -q >"$WORK/snapshot.pack"
-echo "$commit"`);
+${packSnapshot(`${commit}^`)}`);
   return { ...snapshot, commit: patched || commit };
 }
 

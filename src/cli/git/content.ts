@@ -8,6 +8,7 @@ import { lfsPath, saveLfsObject } from "@/node/lfs";
 import type { RunSummary } from "@/protocol/views";
 import type { Address } from "../connection/api";
 import type { Server } from "../connection/connect";
+import { transportFor } from "../connection/http";
 import { git } from "./git";
 import { hubOf, pushCommits } from "./hub";
 import { findCommit } from "./repository";
@@ -20,7 +21,7 @@ export async function requestHub(
   body?: Readable,
 ) {
   const url = `${hubOf(server, projectId).url}/${path}`;
-  const { request } = url.startsWith("https:") ? await import("node:https") : await import("node:http");
+  const { request } = await transportFor(url);
   const response = await new Promise<IncomingMessage>((resolve, reject) => {
     const outgoing = request(url, { method, headers: { authorization: `Bearer ${server.token}` } }, resolve);
     if (body) pipeline(body, outgoing.on("error", reject)).catch(reject);

@@ -23,7 +23,9 @@ function fork(): ChildProcessWithoutNullStreams {
 
 /** A shell that waits ends by itself when the server has gone. */
 export function setKeepsServerAlive(shell: ChildProcessWithoutNullStreams, keeps: boolean): void {
-  for (const handle of [shell, ...shell.stdio.map((pipe) => pipe as Socket)]) handle[keeps ? "ref" : "unref"]();
+  // A closed pipe would keep each such request, for when it opens again.
+  const pipes = shell.stdio.map((pipe) => pipe as Socket).filter(({ destroyed }) => !destroyed);
+  for (const handle of [shell, ...pipes]) handle[keeps ? "ref" : "unref"]();
 }
 
 function addSpare(): void {

@@ -64,8 +64,8 @@ describe.skipIf(!canBrowse)("a team", () => {
       "variables",
       "test",
       "members",
-      "settings",
       "repository",
+      "settings",
     ].map((tab) => `/projects/${projectId}?tab=${tab}`);
     for (const path of [
       "/",

@@ -73,8 +73,11 @@ describe.skipIf(!requireProgram("bwrap"))("profiles, quotas and money on a serve
       reasonCode: "not_signed_in",
       reason: expect.stringContaining("Agents page"),
     });
+    const warning = expect.stringContaining("Nothing signs Claude Code in");
+    expect((await refused.rest()).notices).toContainEqual(warning);
     const variables = [{ name: "ANTHROPIC_BASE_URL", value: `${provider.url}/elsewhere`, isSecret: false }];
     const own = await (await start(first, claude, ["A"], { variables })).rest();
+    expect(own.notices).not.toContainEqual(warning);
     expect(own.run).toMatchObject({
       status: "completed",
       costUsd: REPORTED_USD,

@@ -4,6 +4,7 @@ import { findPayer, type Means } from "@/core/profiles/payer";
 import type { Recipe } from "@/core/profiles/profile";
 import type { Billing } from "@/core/profiles/route";
 import type { Variable } from "@/protocol/job";
+import { openProjectVariables } from "../engine/load";
 import type { Context } from "../operation";
 import { meansOf } from "./means";
 
@@ -12,17 +13,18 @@ export type Bill = { payer: string; billing: Billing } | null;
 
 /** What could pay for a run that the actor started now. */
 export async function actorMeans(
-  { accounting, workers, actor }: Context,
+  { accounting, workers, actor, db, vault }: Context,
   projectId: string | null = null,
-  projectVariables: Variable[] = [],
+  runVariables: Variable[] = [],
 ) {
   const startedById = await accounting.catalog.personOf(actor);
+  const stored = projectId === null ? [] : await db.variable.findMany({ where: { projectId } });
   return meansOf(accounting.catalog, workers, {
     runId: "",
     projectId,
     startedById,
-    runVariables: [],
-    projectVariables,
+    runVariables,
+    projectVariables: openProjectVariables(vault, stored),
   });
 }
 

@@ -9,6 +9,7 @@ import { namesakeOf } from "@/core/workflow/standing-story";
 import type { StartRunInput } from "@/protocol/inputs";
 import type { Context } from "../operation";
 import { requireChoices } from "../profile/require-choices";
+import { signInNotice } from "../profile/sign-in-notice";
 import { refuseArchived } from "../project/archive";
 import { findProject } from "../project/find";
 import { fitPullRequest } from "../pull-request/fit";
@@ -117,6 +118,7 @@ export async function prepareRun(context: Context, input: StartRunInput, interna
       `There are no checks, so ${story ? "the result" : "stories"} will be labelled "unverified".`,
     ...(story ? workflowNotices : summariseHints(stories)),
     ...pullNotices,
+    !internal.isPaused && (await signInNotice(context, project.id, settings, input.variables)),
     ...(await noticesOfWithheld(db, project.id, settings)),
     !settings.sandbox && "The sandbox is off: agents and checks can do whatever the worker's user can.",
   ].filter((text) => typeof text === "string");

@@ -61,6 +61,7 @@ const COMMANDS: Inputs<string[]> = {
   ...each("user reset, user deactivate, user reactivate, user recover", () => [things.OTHER_PERSON]),
   "status, of a run": ({ run }) => [run],
   "audit, search": ({ run }) => ["--search", run],
+  diff: ({ run }) => [run],
   logs: ({ run }) => [run],
   fetch: ({ run }) => [run],
   steer: async ({ newRun }) => [await newRun(), "Keep it short"],

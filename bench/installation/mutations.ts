@@ -9,7 +9,8 @@ const names = (text: string) => text.split(/\s+/);
 export const UNTIMED_MUTATIONS = {
   "it uses up an agent's iteration, or needs a worker": names(`conversation.answer story.approve story.reject
     story.takeover story.handback writing.accept network.allow credential.assignLogin worker.remove preview.run`),
-  "it needs a forge, a tracker, a sign-in provider or a receiver": names(`forge.connect forge.disconnect
+  "it needs a forge, a tracker, a sign-in provider or a receiver":
+    names(`project.setCredential forge.connect forge.disconnect
     forge.renewSecret forge.refresh tracker.refresh tracker.setStartLabel tracker.checkStartLabel sso.save sso.remove
     account.disconnectProvider notify.test push.subscribe push.choose push.test delivery.retry delivery.retryOwn`),
   "it is limited to a few attempts, or ends the caller's own access": names(`account.changePassword
@@ -18,10 +19,9 @@ export const UNTIMED_MUTATIONS = {
 };
 
 const limits = () => ({ maxIterations: 100 + Math.floor(Math.random() * 900) });
-const template = () => `Work on {{story.title}}. ${unique()}`;
+const template = () => `Work on {{storyTitle}}. ${unique()}`;
 const inProject = (more: () => object) => (scene: Scene) => ({ projectId: scene.projectId, ...more() });
 const inNewRun = (more: object) => async (scene: Scene) => ({ run: await scene.newRun(), ...more });
-const newLearning = ({ api, projectId }: Scene) => api.learning.add.mutate({ projectId, text: unique() });
 const variable = () => ({ name: unique().toUpperCase(), value: "north", isSecret: false });
 const file = () => ({ path: `${unique()}.env`, base64: btoa("A=1") });
 
@@ -48,16 +48,19 @@ export const MUTATIONS: Inputs = {
   "home.dismiss": ({ run }) => ({ run }),
   "learning.add": inProject(() => ({ text: unique() })),
   "learning.edit": ({ learningId }) => ({ id: learningId, text: unique() }),
-  "learning.remove": async (scene) => ({ id: (await newLearning(scene)).id }),
+  async "learning.remove"({ api, projectId }) {
+    await api.learning.add.mutate({ projectId, text: unique() });
+    return { id: (await api.learning.list.query({ projectId })).learnings[0]?.id };
+  },
   "member.set": inProject(() => ({ email: things.OTHER_PERSON, role: "viewer" })),
   "money.setBudget": inProject(() => ({ limitUsd: 100_000 + limits().maxIterations })),
   "money.setPrice": () => ({ model: unique(), prices: { fresh: 3, cacheRead: 0.3, cacheWrite: 4, output: 15 } }),
-  async "moveIn.accept"({ api, projectId }) {
-    const input = { projectId, checkout: OTHER_TOOL };
-    return { ...input, digest: (await api.moveIn.preview.query(input)).digest };
+  async "moveIn.accept"(scene) {
+    const input = { projectId: (await things.newProject(scene)).id, checkout: OTHER_TOOL };
+    return { ...input, digest: (await scene.api.moveIn.preview.query(input)).digest };
   },
   "moveIn.acceptOwn": () => ({ folders: { paths: [], files: [] } }),
-  "notify.allowPrivate": () => ({ hosts: ["127.0.0.1", "localhost"] }),
+  "notify.allowPrivate": ({ server }) => ({ hosts: [new URL(server.url).host] }),
   "notify.add": things.channelInput,
   "notify.edit": async (scene) => ({ id: (await things.newChannel(scene)).id, name: unique(), topics: ["budget"] }),
   "notify.remove": async (scene) => ({ id: (await things.newChannel(scene)).id }),
@@ -87,7 +90,6 @@ export const MUTATIONS: Inputs = {
   "project.delete": (scene) => things.newProject(scene).then(({ id, name }) => ({ projectId: id, name })),
   "project.ensure": () => ({ name: unique(), path: `/${unique()}`, host: hostname(), defaultBranch: "main" }),
   "project.rename": async (scene) => ({ projectId: (await things.newProject(scene)).id, name: unique() }),
-  "project.setCredential": inProject(() => ({ credential: null })),
   "project.setSource": async (scene) => ({ projectId: (await things.newProject(scene)).id, source: makeRepository() }),
   "project.setFile": inProject(file),
   async "project.removeFile"({ api, projectId }) {
@@ -95,7 +97,7 @@ export const MUTATIONS: Inputs = {
     return api.project.setFile.mutate(input).then(() => input);
   },
   "project.startTest": ({ projectId }) => ({ projectId }),
-  "push.unsubscribe": ({ server }) => ({ endpoint: `${server.url}/nowhere` }),
+  "push.unsubscribe": ({ server }) => ({ endpoint: `${server.url.replace("http", "https")}/nowhere` }),
   "retention.set": () => ({ completedDays: 1_000 + limits().maxIterations }),
   "run.adjust": inNewRun({ settings: limits() }),
   "run.followUp": inNewRun({ text: "Also add a test" }),
@@ -109,9 +111,12 @@ export const MUTATIONS: Inputs = {
     return { run, id: 1 };
   },
   "story.retry": things.newRunWithSkip,
-  async "story.revert"({ api, run }) {
-    const { stories } = await api.run.get.query({ run });
-    return { run, story: stories.findLast(({ status, commit }) => status === "done" && commit)?.key };
+  async "story.revert"({ api, draw }) {
+    for (let tries = 0; tries < 100; tries++) {
+      const { run, stories } = await api.run.get.query({ run: draw("usual").run });
+      if (run.status === "completed") return { run: run.id, story: stories.at(-1)?.key };
+    }
+    throw new Error("Every run has had a story reverted. Seed the installations anew.");
   },
   "template.preview": ({ projectId, prdId }) => ({ projectId, prdId }),
   "template.saveForProject": inProject(() => ({ text: template() })),
@@ -129,11 +134,7 @@ export const MUTATIONS: Inputs = {
   },
   "workerToken.create": () => ({ name: unique() }),
   "workerToken.limit": async (scene) => ({ token: await things.newWorkerToken(scene), projects: [scene.projectId] }),
-  async "workflow.applyChecklists"(scene) {
-    const run = await newWorkflowRun(scene, "phases");
-    const { checklists } = await scene.api.workflow.ofRun.query({ run });
-    return { run, names: checklists.slice(0, 1).map(({ name }) => name) };
-  },
+  "workflow.applyChecklists": async (scene) => ({ run: await newWorkflowRun(scene, "phases"), names: ["static"] }),
   "workflow.check": () => ({ text: things.workflowText() }),
   "workflow.save": inProject(() => ({ text: things.workflowText() })),
   "workflow.remove": async (scene) => ({ projectId: scene.projectId, name: await things.newWorkflow(scene) }),

@@ -41,7 +41,7 @@ const PATHS: Inputs<string> = {
   "/api/v1/run/get": ({ run }) => `?run=${run}`,
   "/api/v1/audit/list": ({ run }) => `?search=${run}`,
   "/api/audit.csv": ({ run }) => `?run=${run}`,
-  "/metrics": () => "",
+  "/api/metrics": () => "",
 };
 
 const TOOLS: Inputs = {
@@ -60,7 +60,7 @@ export function transportCases(): Case[] {
     ([path, query]): Case => ({
       group: "rest",
       name: path,
-      roles: path === "/metrics" ? ["admin"] : ROLES,
+      roles: path === "/api/metrics" ? ["admin"] : ROLES,
       async prepare(scene) {
         const address = path + (await query(scene));
         return () => send(scene, address, { headers: { authorization: `Bearer ${scene.token}` } });

@@ -29,7 +29,7 @@ ORDER BY prd_id, n;
 
 INSERT INTO "PrdVersion"
 SELECT DISTINCT ON (prd_id, v.number) copy.* FROM plan JOIN "RunPrd" l ON l."runId" = model_id JOIN "PrdVersion" v USING ("prdId"),
-  jsonb_populate_record(v, jsonb_build_object('prdId', prd_id, 'createdAt', at)) copy
+  jsonb_populate_record(v, jsonb_build_object('prdId', prd_id, 'text', replace(v.text, 'Demo', plan.name), 'createdAt', at)) copy
 ORDER BY prd_id, v.number, n;
 
 INSERT INTO "RunPrd"

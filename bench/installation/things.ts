@@ -32,7 +32,7 @@ export const channelInput = ({ server, projectId }: Scene) => ({
 export const OTHER_PERSON = MEMBER.email.replace("member", "person1");
 
 export async function newChannel(scene: Scene) {
-  await scene.server.api.notify.allowPrivate.mutate({ hosts: ["127.0.0.1", "localhost"] });
+  await scene.server.api.notify.allowPrivate.mutate({ hosts: [new URL(scene.server.url).host] });
   const input = channelInput(scene);
   return { ...(await scene.api.notify.add.mutate(input)), name: input.name };
 }

@@ -2,7 +2,7 @@ import { ACTOR_KINDS, type AuditFilter } from "@/protocol/audit";
 import { isVisibleSql } from "../auth/visible-sql";
 import { Prisma } from "../database/generated/client";
 import type { Context } from "../operation";
-import { anyOf, inVisibleProject, key, type Range, startingWith } from "./terms";
+import { anyOf, key, type Range, startingWith, visibleTo } from "./terms";
 
 const { sql } = Prisma;
 
@@ -19,7 +19,7 @@ interface Found extends Range {
   texts: { words: string[]; projectIds: string[] }[];
 }
 
-function look({ db, actor }: Context, { since, until }: AuditFilter, texts: string[]) {
+function look({ db, actor }: Context, { projectId, since, until }: AuditFilter, texts: string[]) {
   const near = (condition: Prisma.Sql, order: Prisma.Sql) =>
     sql`(SELECT id FROM "AuditEntry" WHERE ${condition} ORDER BY at ${order} LIMIT ${NEIGHBOURS}) near`;
   const upToEnd = until ? near(sql`at < ${utc(until)}`, sql`DESC`) : sql`"AuditEntry"`;
@@ -28,7 +28,7 @@ function look({ db, actor }: Context, { since, until }: AuditFilter, texts: stri
     SELECT coalesce((SELECT max(id) FROM ${upToEnd}), 0)::float8 AS newest,
       coalesce(${oldest}, ${Number.MAX_SAFE_INTEGER}::bigint)::float8 AS oldest,
       (SELECT coalesce(json_agg(json_build_object('words', audit_words(text), 'projectIds', ARRAY(
-          SELECT id FROM "Project" WHERE strpos(lower(name), lower(text)) > 0 AND ${isVisibleSql(actor, sql`id`)}
+          SELECT id FROM "Project" WHERE strpos(lower(name), lower(text)) > 0 AND ${projectId ? sql`id = ${projectId}` : isVisibleSql(actor, sql`id`)}
         ))), '[]') FROM unnest(${texts}::text[]) text) AS texts`;
 }
 
@@ -51,6 +51,6 @@ export async function planSearch(context: Context, filter: AuditFilter): Promise
   if (filter.run && terms.length === 0) return { terms, range };
   if (filter.run) terms.push(key("run", filter.run));
   if (projectId) terms.push(key("project", projectId));
-  else terms.push(...inVisibleProject(actor, key("own", actor.id ?? "")));
+  else terms.push(...visibleTo(actor));
   return { terms, range };
 }

@@ -1,13 +1,14 @@
 import { type Actor, visibleProjectIds } from "../auth/actor";
-import type { Database } from "../database/client";
 import { Prisma } from "../database/generated/client";
 
 // The migration's audit_terms() gives an entry's words and keys to one index. A term here is a part of a tsquery on it.
 
 const { sql } = Prisma;
 
+/** So many of the latest entries are read one by one. */
+const LATEST = 1_000;
 /** Ever larger blocks of ids, in bits. An entry has the key of its block of each size. */
-const BLOCK_BITS = [8, 12, 16];
+const BLOCK_BITS = [12, 16];
 
 const quoted = (lexeme: string) => `'${lexeme.replace(/['\\]/g, "\\$&")}'`;
 
@@ -22,9 +23,9 @@ export const anyOf = (terms: string[]) => `(${terms.length > 0 ? terms.join(" | 
 export const startingWith = (words: string[]) => `(${words.map(quoted).join(" & ")}:*)`;
 
 /** None for an admin, who sees every project. */
-export function inVisibleProject(actor: Actor, ...others: string[]): string[] {
+export function visibleTo(actor: Actor): string[] {
   const ids = visibleProjectIds(actor);
-  return ids ? [anyOf([...ids.map((id) => key("project", id)), ...others])] : [];
+  return ids ? [anyOf([...ids.map((id) => key("project", id)), key("own", actor.id ?? "")])] : [];
 }
 
 export interface Range {
@@ -32,18 +33,12 @@ export interface Range {
   oldest: number;
 }
 
-export async function wholeHistory(db: Database): Promise<Range> {
-  const [range] = await db.$queryRaw<
-    [Range]
-  >`SELECT coalesce(max(id), 0)::float8 AS newest, 0 AS oldest FROM "AuditEntry"`;
-  return range;
-}
-
 /**
  * Gives `read` the entries in a range that have all the terms, as a table to select the newest `count` from.
  *
  * The index finds entries in no order, so a common word would fetch most of the history. And left to choose, Postgres
- * walks back through all of it for a rare one. So the latest two blocks are asked first, then larger ones, then all.
+ * walks back through all of it for a rare one. So the latest entries are read without it, and then it is asked
+ * for the latest two blocks, for two larger ones, and for all.
  */
 export async function readNewest<Row>(
   terms: string[],
@@ -54,6 +49,10 @@ export async function readNewest<Row>(
   const inRange = sql`id BETWEEN ${oldest}::bigint AND ${newest}::bigint`;
   if (terms.length === 0) return read(sql`(SELECT * FROM "AuditEntry" WHERE ${inRange})`);
   // OFFSET 0 keeps the planner from moving anything into or out of a step.
+  const latest = await read(sql`(
+    SELECT * FROM (SELECT * FROM "AuditEntry" WHERE ${inRange} AND id > ${newest - LATEST}::bigint ORDER BY id DESC OFFSET 0) e
+    WHERE audit_terms(e) @@ ${terms.join(" & ")}::tsquery)`);
+  if (latest.length >= count || newest - LATEST < oldest) return latest;
   const having = (...more: string[]) => sql`(
     SELECT * FROM (SELECT * FROM "AuditEntry" e WHERE audit_terms(e) @@ ${[...terms, ...more].join(" & ")}::tsquery OFFSET 0) found
     WHERE ${inRange} ORDER BY id DESC OFFSET 0)`;

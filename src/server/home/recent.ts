@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { anyOf, inVisibleProject, key, readNewest, wholeHistory } from "../audit/terms";
+import { visibleProjectIds } from "../auth/actor";
+import { Prisma } from "../database/generated/client";
 import { type Context, defineOperation } from "../operation";
 import { totalsSince } from "./totals";
 
@@ -25,18 +26,20 @@ interface Entry {
   storyTitle: string | null;
 }
 
-async function readNews({ db, actor }: Context): Promise<Entry[]> {
-  const terms = [anyOf(NEWS.map((action) => key("action", action))), ...inVisibleProject(actor)];
-  return readNewest(
-    terms,
-    await wholeHistory(db),
-    MAX_ENTRIES,
-    (entries) => db.$queryRaw<Entry[]>`
-      SELECT a.id::text, a.at, a.action, a.summary, a."runId", r.name AS "runName", a."storyKey",
-        (SELECT title FROM "Story" s WHERE s."runId" = a."runId" AND s.key = a."storyKey") AS "storyTitle"
-      FROM ${entries} a, LATERAL (SELECT name FROM "Run" WHERE id = a."runId" AND NOT "isHidden" LIMIT 1) r
-      ORDER BY a.id DESC LIMIT ${MAX_ENTRIES}`,
-  );
+function readNews({ db, actor }: Context): Promise<Entry[]> {
+  const { sql } = Prisma;
+  const first = (where: Prisma.Sql, order: Prisma.Sql) => sql`(
+    SELECT a.id, a.at, a.action, a.summary, a."runId", r.name AS "runName", a."storyKey"
+    FROM "AuditEntry" a, LATERAL (SELECT name FROM "Run" WHERE id = a."runId" AND NOT "isHidden" LIMIT 1) r
+    WHERE a.action = ANY(${[...NEWS]}) AND ${where} ORDER BY ${order} LIMIT ${MAX_ENTRIES})`;
+  const ids = visibleProjectIds(actor);
+  // Project by project, in the order of their index: the news of a quiet one lies far back in the whole history.
+  const ofProject = first(sql`a."projectId" BETWEEN project AND project`, sql`a."projectId" DESC, a.id DESC`);
+  const news = ids ? sql`unnest(${ids}::text[]) project, LATERAL ${ofProject}` : first(sql`TRUE`, sql`a.id DESC`);
+  return db.$queryRaw`
+    SELECT news.id::text, at, action, summary, "runId", "runName", "storyKey",
+      (SELECT title FROM "Story" s WHERE s."runId" = news."runId" AND s.key = news."storyKey") AS "storyTitle"
+    FROM ${news} news ORDER BY news.id DESC LIMIT ${MAX_ENTRIES}`;
 }
 
 export const getRecent = defineOperation({

@@ -14,7 +14,7 @@ import { fail, openSite } from "./installation/scene";
 import { readCensus, repositoryIn, seed } from "./installation/seed";
 import { reportStart } from "./installation/start";
 
-const KINDS = ["start", "query", "page", "rest", "mcp", "command", "mutation"];
+const KINDS = ["start", "query", "page", "html", "rest", "mcp", "command", "mutation"];
 const chosen = process.argv.slice(2);
 const isChosen = (group: string, name = "") =>
   chosen.length === 0 || chosen.some((word) => (KINDS.includes(word) ? word === group : name.includes(word)));
@@ -42,7 +42,7 @@ async function benchmark(folder: string): Promise<void> {
 
   const repository = repositoryIn(folder);
   const sites = { small: await open(homes.small, repository), large: await open(homes.large, repository) };
-  const pages = isChosen("page") ? await pageCases(sites.small) : [];
+  const pages = isChosen("page") || isChosen("html") ? await pageCases(sites.small) : [];
   const results: Result[] = [];
   // Changes come last, as they make the small installation grow.
   for (const each of [...reads, ...pages, ...changes].filter(({ group, name }) => isChosen(group, name))) {

@@ -19,7 +19,7 @@ export const UNTIMED_MUTATIONS = {
 };
 
 const limits = () => ({ maxIterations: 100 + Math.floor(Math.random() * 900) });
-const template = () => `Work on {{storyTitle}}. ${unique()}`;
+const template = () => `Pass {{storyChecks}}. ${unique()}`;
 const inProject = (more: () => object) => (scene: Scene) => ({ projectId: scene.projectId, ...more() });
 const inNewRun = (more: object) => async (scene: Scene) => ({ run: await scene.newRun(), ...more });
 const variable = () => ({ name: unique().toUpperCase(), value: "north", isSecret: false });

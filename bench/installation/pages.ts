@@ -2,12 +2,14 @@ import { join } from "node:path";
 import { globSync } from "tinyglobby";
 import { packageRoot } from "@/node/package";
 import { PROCEDURES } from "@/server/rest/procedures";
-import { openBrowser } from "../../tests/support";
+import { openBrowser, waitFor } from "../../tests/support";
 import { call, isForAdmins, send } from "./procedures";
 import { type Case, drawScene, ROLES, type Scene, type Site } from "./scene";
 
 const SETTLED_MS = 300;
-const IDS = ["jobId", "run", "projectId", "prdId", "head"] as const;
+const IDS = ["jobId", "run", "prdId", "head"] as const;
+/** Whichever project it is, as a page may have chosen one by itself. */
+const PROJECT_ID = /(?<="projectId":")[^"]+/g;
 const FOR_ADMINS = ["/people", "/chats/[id]"];
 /** They show nothing of the installation, and send away whoever is signed in. */
 const BEFORE_SIGN_IN = ["/join", "/login", "/setup"];
@@ -46,6 +48,8 @@ async function recordQueries(site: Site, routes: string[]) {
       await page.goto("about:blank");
       queries = [];
       await page.goto(addressOf(route, scene));
+      // Every page asks for something, once its scripts run.
+      await waitFor(() => queries.length > 0);
       await page.locator('[data-slot="skeleton"]').first().waitFor({ state: "detached" });
       do await page.waitForTimeout(SETTLED_MS);
       while (open > 0 || Date.now() - lastActive < SETTLED_MS);
@@ -61,27 +65,27 @@ async function recordQueries(site: Site, routes: string[]) {
   return recordings;
 }
 
-/** Each page's HTML, and then all its queries at once, as recorded but about another run. */
+/** Each page's HTML, and all its queries at once, as recorded but about another run. */
 export async function pageCases(site: Site): Promise<Case[]> {
   const routes = globSync("**/page.tsx", { cwd: join(packageRoot, "src/app") })
     .map((file) => `/${file.replace(/\(\w+\)\/|\/?page\.tsx$/g, "")}`)
     .filter((route) => !BEFORE_SIGN_IN.includes(route));
-  return (await recordQueries(site, routes)).map(({ route, recorded, queries }) => ({
-    group: "page",
-    name: `${route}, with ${queries.length} queries`,
-    roles: FOR_ADMINS.includes(route) ? ["admin"] : ROLES,
-    async prepare(drawn) {
-      const scene = sceneFor(route, { ...drawn, ...drawn.draw("usual") });
-      const own = queries
-        .filter(({ path }) => scene.role === "admin" || !isForAdmins(path))
-        .map(({ path, body }) => ({
-          path,
-          body: IDS.reduce((text, id) => text?.replaceAll(recorded[id], scene[id]), body),
-        }));
-      return async () => {
-        await send(scene, addressOf(route, scene), { headers: { cookie: scene.cookie } });
-        await Promise.all(own.map(({ path, body }) => call(scene, path, body)));
-      };
-    },
-  }));
+  return (await recordQueries(site, routes)).flatMap(({ route, recorded, queries }): Case[] => {
+    const roles = FOR_ADMINS.includes(route) ? (["admin"] as const) : ROLES;
+    async function prepareHtml(drawn: Scene) {
+      const scene = sceneFor(route, drawn);
+      return () => send(scene, addressOf(route, scene), { headers: { cookie: scene.cookie } });
+    }
+    async function prepareData(drawn: Scene) {
+      const scene = sceneFor(route, drawn);
+      const about = (body?: string) =>
+        IDS.reduce((text, id) => text?.replaceAll(recorded[id], scene[id]), body)?.replace(PROJECT_ID, scene.projectId);
+      const own = queries.filter(({ path }) => scene.role === "admin" || !isForAdmins(path));
+      return () => Promise.all(own.map(({ path, body }) => call(scene, path, about(body))));
+    }
+    return [
+      { group: "html", name: route, roles, prepare: prepareHtml },
+      { group: "page", name: `${route}, its ${queries.length} queries`, roles, prepare: prepareData },
+    ];
+  });
 }

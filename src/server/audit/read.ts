@@ -53,13 +53,14 @@ export async function readEntries(context: Context, asked: AuditFilter, cursor: 
   if (cursor) range.newest = Math.min(range.newest, Number(cursor));
   const rows = await readNewest(
     terms,
+    join(conditions(actor, filter), " AND "),
     range,
     limit + 1,
     (entries) => db.$queryRaw<AuditEntryView[]>`
       SELECT e.id::text, to_char(e.at, 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"') AS at,
         e."actorKind", e."actorId", e."actorName", e."tokenName", ${visibleAddress(actor)} AS address,
         e.action, e.summary, e."projectId", ${PROJECT_NAME} AS "projectName", e."runId", e."storyKey", e.data
-      FROM ${entries} e WHERE ${join(conditions(actor, filter), " AND ")} ORDER BY e.id DESC LIMIT ${limit + 1}`,
+      FROM ${entries} ORDER BY e.id DESC LIMIT ${limit + 1}`,
   );
   return { entries: rows.slice(0, limit), nextCursor: rows[limit]?.id ?? null };
 }

@@ -34,7 +34,8 @@ export interface Range {
 }
 
 /**
- * Gives `read` the entries in a range that have all the terms, as a table to select the newest `count` from.
+ * Gives `read` the entries in a range that have all the terms and meet the condition, to select the newest `count`
+ * from, as `e`.
  *
  * The index finds entries in no order, so a common word would fetch most of the history. And left to choose, Postgres
  * walks back through all of it for a rare one. So the latest entries are read without it, and then it is asked
@@ -42,20 +43,25 @@ export interface Range {
  */
 export async function readNewest<Row>(
   terms: string[],
+  condition: Prisma.Sql,
   { newest, oldest }: Range,
   count: number,
   read: (entries: Prisma.Sql) => Promise<Row[]>,
 ): Promise<Row[]> {
   const inRange = sql`id BETWEEN ${oldest}::bigint AND ${newest}::bigint`;
-  if (terms.length === 0) return read(sql`(SELECT * FROM "AuditEntry" WHERE ${inRange})`);
-  // OFFSET 0 keeps the planner from moving anything into or out of a step.
-  const latest = await read(sql`(
-    SELECT * FROM (SELECT * FROM "AuditEntry" WHERE ${inRange} AND id > ${newest - LATEST}::bigint ORDER BY id DESC OFFSET 0) e
-    WHERE audit_terms(e) @@ ${terms.join(" & ")}::tsquery)`);
+  if (terms.length === 0) return read(sql`"AuditEntry" e WHERE ${inRange} AND ${condition}`);
+  const hasTerms = (...more: string[]) => sql`audit_terms(e) @@ ${[...terms, ...more].join(" & ")}::tsquery`;
+
+  // OFFSET 0 keeps the planner from moving anything into or out of a step, and CASE leaves the costly test to the last.
+  const latest = await read(sql`
+    (SELECT * FROM "AuditEntry" WHERE ${inRange} AND id > ${newest - LATEST}::bigint ORDER BY id DESC OFFSET 0) e
+    WHERE CASE WHEN ${condition} THEN ${hasTerms()} END`);
   if (latest.length >= count || newest - LATEST < oldest) return latest;
-  const having = (...more: string[]) => sql`(
-    SELECT * FROM (SELECT * FROM "AuditEntry" e WHERE audit_terms(e) @@ ${[...terms, ...more].join(" & ")}::tsquery OFFSET 0) found
-    WHERE ${inRange} ORDER BY id DESC OFFSET 0)`;
+
+  const having = (...more: string[]) => sql`
+    (SELECT * FROM (SELECT * FROM "AuditEntry" e WHERE ${hasTerms(...more)} OFFSET 0) found
+     WHERE ${inRange} ORDER BY id DESC OFFSET 0) e
+    WHERE ${condition}`;
   for (const bits of BLOCK_BITS) {
     const block = Math.floor(newest / 2 ** bits);
     const rows = await read(having(anyOf([key(`block${bits}`, block), key(`block${bits}`, block - 1)])));

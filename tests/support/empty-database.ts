@@ -6,7 +6,7 @@ import type { Pool } from "pg";
 export const KEPT_DATABASE = "node_modules/.cache/empty-database";
 
 /** Without a server: starts a data folder's Postgres, migrates it, and stops it after `use`. */
-async function openDatabase(home: string, use = async (_pool: Pool) => {}): Promise<void> {
+export async function openDatabase(home: string, use = async (_pool: Pool) => {}): Promise<void> {
   // Every test file imports this module, and few need these.
   const { pino } = await import("pino");
   const { shortPathTo } = await import("@/node/short-path");

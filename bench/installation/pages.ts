@@ -77,7 +77,8 @@ export async function pageCases(site: Site): Promise<Case[]> {
       return () => send(scene, addressOf(route, scene), { headers: { cookie: scene.cookie } });
     }
     async function prepareData(drawn: Scene) {
-      const scene = sceneFor(route, drawn);
+      // Of the same kind as the recorded run, so that it has the jobs which the page asked for.
+      const scene = sceneFor(route, { ...drawn, ...drawn.draw("usual") });
       const about = (body?: string) =>
         IDS.reduce((text, id) => text?.replaceAll(recorded[id], scene[id]), body)?.replace(PROJECT_ID, scene.projectId);
       const own = queries.filter(({ path }) => scene.role === "admin" || !isForAdmins(path));

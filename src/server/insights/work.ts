@@ -1,4 +1,4 @@
-import type { TokenUsage } from "@/core/agents/events";
+import type { Charge } from "@/core/money/spend";
 import { visibleProjectIds } from "../auth/actor";
 import { Prisma } from "../database/generated/client";
 import type { Context } from "../operation";
@@ -12,14 +12,7 @@ export interface Worked {
   model: string | null;
 }
 
-export interface EndedIteration extends Worked {
-  usage: TokenUsage | null;
-  costUsd: number | null;
-  isEstimate: boolean;
-  isPartial: boolean;
-  isSubscription: boolean;
-  subscriptionUsd: number | null;
-}
+export type EndedIteration = Worked & Charge;
 
 /** It has landed or failed, and belongs to the agent and model of its last attempt. */
 export interface EndedStory extends Worked {

@@ -171,7 +171,7 @@ test("a plan shows the order, the proposed checks and the first prompt, and runs
   expect(plan.stories.map(({ key }) => key)).toEqual(["Y", "Z"]);
   expect(plan.notices[0]).toContain("is the default branch");
   expect(plan.firstPrompt).toContain("Y: Story Y");
-  expect((await server.api.run.list.query({ projectId: input.projectId })).runs).toHaveLength(1);
+  expect((await server.api.run.list.query({ projectId: input.projectId, cursor: null })).runs).toHaveLength(1);
 });
 
 test.each([

@@ -1,11 +1,12 @@
 import type { AuditEntryView, AuditFilter } from "@/protocol/audit";
 import { type Actor, visibleProjectIds } from "../auth/actor";
+import { allOf } from "../database/all-of";
 import { Prisma } from "../database/generated/client";
 import type { Context } from "../operation";
 import { isActorKind, planSearch, utc, wordsOf } from "./plan-search";
 import { readNewest } from "./terms";
 
-const { sql, join } = Prisma;
+const { sql } = Prisma;
 const PROJECT_NAME = sql`(SELECT name FROM "Project" WHERE id = e."projectId")`;
 
 /** An admin sees all. Anyone else sees their projects' entries, and their own that belong to no project. */
@@ -24,7 +25,7 @@ const holds = (columns: Prisma.Sql, text: string) => sql`strpos(lower(concat_ws(
 function conditions(actor: Actor, { search, projectId, run, action, actor: who, since, until }: AuditFilter) {
   const names = sql`e."actorName", e."tokenName"`;
   const texts = sql`e.summary, e.action, ${names}, ${visibleAddress(actor)}, e."runId", e."storyKey", ${PROJECT_NAME}, e.data`;
-  return [
+  return allOf([
     visibleEntries(actor),
     projectId && sql`e."projectId" = ${projectId}`,
     run && sql`e."runId" = ${run}`,
@@ -33,7 +34,7 @@ function conditions(actor: Actor, { search, projectId, run, action, actor: who, 
     since && sql`e.at >= ${utc(since)}`,
     until && sql`e.at < ${utc(until)}`,
     ...wordsOf(search).map((word) => holds(texts, word)),
-  ].filter((condition) => typeof condition === "object");
+  ]);
 }
 
 /** A run may be named by its name. An id stays as it is, as the run may have been deleted. */
@@ -53,7 +54,7 @@ export async function readEntries(context: Context, asked: AuditFilter, cursor: 
   if (cursor) range.newest = Math.min(range.newest, Number(cursor));
   const rows = await readNewest(
     terms,
-    join(conditions(actor, filter), " AND "),
+    conditions(actor, filter),
     range,
     limit + 1,
     (entries) => db.$queryRaw<AuditEntryView[]>`

@@ -1,11 +1,12 @@
 import { z } from "zod";
 import { RUN_STATUSES } from "@/core/statuses";
 import { isVisibleSql } from "../auth/visible-sql";
+import { allOf } from "../database/all-of";
 import { Prisma } from "../database/generated/client";
 import { defineOperation } from "../operation";
 import { runSummaryInclude, runSummaryOmit, toRunSummary } from "./views";
 
-const { sql, join } = Prisma;
+const { sql } = Prisma;
 
 function matching(search: string): Prisma.Sql {
   const holds = (column: Prisma.Sql) => sql`strpos(lower(${column}), lower(${search})) > 0`;
@@ -28,7 +29,7 @@ export const listRuns = defineOperation({
     })
     .prefault({}),
   async run({ db, actor }, { projectId, name, statuses, agent, workflow, search, cursor, limit }) {
-    const conditions = [
+    const conditions = allOf([
       sql`NOT "isHidden"`,
       isVisibleSql(actor, sql`"projectId"`),
       projectId !== undefined && sql`"projectId" = ${projectId}`,
@@ -38,10 +39,10 @@ export const listRuns = defineOperation({
       statuses?.length && sql`status = ANY(${statuses})`,
       search && matching(search),
       cursor && sql`("createdAt", id) <= (SELECT "createdAt", id FROM "Run" WHERE id = ${cursor})`,
-    ].filter((condition) => typeof condition === "object");
+    ]);
     // The page is found first, in indexes alone: a run's row is wide, and a search may have to look at every run.
     const page = await db.$queryRaw<{ id: string }[]>`
-      SELECT id FROM "Run" WHERE ${join(conditions, " AND ")} ORDER BY "createdAt" DESC, id DESC LIMIT ${limit + 1}`;
+      SELECT id FROM "Run" WHERE ${conditions} ORDER BY "createdAt" DESC, id DESC LIMIT ${limit + 1}`;
     const rows = await db.run.findMany({
       where: { id: { in: page.slice(0, limit).map(({ id }) => id) } },
       orderBy: [{ createdAt: "desc" }, { id: "desc" }],

@@ -1,4 +1,4 @@
-import { mkdirSync, renameSync } from "node:fs";
+import { existsSync, mkdirSync, renameSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { errorCode } from "./files";
 
@@ -7,13 +7,14 @@ export const loosePath = (objects: string, id: string) => join(objects, id.slice
 /** With git's own prefix, so that it passes over what a crash leaves. */
 export const draftPath = (objects: string, name: string) => join(objects, `tmp_obj_${name}`);
 
-/** A repack removes the folders that it empties, at any moment. */
+/** A repack removes the folders that it empties, and git makes them again, at any moment. */
 export function placeLoose(objects: string, id: string, draft: string): void {
   const path = loosePath(objects, id);
   try {
     renameSync(draft, path);
   } catch (error) {
-    if (errorCode(error) !== "ENOENT" || !mkdirSync(dirname(path), { recursive: true })) throw error;
+    if (errorCode(error) !== "ENOENT" || !existsSync(draft)) throw error;
+    mkdirSync(dirname(path), { recursive: true });
     placeLoose(objects, id, draft);
   }
 }

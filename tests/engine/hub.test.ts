@@ -1,14 +1,15 @@
-import { existsSync, rmSync } from "node:fs";
+import { existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
 import { buildCommit } from "@/server/hub/commit-builder";
 import { diffTrees } from "@/server/hub/diff-trees";
 import { Hub } from "@/server/hub/hub";
+import { Hubs } from "@/server/hub/hubs";
 import { readLooseUpdate } from "@/server/hub/loose-update";
 import { mergeWork } from "@/server/hub/merge";
 import { objectId } from "@/server/hub/object-writer";
-import { git, makeRepository, writeFiles } from "../support";
+import { git, makeRepository, temporaryFolder, writeFiles } from "../support";
 
 // Names that sort differently as files and as folders, and some that are not ASCII.
 const folders = fc.array(fc.constantFrom("a", "a-b", "é", "with space"), { maxLength: 2 });
@@ -107,4 +108,12 @@ test("a repack keeps the objects that no ref reaches", async () => {
   // Its folder has gone with the repack.
   await buildCommit(hub, { tree: await hub.treeOf(parent), edits: files, parent, message: "Again" });
   git(repository, "fsck", "--no-dangling");
+});
+
+test("what a killed repack leaves is removed at the next start", async () => {
+  const folder = temporaryFolder("hubs");
+  const packs = join((await new Hubs(folder).open("shop")).gitDir, "objects/pack");
+  writeFiles(packs, { tmp_pack_a1b2c3: "PACK", ".tmp-7-pack-1.pack": "PACK", "pack-2.pack": "PACK" });
+  await new Hubs(folder).open("shop");
+  expect(readdirSync(packs)).toEqual(["pack-2.pack"]);
 });

@@ -4,6 +4,7 @@ import { dirname, join } from "node:path";
 import { LRUCache } from "lru-cache";
 import { readIfPresent } from "@/node/files";
 import { REPACK } from "@/node/loose-objects";
+import { isFullDisk } from "./full-disk";
 import { type GitOptions, runGit, spawnGit } from "./git";
 import { ObjectReader } from "./object-reader";
 import { writeObject } from "./object-writer";
@@ -112,9 +113,21 @@ export class Hub {
     const sample = join(this.gitDir, "objects/17");
     if (this.#repacking || !existsSync(sample) || readdirSync(sample).length < LOOSE_OBJECTS_PER_FOLDER) return;
     this.#repacking = true;
-    await this.git(REPACK).finally(() => {
+    try {
+      await this.git(REPACK);
+    } catch (error) {
+      if (isFullDisk(error)) this.removeUnfinishedPacks();
+      throw error;
+    } finally {
       this.#repacking = false;
-    });
+    }
+  }
+
+  /** Git leaves them when it is killed or fills the disk. A git that is still writing one fails, having stored nothing. */
+  removeUnfinishedPacks(): void {
+    const folder = join(this.gitDir, "objects/pack");
+    for (const name of existsSync(folder) ? readdirSync(folder) : [])
+      if (/^\.?tmp[_-]/.test(name)) rmSync(join(folder, name), { force: true });
   }
 
   /** Null for commits without common history. */

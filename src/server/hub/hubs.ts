@@ -67,7 +67,8 @@ export class Hubs {
     const hub = await this.open(projectId);
     this.#open.delete(projectId);
     hub.close();
-    await rm(hub.gitDir, { recursive: true, force: true });
+    // A repack may still be writing to it.
+    await rm(hub.gitDir, { recursive: true, force: true, maxRetries: 5 });
   }
 
   async close(): Promise<void> {
@@ -78,7 +79,9 @@ export class Hubs {
     const gitDir = join(this.folder, `${projectId}.git`);
     try {
       await (existsSync(gitDir) ? removeStaleLocks(gitDir) : create(gitDir));
-      return new Hub(gitDir);
+      const hub = new Hub(gitDir);
+      hub.removeUnfinishedPacks();
+      return hub;
     } catch (error) {
       this.#open.delete(projectId);
       throw error;

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { isAtRest } from "@/core/statuses";
 import { addProject, prdText, runUntil, SCRIPTED, waitForStatus } from "../dashboard/runs";
-import { startScenario } from "../engine/scenario";
+import { DONE, startScenario } from "../engine/scenario";
 import { serveHttp, TOKEN } from "../projects/forge";
 import {
   createAdmin,
@@ -15,7 +15,7 @@ import {
   waitFor,
   writeFiles,
 } from "../support";
-import { addPerson, lastAudit, openSocket } from "./team";
+import { addPerson, addToken, lastAudit, openSocket } from "./team";
 
 describe.skipIf(!requireProgram("bwrap"))("roles", () => {
   let [server, projectId, member, maintainer] = [];
@@ -133,6 +133,42 @@ describe.skipIf(!requireProgram("bwrap"))("roles", () => {
     await server.api.settings.changeProject.mutate({ ...project, set });
     await steer(await start(server, "shared"));
     await tryOut('test -n "$SHOP_KEY" && test -e .env');
+  });
+
+  test("a secret in work that was refused reaches no viewer, through git or a diff", async () => {
+    const value = "key-of-this-run";
+    const scenario = await startScenario(server, {
+      stories: ["A"],
+      agent: `echo "key=$RUN_KEY" > key.txt; ${DONE}`,
+      settings: { maxStoryIterations: 1 },
+      variables: [{ name: "RUN_KEY", value, isSecret: true }],
+    });
+    const { run } = await scenario.rest();
+    const { commit } = await server.api.story.work.query({ run: run.id, story: "A" });
+    const blob = scenario.hub("rev-parse", `${commit}:key.txt`);
+    scenario.hub("update-ref", "refs/salvage/late", commit);
+    const viewer = await addPerson(server, "viewer", { roles: { [run.projectId]: "viewer" } });
+    const url = `${server.url}/git/${run.projectId}.git`;
+    const folder = temporaryFolder("clone");
+    git(folder, "init", "--bare");
+    const { token } = await addToken(server, viewer);
+    git(folder, "config", "http.extraHeader", `Authorization: Bearer ${token}`);
+    for (const version of [0, 2]) {
+      git(folder, "config", "protocol.version", `${version}`);
+      git(folder, "fetch", "--depth=1", url, run.head);
+      git(folder, "fetch", url, "+refs/*:refs/*");
+      for (const id of [commit, blob]) expect(() => git(folder, "fetch", url, id)).toThrow("It takes a member");
+    }
+    expect(git(folder, "rev-parse", run.branch)).toBe(run.head);
+    expect(git(folder, "cat-file", "--batch", "--batch-all-objects")).not.toContain(value);
+
+    const other = await server.api.run.start.mutate({ ...scenario.input, variables: [], paused: true });
+    const { hunks } = await viewer.api.diff.file.query({ run: other.run.id, before: null, after: blob });
+    expect(hunks[0].lines).toEqual([expect.stringMatching(/^\+key=(?!key-of)/)]);
+
+    await server.api.member.set.mutate({ projectId: run.projectId, email: viewer.email, role: "member" });
+    git(folder, "fetch", url, commit);
+    expect(git(folder, "cat-file", "blob", blob)).toContain(value);
   });
 
   test("a member's workflow leaves out no review that the project asks for", async () => {

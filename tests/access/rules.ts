@@ -102,7 +102,7 @@ export const ROUTES = {
   "POST /git/:.git/git-receive-pack": "member",
   "GET /git/:.git/lfs/:": "viewer",
   "PUT /git/:.git/lfs/:": "member",
-  "POST /git/:.git/checkout/:": "viewer",
+  "POST /git/:.git/checkout/:": "member",
   "GET /api/runs/:/bundle": "viewer",
   "GET /api/jobs/:/evidence/:": "viewer",
   "GET /api/jobs/:/log": "viewer",

@@ -28,7 +28,8 @@ export const getFileDiff = defineOperation({
     .refine(({ before, after }) => before || after, "Name the file before or after the change"),
   async run(context, { run, before, after }): Promise<{ hunks: Hunk[]; cut: boolean }> {
     const hub = await openHubWith(context, run, "blob", [before, after]);
-    const secrets = await readSecretValues(context, (await findRun(context.db, run)).id);
+    const { id, projectId } = await findRun(context.db, run);
+    const secrets = await readSecretValues(context, id, projectId);
     const blobs = [before, after].filter((blob) => blob !== null);
     const command = before && after ? ["diff", ...PLAIN_DIFF] : ["cat-file", "blob"];
     const output = await readGit(hub, [...command, ...blobs], MAX_BYTES);

@@ -56,7 +56,7 @@ export const contentRoutes: Route[] = [
   {
     method: "POST",
     path: /^\/git\/([\w-]+)\.git\/checkout\/([0-9a-f]{40})$/,
-    access: "read",
+    access: "run:start",
     async handle(context, request, response, [projectId = "", commit = ""]) {
       const hub = await ofProject(context, projectId, request);
       const { haves } = parseInput(objectsRequestSchema, await json(request));

@@ -3,13 +3,16 @@ import { pipeline } from "node:stream/promises";
 import { createGunzip } from "node:zlib";
 import { UserError } from "@/core/errors";
 import { recordAudit } from "../audit/record";
-import { authorize } from "../auth/actor";
+import { authorize, may } from "../auth/actor";
 import type { Route } from "../http/route";
 import type { Context } from "../operation";
 import { findProject } from "../project/find";
 import { gitExit } from "./git";
+import { asksOnlyForLanded, LIST_ONLY_BRANCHES, readFetchRequest } from "./landed-only";
 
 type Service = "upload-pack" | "receive-pack";
+
+const UNLANDED = "ERR It takes a member of the project to fetch work that is on no branch.\n";
 
 function packetLine(text: string): string {
   return (text.length + 4).toString(16).padStart(4, "0") + text;
@@ -27,16 +30,23 @@ async function serve(
   const advertising = request.method === "GET";
   const protocol =
     service === "upload-pack" && request.headers["git-protocol"] === "version=2" ? "version=2" : undefined;
-  const child = hub.spawn([service, "--stateless-rpc", ...(advertising ? ["--advertise-refs"] : []), "."], {
-    env: { GIT_PROTOCOL: protocol },
-  });
+  const isViewer = !may(context.actor, "run:start", projectId);
+  const asked = isViewer && !advertising ? await readFetchRequest(request) : null;
+  const isRefused = asked && !(await asksOnlyForLanded(context.db, hub, projectId, asked));
   response.writeHead(200, {
     "content-type": `application/x-git-${service}-${advertising ? "advertisement" : "result"}`,
     "cache-control": "no-store",
   });
+  if (isRefused) return void response.end(packetLine(UNLANDED));
+  const args = [service, "--stateless-rpc", ...(advertising ? ["--advertise-refs"] : []), "."];
+  const child = hub.spawn([...(isViewer ? LIST_ONLY_BRANCHES : []), ...args], { env: { GIT_PROTOCOL: protocol } });
   if (advertising && !protocol) response.write(`${packetLine(`# service=git-${service}\n`)}0000`);
-  const body = request.headers["content-encoding"] === "gzip" ? request.compose(createGunzip()) : request;
-  body.on("error", () => child.kill()).pipe(child.stdin);
+  if (asked) {
+    child.stdin.end(asked);
+  } else {
+    const body = request.headers["content-encoding"] === "gzip" ? request.compose(createGunzip()) : request;
+    body.on("error", () => child.kill()).pipe(child.stdin);
+  }
   await Promise.all([pipeline(child.stdout, response), gitExit(child)]);
 }
 

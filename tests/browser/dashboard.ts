@@ -9,6 +9,8 @@ export const see = expectOn.configure({ timeout: 60_000 });
 
 /** A server and a page for the tests of a suite. A test that leaves an error in the console fails. */
 export function shareDashboard(options, start = startServer) {
+  // A page's last requests can fail after its test has ended, so an excuse also holds for the next test.
+  let [excuses, earlierExcuses] = [[], []];
   const dashboard = {
     server: null,
     browser: null,
@@ -28,7 +30,7 @@ export function shareDashboard(options, start = startServer) {
     },
     /** The browser logs every failed request, so a test that provokes some accounts for them. */
     excuse(pattern) {
-      expect(dashboard.browser.errors.splice(0).filter((text) => !pattern.test(text))).toEqual([]);
+      excuses.push(pattern);
     },
   };
   beforeAll(async () => {
@@ -36,7 +38,12 @@ export function shareDashboard(options, start = startServer) {
     dashboard.browser = await openBrowser(dashboard.server, { light: true, ...options });
     dashboard.page = dashboard.browser.page;
   });
-  afterEach(() => expect(dashboard.browser.errors.splice(0)).toEqual([]));
+  afterEach(() => {
+    const patterns = [...earlierExcuses, ...excuses];
+    [excuses, earlierExcuses] = [[], excuses];
+    const errors = dashboard.browser.errors.splice(0);
+    expect(errors.filter((text) => !patterns.some((pattern) => pattern.test(text)))).toEqual([]);
+  });
   afterAll(async () => {
     await dashboard.browser?.close();
     await dashboard.server?.stop();

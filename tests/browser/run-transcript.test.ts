@@ -32,7 +32,7 @@ describe.skipIf(!canBrowse)("the transcript", () => {
     log().evaluate((element) => {
       const { top } = element.getBoundingClientRect();
       const row = [...element.querySelectorAll("[data-line]")].find((one) => one.getBoundingClientRect().bottom > top);
-      return Number(row.dataset.line);
+      return Number(row?.dataset.line ?? -1);
     });
 
   test("shows messages, folded tool calls, edits and subagents at both widths", async () => {

@@ -20,10 +20,13 @@ beforeAll(() => {
   url = `git+${pathToFileURL(repository)}`;
 });
 
-test.each([
+const WAYS = [
   { flag: "--global", binFolder: "bin", buildsItself: false },
   { flag: "--ignore-scripts", binFolder: "node_modules/.bin", buildsItself: true },
-])(
+];
+
+// Each way installs and builds everything, which takes minutes.
+test.each(process.env.RALPH_TEST_INSTALLS === "all" ? WAYS : WAYS.slice(0, 1))(
   "installed from a git URL with $flag, it serves pages and lands a run",
   { timeout: INSTALL_TIMEOUT_MS },
   async ({ flag, binFolder, buildsItself }) => {

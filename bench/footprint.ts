@@ -45,6 +45,22 @@ async function timeStart(home: string) {
   }
 }
 
+async function reportIdle(server: TestServer, when: string): Promise<void> {
+  const before = usageByProgram(server);
+  const [ms] = await timed(() => sleep(IDLE_MS));
+  const after = usageByProgram(server);
+  const usages = (["server", "worker", "Postgres"] as const).map((name) => ({
+    name,
+    pssMb: Math.max(before[name].pssMb, after[name].pssMb),
+    rssMb: Math.max(before[name].rssMb, after[name].rssMb),
+    cpuMs: after[name].cpuMs - before[name].cpuMs,
+  }));
+  for (const { name, pssMb, rssMb, cpuMs } of [...usages, { name: "together", ...total(usages) }]) {
+    const figures = `${pssMb.toFixed(0)} MB (RSS ${rssMb.toFixed(0)}), ${((100 * cpuMs) / ms).toFixed(2)}% of a core`;
+    report(`Idle, ${when}: ${name}`, figures, name === "together" ? "400 MB, 1%" : "");
+  }
+}
+
 const BENCHMARKS: Record<string, () => Promise<void>> = {
   async start() {
     const homes = Array.from({ length: ROUNDS }, () => temporaryFolder("data"));
@@ -103,19 +119,9 @@ const BENCHMARKS: Record<string, () => Promise<void>> = {
         await close();
       }
       await sleep(SETTLE_MS);
-      const before = usageByProgram(server);
-      const [ms] = await timed(() => sleep(IDLE_MS));
-      const after = usageByProgram(server);
-      const usages = (["server", "worker", "Postgres"] as const).map((name) => ({
-        name,
-        pssMb: Math.max(before[name].pssMb, after[name].pssMb),
-        rssMb: Math.max(before[name].rssMb, after[name].rssMb),
-        cpuMs: after[name].cpuMs - before[name].cpuMs,
-      }));
-      for (const { name, pssMb, rssMb, cpuMs } of [...usages, { name: "together", ...total(usages) }]) {
-        const figures = `${pssMb.toFixed(0)} MB (RSS ${rssMb.toFixed(0)}), ${((100 * cpuMs) / ms).toFixed(2)}% of a core`;
-        report(`Idle: ${name}`, figures, name === "together" ? "400 MB, 1%" : "");
-      }
+      // Some time after the last work, V8 collects its garbage once.
+      await reportIdle(server, "first minute");
+      await reportIdle(server, "second minute");
     }),
 };
 

@@ -48,7 +48,10 @@ async function benchmark(folder: string): Promise<void> {
   for (const each of [...reads, ...pages, ...changes].filter(({ group, name }) => isChosen(group, name))) {
     for (const role of each.roles) {
       try {
-        results.push(await measure(sites, each, role));
+        const result = await measure(sites, each, role);
+        results.push(result);
+        const p95s = [result.small, result.large].map(({ p95 }) => p95.toFixed(1)).join(" and ");
+        console.error(`${each.group} ${each.name}, ${role}: ${p95s} ms`);
       } catch (error) {
         fail(`The ${each.group} "${each.name}" failed for the ${role}. ${error}`);
       }

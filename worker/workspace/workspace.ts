@@ -158,7 +158,7 @@ export class Workspace {
     clearTimeout(this.warmUpTimer);
     if (!existsSync(this.path("marker")) || (!output && existsSync(this.path("parked")))) return this.wipe();
     try {
-            // After a short command the next box is not open yet. It opens once the job's result is on its way.
+      // After a short command the next box is not open yet. It opens once the job's result is on its way.
       this.warmUpTimer = setTimeout(() => this.warmUp(), 1).unref();
       if (output) parkOutput(this, output);
       chmodSync(this.path("home"), 0o755);
